@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace queuegate {
+
+// Lines and columns count from 1; 0 is unknown.
+struct Position {
+  std::string file;
+  int line = 0;
+  int column = 0;
+
+  // "site.yaml:12".
+  [[nodiscard]] std::string str() const;
+  // "site.yaml:12:3".
+  [[nodiscard]] std::string with_column() const;
+  bool operator==(const Position&) const = default;
+};
+
+enum class Severity : std::uint8_t { error, warning };
+
+enum class Code : std::uint8_t {
+  queue_missing,
+  queue_unknown,
+  queue_paused,
+  queue_route_only,
+  access_denied,
+  no_route,
+  no_flavor,
+  requirement,
+  never_fits,
+  over_limit,
+  over_budget,
+  forbidden_change,
+  invalid,
+  changed,
+  held,
+  queued,
+};
+
+std::string_view name_of(Severity severity);
+std::string_view name_of(Code code);
+std::optional<Code> parse_code(std::string_view name);
+std::vector<Code> all_codes();
+
+// One thing to tell the person who submitted a workload.
+struct Finding {
+  Code code = Code::invalid;
+  Severity severity = Severity::error;
+  std::string message;
+  std::string fix;
+  // A JSON Pointer into the workload, which may name a field that is absent.
+  std::string pointer;
+  // The line of the policy that asks for this.
+  Position source;
+
+  bool operator==(const Finding&) const = default;
+};
+using Findings = std::vector<Finding>;
+
+bool has_error(const Findings& findings);
+void append(Findings& findings, Findings more);
+// "  code: message\n    fix: ...\n" for each, the same from kubectl and from check.
+std::string describe(const Findings& findings);
+
+// One thing wrong with a file.
+struct Problem {
+  Position position;
+  std::string message;
+  std::string fix;
+  Severity severity = Severity::error;
+
+  // "site.yaml:12:3: error: message\n  fix: ...", with no final newline.
+  [[nodiscard]] std::string str() const;
+};
+using Problems = std::vector<Problem>;
+
+bool has_error(const Problems& problems);
+
+// A command cannot run; what() is complete enough to print as it is.
+class Failure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace queuegate

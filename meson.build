@@ -1,0 +1,60 @@
+project(
+  'queuegate',
+  'cpp',
+  version: '0.1.0',
+  license: 'Apache-2.0',
+  meson_version: '>=1.1',
+  default_options: [
+    'cpp_std=c++20',
+    'buildtype=debugoptimized',
+    'debug=false',
+    'warning_level=2',
+    # A module's files share their standard headers, which take longer to compile than the files do.
+    'unity=on',
+    'unity_size=16',
+  ],
+)
+
+# Designated initialisers leave fields at their defaults on purpose.
+add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
+
+headers = include_directories('include')
+strict = ['-Werror']
+
+cli11 = dependency('CLI11', include_type: 'system')
+fmt = dependency('fmt', include_type: 'system')
+httplib = dependency('httplib', 'cpp-httplib', include_type: 'system')
+json = dependency('nlohmann_json', include_type: 'system')
+openssl = dependency('openssl', version: '>=3', include_type: 'system')
+simdjson = dependency('simdjson', include_type: 'system')
+threads = dependency('threads')
+yaml = dependency('yaml-cpp', include_type: 'system')
+
+fs = import('fs')
+
+# In the order of docs/architecture.md: a module uses only those before it.
+modules = [
+  'base',
+  'manifest',
+  'workload',
+  'policy',
+  'ledger',
+  'decide',
+  'dispatch',
+  'report',
+  'admission',
+  'kube',
+  'sync',
+  'server',
+  'import',
+  'cli',
+]
+foreach module : modules
+  if fs.exists('src' / module / 'meson.build')
+    subdir('src' / module)
+  endif
+endforeach
+
+if get_option('tests')
+  subdir('tests')
+endif

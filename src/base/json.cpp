@@ -1,0 +1,287 @@
+#include "queuegate/base/json.hpp"
+
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <nlohmann/json.hpp>
+
+#include "queuegate/base/pointer.hpp"
+
+namespace queuegate {
+namespace {
+
+using Json = nlohmann::json;
+
+std::optional<std::size_t> index_of(std::string_view token) {
+  std::size_t index = 0;
+  const auto [end, error] = std::from_chars(token.begin(), token.end(), index);
+  return error == std::errc{} && end == token.end() ? std::optional(index) : std::nullopt;
+}
+
+Json* mutable_at(const Value& value, std::string_view pointer) {
+  return const_cast<Json*>(value.at(pointer).raw());
+}
+
+void add_operation(Json& patch, const char* operation, std::string path, const Json* value) {
+  Json& entry = patch.emplace_back(Json::object());
+  entry["op"] = operation;
+  entry["path"] = std::move(path);
+  if (value != nullptr) {
+    entry["value"] = *value;
+  }
+}
+
+// nlohmann's own diff builds a path for every node; this one only for those that differ.
+void diff(const Json& from, const Json& to, const std::string& path, Json& patch) {
+  if (from.is_object() && to.is_object()) {
+    for (const auto& [key, value] : from.get_ref<const Json::object_t&>()) {
+      if (!to.contains(key)) {
+        add_operation(patch, "remove", child_pointer(path, key), nullptr);
+      }
+    }
+    for (const auto& [key, value] : to.get_ref<const Json::object_t&>()) {
+      const auto before = from.find(key);
+      if (before == from.end()) {
+        add_operation(patch, "add", child_pointer(path, key), &value);
+      } else if (*before != value) {
+        diff(*before, value, child_pointer(path, key), patch);
+      }
+    }
+  } else if (from.is_array() && to.is_array() && from.size() <= to.size()) {
+    for (std::size_t index = 0; index < to.size(); ++index) {
+      if (index >= from.size()) {
+        add_operation(patch, "add", path + "/-", &to[index]);
+      } else if (from[index] != to[index]) {
+        diff(from[index], to[index], path + "/" + std::to_string(index), patch);
+      }
+    }
+  } else if (from != to) {
+    add_operation(patch, "replace", path, &to);
+  }
+}
+
+}  // namespace
+
+bool Node::exists() const { return json_ != nullptr && !json_->is_null(); }
+bool Node::is_object() const { return json_ != nullptr && json_->is_object(); }
+bool Node::is_array() const { return json_ != nullptr && json_->is_array(); }
+bool Node::is_string() const { return json_ != nullptr && json_->is_string(); }
+bool Node::is_bool() const { return json_ != nullptr && json_->is_boolean(); }
+bool Node::is_number() const { return json_ != nullptr && json_->is_number(); }
+bool Node::is_true() const { return is_bool() && json_->get<bool>(); }
+
+std::string_view Node::type_name() const {
+  if (is_object()) {
+    return "a map";
+  }
+  if (is_array()) {
+    return "a list";
+  }
+  if (is_string()) {
+    return "a string";
+  }
+  if (is_number()) {
+    return "a number";
+  }
+  return is_bool() ? "a boolean" : "nothing";
+}
+
+Node Node::operator[](std::string_view key) const {
+  if (!is_object()) {
+    return {};
+  }
+  const auto& object = json_->get_ref<const Json::object_t&>();
+  const auto found = object.find(key);
+  return found == object.end() ? Node() : Node(&found->second);
+}
+
+Node Node::item(std::size_t index) const {
+  return is_array() && index < json_->size() ? Node(&(*json_)[index]) : Node();
+}
+
+Node Node::at(std::string_view pointer) const {
+  Node node = *this;
+  while (!pointer.empty() && node.json_ != nullptr) {
+    const std::string_view step = pointer.substr(0, pointer.find('/', 1));
+    pointer.remove_prefix(step.size());
+    if (node.is_array()) {
+      const auto index = index_of(step.substr(1));
+      node = index ? node.item(*index) : Node();
+    } else if (step.find('~') == std::string_view::npos) {
+      node = node[step.substr(1)];
+    } else {
+      node = node[pointer_tokens(step).front()];
+    }
+  }
+  return node;
+}
+
+std::string_view Node::text() const {
+  return is_string() ? std::string_view(json_->get_ref<const std::string&>()) : std::string_view();
+}
+
+std::optional<std::int64_t> Node::integer() const {
+  if (!is_number()) {
+    return std::nullopt;
+  }
+  if (json_->is_number_float()) {
+    const double number = json_->get<double>();
+    const bool whole = std::trunc(number) == number && std::abs(number) < 9e18;
+    return whole ? std::optional(static_cast<std::int64_t>(number)) : std::nullopt;
+  }
+  if (json_->is_number_unsigned() && json_->get<std::uint64_t>() > std::numeric_limits<std::int64_t>::max()) {
+    return std::nullopt;
+  }
+  return json_->get<std::int64_t>();
+}
+
+std::string Node::scalar() const {
+  if (const auto whole = integer()) {
+    return std::to_string(*whole);
+  }
+  return is_string() || !exists() ? str() : dump();
+}
+
+std::size_t Node::size() const { return is_object() || is_array() ? json_->size() : 0; }
+
+std::vector<Node> Node::items() const {
+  std::vector<Node> nodes;
+  if (is_array()) {
+    nodes.reserve(json_->size());
+    for (const Json& item : json_->get_ref<const Json::array_t&>()) {
+      nodes.emplace_back(&item);
+    }
+  }
+  return nodes;
+}
+
+std::vector<std::pair<std::string_view, Node>> Node::members() const {
+  std::vector<std::pair<std::string_view, Node>> members;
+  if (is_object()) {
+    members.reserve(json_->size());
+    for (const auto& [key, value] : json_->get_ref<const Json::object_t&>()) {
+      members.emplace_back(key, Node(&value));
+    }
+  }
+  return members;
+}
+
+std::string Node::dump(int indent) const {
+  return json_ == nullptr ? "null" : json_->dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+bool Node::operator==(const Node& other) const {
+  return exists() && other.exists() ? *json_ == *other.json_ : exists() == other.exists();
+}
+
+Value::Value() = default;
+Value::Value(Node node) : json_(node.exists() ? std::make_unique<Json>(*node.raw()) : nullptr) {}
+Value::Value(std::string_view text) : json_(std::make_unique<Json>(text)) {}
+Value::Value(const std::vector<std::string>& texts) : json_(std::make_unique<Json>(texts)) {}
+Value::Value(const Value& other) : Value(other.node()) {}
+Value::Value(Value&& other) noexcept = default;
+Value& Value::operator=(const Value& other) { return *this = Value(other); }
+Value& Value::operator=(Value&& other) noexcept = default;
+Value::~Value() = default;
+
+Json& Value::tree() {
+  if (!json_) {
+    json_ = std::make_unique<Json>();
+  }
+  return *json_;
+}
+
+void Value::assign_bool(bool flag) { tree() = flag; }
+void Value::assign_integer(std::int64_t number) { tree() = number; }
+
+Value Value::adopt(Json&& json) {
+  Value value;
+  value.json_ = std::make_unique<Json>(std::move(json));
+  return value;
+}
+
+Value Value::real(double number) { return adopt(Json(number)); }
+
+Value Value::object(std::initializer_list<std::pair<std::string_view, Value>> members) {
+  Value value = adopt(Json::object());
+  for (const auto& [key, member] : members) {
+    value.put(key, member);
+  }
+  return value;
+}
+
+Value Value::array(std::initializer_list<Value> items) {
+  Value value = adopt(Json::array());
+  for (const Value& item : items) {
+    value.push(item);
+  }
+  return value;
+}
+
+void Value::put(std::string_view key, Value value) {
+  if (!tree().is_object()) {
+    tree() = Json::object();
+  }
+  tree()[key] = std::move(value.tree());
+}
+
+void Value::push(Value value) {
+  if (!tree().is_array()) {
+    tree() = Json::array();
+  }
+  tree().push_back(std::move(value.tree()));
+}
+
+bool Value::set(std::string_view pointer, Value value) {
+  const std::vector<std::string> tokens = pointer_tokens(pointer);
+  if (tokens.size() > max_nesting) {
+    return false;
+  }
+  Json* target = &tree();
+  for (const std::string& token : tokens) {
+    if (target->is_null()) {
+      *target = token == "-" ? Json::array() : Json::object();
+    }
+    if (target->is_object()) {
+      target = &(*target)[token];
+    } else if (target->is_array() && token == "-") {
+      target = &target->emplace_back();
+    } else if (const auto index = index_of(token); target->is_array() && index && *index < target->size()) {
+      target = &(*target)[*index];
+    } else {
+      return false;
+    }
+  }
+  *target = std::move(value.tree());
+  return true;
+}
+
+bool Value::erase(std::string_view pointer) {
+  if (pointer.empty() || at(pointer).raw() == nullptr) {
+    return false;
+  }
+  const std::string_view parent_path = parent_pointer(pointer);
+  Json& parent = *mutable_at(*this, parent_path);
+  const std::string token = pointer_tokens(pointer.substr(parent_path.size())).front();
+  if (parent.is_array()) {
+    parent.erase(index_of(token).value_or(0));
+  } else {
+    parent.erase(token);
+  }
+  return true;
+}
+
+// NOLINTNEXTLINE(readability-make-member-function-const): it empties a part of the tree.
+Value Value::take(std::string_view pointer) {
+  Json* found = mutable_at(*this, pointer);
+  return found == nullptr ? Value() : adopt(std::exchange(*found, nullptr));
+}
+
+Value json_patch(Node from, Node to) {
+  const Json null;
+  Json patch = Json::array();
+  diff(from.exists() ? *from.raw() : null, to.exists() ? *to.raw() : null, "", patch);
+  return Value::adopt(std::move(patch));
+}
+
+}  // namespace queuegate

@@ -1,0 +1,27 @@
+#include "queuegate/base/money.hpp"
+
+#include <catch2/catch_test_macros.hpp>
+
+using namespace queuegate;
+
+TEST_CASE("a CPU, a GiB and a GPU for two hours cost an exact amount") {
+  const Rate rate = Rate::parse("0.031611").value().for_amount("cpu", Quantity::whole(1)) +
+                    Rate::parse("0.004237").value().for_amount("memory", Quantity::whole(1LL << 30)) +
+                    Rate::parse("0.95").value().for_amount("nvidia.com/gpu", Quantity::whole(1));
+  CHECK(rate.over(Seconds{7200}).str() == "1.971696");
+  Money by_the_second;
+  for (int second = 0; second < 7200; ++second) {
+    by_the_second = by_the_second + rate.over(Seconds{1});
+  }
+  CHECK(by_the_second == Money::parse("1.971696"));
+}
+
+TEST_CASE("money is a plain decimal") {
+  CHECK(Money::parse("100").value().str() == "100");
+  CHECK(Money::parse("1e-05").value().str() == "0.00001");
+  CHECK(Money().str() == "0");
+  for (const char* text : {"", "-1", "$5", "1k", "1e16", "0.0000000000000001"}) {
+    CAPTURE(text);
+    CHECK_FALSE(Money::parse(text));
+  }
+}
