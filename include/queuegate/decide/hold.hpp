@@ -1,0 +1,19 @@
+#pragma once
+
+#include "queuegate/base/json.hpp"
+#include "queuegate/base/time.hpp"
+#include "queuegate/policy/policy.hpp"
+
+// The marks of a held workload: the held stamp, and whatever keeps its kind from starting.
+namespace queuegate {
+
+// False for a custom kind with no suspend flag, where Kueue is off.
+bool can_hold(const Policy& policy, const Kind& kind);
+void put_hold(Value& object, const Policy& policy, const Kind& kind, Time since);
+// Takes off the marks that are there, under whatever policy they were put on.
+void lift_hold(Value& object, const Kind& kind);
+
+// Keeps a Pod off the named nodes, in each term of its required affinity.
+void avoid_nodes(Value& pod, const Strings& nodes);
+
+}  // namespace queuegate

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "queuegate/base/finding.hpp"
+#include "queuegate/base/json.hpp"
+
+namespace queuegate {
+
+struct SourceMap;
+
+// One object of a manifest or a policy, and where its parts were written.
+struct Document {
+  Value object;
+  Position start;
+  // kubectl lets the last of two equal keys win; a policy refuses them.
+  Problems duplicate_keys;
+  // Null for an object that came from a cluster.
+  std::shared_ptr<const SourceMap> source_map;
+
+  // Where the key or list item at the pointer stands, else its nearest ancestor, else `start`.
+  [[nodiscard]] Position locate(std::string_view pointer) const;
+};
+
+struct Documents {
+  std::vector<Document> documents;
+  Problems problems;
+};
+
+// Reads bytes as kubectl does. Lists are flattened and empty documents dropped.
+Documents read_documents(std::string_view bytes, const std::string& file_name);
+
+}  // namespace queuegate

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace queuegate {
+
+enum class Usage : std::uint8_t {
+  text,
+  // The user's name is made label-safe.
+  label,
+  // As a label, and a DNS name too, which Kueue asks of a queue.
+  queue_name,
+};
+
+// What ${namespace} and ${user} stand for.
+struct Variables {
+  std::string_view ns;
+  std::string_view user;
+
+  [[nodiscard]] std::string expand(std::string_view text, Usage usage = Usage::text) const;
+};
+
+inline bool has_variable(std::string_view text) { return text.find("${") != std::string_view::npos; }
+
+}  // namespace queuegate

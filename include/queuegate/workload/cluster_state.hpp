@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "queuegate/base/json.hpp"
+#include "queuegate/base/resources.hpp"
+#include "queuegate/base/text.hpp"
+
+namespace queuegate {
+
+// What a namespace's LimitRanges give a container that names no amount.
+struct ContainerDefaults {
+  Resources requests;
+  Resources limits;
+};
+
+// The objects besides workloads and policy that a decision reads: LimitRange, RuntimeClass, Namespace,
+// and the status of Kueue's ClusterQueue. Safe to share between threads.
+class ClusterState {
+ public:
+  ClusterState();
+  ClusterState(const ClusterState&) = delete;
+  ClusterState& operator=(const ClusterState&) = delete;
+  ~ClusterState();
+
+  // Other kinds are ignored. Each gives true if what a pod is charged may have changed.
+  bool observe(std::string_view kind, Node object);
+  bool forget(std::string_view kind, Node object);
+  bool replace_all(std::string_view kind, const std::vector<Value>& objects);
+
+  [[nodiscard]] ContainerDefaults container_defaults(std::string_view ns) const;
+  [[nodiscard]] Resources overhead(std::string_view runtime_class) const;
+  // Nothing for a namespace that was not seen.
+  [[nodiscard]] std::optional<Labels> namespace_labels(std::string_view ns) const;
+  // What Kueue has reserved in a ClusterQueue.
+  [[nodiscard]] Resources kueue_usage(std::string_view cluster_queue, std::string_view flavor) const;
+
+ private:
+  struct Tables;
+  std::unique_ptr<Tables> tables_;
+};
+
+}  // namespace queuegate

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "queuegate/base/json.hpp"
+#include "queuegate/base/text.hpp"
+
+namespace queuegate {
+
+inline constexpr std::string_view queue_label = "kueue.x-k8s.io/queue-name";
+inline constexpr std::string_view priority_class_label = "kueue.x-k8s.io/priority-class";
+inline constexpr std::string_view max_exec_time_label = "kueue.x-k8s.io/max-exec-time-seconds";
+inline constexpr std::string_view kueue_gate_annotation = "kueue.x-k8s.io/admission-gated-by";
+// The name of the scheduling gate, and of the gate in Kueue's annotation.
+inline constexpr std::string_view hold_gate = "queuegate.io/hold";
+
+// Annotations that only queuegate writes.
+namespace stamp {
+inline constexpr std::string_view user = "queuegate.io/user";
+inline constexpr std::string_view groups = "queuegate.io/groups";
+inline constexpr std::string_view queue = "queuegate.io/queue";
+inline constexpr std::string_view flavors = "queuegate.io/flavors";
+inline constexpr std::string_view routed_from = "queuegate.io/routed-from";
+inline constexpr std::string_view held = "queuegate.io/held";
+inline constexpr std::string_view edits = "queuegate.io/edits";
+inline constexpr std::array<std::string_view, 7> all{user, groups, queue, flavors, routed_from, held, edits};
+}  // namespace stamp
+
+// `owner` is an object or a template: whatever has a `metadata`. Empty if absent.
+std::string_view annotation_of(Node owner, std::string_view key);
+std::string_view label_of(Node owner, std::string_view key);
+std::string annotation_pointer(std::string_view owner_pointer, std::string_view key);
+std::string label_pointer(std::string_view owner_pointer, std::string_view key);
+
+// An empty text removes the annotation, and the map with it if that was its last.
+void set_annotation(Value& object, std::string_view owner_pointer, std::string_view key,
+                    std::string_view text);
+
+// Comma-separated. A group from LDAP has commas of its own, so , and % are percent-encoded.
+std::string encode_groups(const Strings& groups);
+Strings decode_groups(std::string_view text);
+
+}  // namespace queuegate

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "queuegate/base/json.hpp"
+#include "queuegate/base/resources.hpp"
+#include "queuegate/base/time.hpp"
+#include "queuegate/workload/cluster_state.hpp"
+#include "queuegate/workload/kind.hpp"
+#include "queuegate/workload/node_demands.hpp"
+
+namespace queuegate {
+
+// Pods made of one template.
+struct PodSet {
+  // To the template; empty for a Pod, which is its own.
+  std::string pointer;
+  // False where the kind's controller supplies the template, so that there is nothing to read or edit.
+  bool has_template = true;
+  std::int64_t count = 1;
+  Resources per_pod;
+  NodeDemands demands;
+
+  [[nodiscard]] std::string spec_pointer() const { return pointer + "/spec"; }
+};
+
+// An object's controller ownerReference.
+struct Owner {
+  std::string group;
+  std::string kind;
+  std::string name;
+  std::string uid;
+};
+std::optional<Owner> controller_of(Node object);
+
+// Any kind of workload, reduced to what the checks read. It must not outlive its object.
+struct Workload {
+  const Kind* kind = nullptr;
+  Node object;
+  std::vector<PodSet> pod_sets;
+  // The most that run at once, from now on.
+  std::int64_t pods = 0;
+  Resources total;
+};
+
+Workload read_workload(const Kind& kind, Node object, std::string_view ns, const ClusterState& cluster);
+
+// The pointers to an object's pod templates; for a holder, to the one that it holds.
+Strings template_pointers(const Kind& kind, Node object);
+// Of a pod spec's init containers and containers.
+Strings container_pointers(Node object, std::string_view spec_pointer);
+
+// The name, or the prefix of a name that is yet to be generated.
+std::string display_name(Node object);
+
+}  // namespace queuegate
