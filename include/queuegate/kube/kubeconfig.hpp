@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "queuegate/kube/connection.hpp"
+
+namespace queuegate::kube {
+
+// --kubeconfig and --context; empty where not given.
+struct ClusterFlags {
+  std::string kubeconfig;
+  std::string context;
+};
+
+struct Cluster {
+  Connection connection;
+  // The context's or the service account's namespace, else "default".
+  std::string ns;
+};
+
+// Looks where kubectl does: --kubeconfig, the files in KUBECONFIG, ~/.kube/config, then the pod's own
+// service account. Throws Failure.
+Cluster find_cluster(const ClusterFlags& flags);
+
+}  // namespace queuegate::kube
