@@ -16,6 +16,7 @@ namespace queuegate {
 struct ContainerDefaults {
   Resources requests;
   Resources limits;
+  bool operator==(const ContainerDefaults&) const = default;
 };
 
 // The objects besides workloads and policy that a decision reads: LimitRange, RuntimeClass, Namespace,

@@ -17,7 +17,7 @@ struct PodSetPath {
   std::string each;
   // These are relative to that place.
   std::string pod_template;
-  // Multiplied; an absent one is 1.
+  // Multiplied. An absent one is 1, and so is a 0 in any but the first.
   Strings counts;
   // Caps the last of the counts where it is present, as completions cap parallelism.
   std::string at_most;

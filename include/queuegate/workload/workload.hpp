@@ -46,7 +46,11 @@ struct Workload {
   Resources total;
 };
 
-Workload read_workload(const Kind& kind, Node object, std::string_view ns, const ClusterState& cluster);
+// The status of a manifest that is only submitted means nothing, even if it was exported with one.
+enum class Stage : std::uint8_t { submitted, stored };
+
+Workload read_workload(const Kind& kind, Node object, std::string_view ns, const ClusterState& cluster,
+                       Stage stage);
 
 // The pointers to an object's pod templates; for a holder, to the one that it holds.
 Strings template_pointers(const Kind& kind, Node object);

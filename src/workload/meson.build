@@ -1,0 +1,17 @@
+workload_dep = declare_dependency(
+  dependencies: base_dep,
+  link_with: static_library(
+    'workload',
+    files(
+      'cluster_state.cpp',
+      'kind.cpp',
+      'node_demands.cpp',
+      'pod_request.cpp',
+      'progress.cpp',
+      'stamps.cpp',
+      'workload.cpp',
+    ),
+    cpp_args: strict,
+    dependencies: base_dep,
+  ),
+)
