@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+
+#include "queuegate/dispatch/node_table.hpp"
+#include "queuegate/dispatch/plan.hpp"
+#include "queuegate/ledger/ledger.hpp"
+
+namespace queuegate::dispatch {
+
+// How long released pods that have room, but stay unbound, count against that room.
+inline constexpr Seconds binding_timeout{30};
+
+// By uid: why a release did not go through. Such a workload is passed over, and blocks nobody.
+using FailedReleases = std::unordered_map<std::string, std::string>;
+
+bool is_held(const Facts& facts);
+// Whether any queue has waitForNodes, so that a NodeTable is needed.
+bool needs_nodes(const Policy& policy);
+
+// Which held workloads start at the snapshot's time, and what is kept for those that don't. Pure.
+Plan plan_releases(const LedgerSnapshot& snapshot, const NodeTable& table, const NodePlan& earlier = {},
+                   const FailedReleases& failed = {});
+
+}  // namespace queuegate::dispatch
