@@ -30,6 +30,8 @@ struct Documents {
   Problems problems;
 };
 
+void append(Documents& documents, Documents more);
+
 // Reads bytes as kubectl does. Lists are flattened and empty documents dropped.
 Documents read_documents(std::string_view bytes, const std::string& file_name);
 

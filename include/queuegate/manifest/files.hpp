@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "queuegate/base/text.hpp"
+#include "queuegate/manifest/chunks.hpp"
+#include "queuegate/manifest/document.hpp"
+
+// Each of these takes "-" for standard input, and throws Failure with the path and the cause.
+namespace queuegate {
+
+// A file as it is. For a folder, the .yaml, .yml and .json files of its tree, sorted, without the names
+// that start with a dot.
+Strings manifest_files(const std::string& path);
+
+// The name that positions use: "<stdin>" for "-".
+std::string display_name(const std::string& path);
+
+std::string read_file(const std::string& path);
+
+// Hands over each chunk of a file as soon as it has been read.
+void stream_chunks(const std::string& path, HelmSources helm, const std::function<void(Chunk)>& take);
+
+// Every document of the files and folders, in order.
+Documents read_paths(const Strings& paths);
+
+}  // namespace queuegate

@@ -1,0 +1,145 @@
+#include "queuegate/manifest/document.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "parsers.hpp"
+#include "queuegate/base/pointer.hpp"
+#include "queuegate/base/text.hpp"
+#include "queuegate/manifest/chunks.hpp"
+
+namespace queuegate {
+namespace {
+
+// Of two equal keys the later one holds the value. Items have no key.
+template <typename Map>
+Map* source_child(Map& parent, std::string_view token) {
+  if (const auto index = parse_integer(token); index && std::cmp_less(*index, parent.children.size())) {
+    if (*index >= 0 && parent.children[static_cast<std::size_t>(*index)].key.empty()) {
+      return &parent.children[static_cast<std::size_t>(*index)];
+    }
+  }
+  auto backwards = std::views::reverse(parent.children);
+  const auto found = std::ranges::find(backwards, token, &SourceMap::key);
+  return found == backwards.end() ? nullptr : &*found;
+}
+
+void inherit_type(Value& item, Node list) {
+  std::string_view kind = list["kind"].text();
+  if (item.node().is_object() && !item["kind"].exists() && !item["apiVersion"].exists()) {
+    kind.remove_suffix(kind.ends_with("List") ? 4 : 0);
+    item.put("kind", kind);
+    item.put("apiVersion", list["apiVersion"]);
+  }
+}
+
+// A list's duplicate keys go with its first item.
+void add_object(Value object, SourceMap source_map, const std::string& file, Problems& duplicate_keys,
+                Documents& into) {
+  Position start{file, source_map.line, source_map.column};
+  if (!object.node().is_object()) {
+    into.problems.push_back({start, fmt::format("expected an object with apiVersion and kind, found {}",
+                                                object.node().type_name())});
+    return;
+  }
+  SourceMap* items_map = source_child(source_map, "items");
+  if (items_map == nullptr) {
+    into.documents.push_back({std::move(object), std::move(start), std::exchange(duplicate_keys, {}),
+                              std::make_shared<const SourceMap>(std::move(source_map))});
+    return;
+  }
+  const Node items = object["items"];
+  if (items.exists() && !items.is_array()) {
+    into.problems.push_back({{file, items_map->line, items_map->column},
+                             fmt::format("items must be a list, not {}", items.type_name())});
+    return;
+  }
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    Value item = object.take(fmt::format("/items/{}", index));
+    inherit_type(item, object);
+    add_object(std::move(item), std::move(items_map->children[index]), file, duplicate_keys, into);
+  }
+}
+
+void add_parsed(Parsed parsed, const std::string& file, Documents& into) {
+  if (parsed.error) {
+    into.problems.push_back(std::move(*parsed.error));
+  } else if (parsed.value.node().exists()) {
+    add_object(std::move(parsed.value), std::move(parsed.source_map), file, parsed.duplicate_keys, into);
+  }
+}
+
+void add_yaml_stream(std::string_view text, const Position& start, Documents& into) {
+  // The separator in front keeps the text from being taken for JSON again.
+  for (Chunk& chunk : split_chunks("---\n" + std::string(text), start.file)) {
+    chunk.start.line += start.line - 2;
+    for (Problem& problem : chunk.problems) {
+      problem.position = chunk.start;
+    }
+    append(into, parse_chunk(chunk));
+  }
+}
+
+// As in kubectl, the rest is tried as YAML if the first or the second value is not JSON.
+Documents parse_json_stream(const Chunk& chunk) {
+  Documents documents;
+  std::string_view text = chunk.text;
+  Position start = chunk.start;
+  for (int count = 0; text.find_first_not_of(" \t\r\n") != std::string_view::npos; ++count) {
+    Parsed parsed = parse_json_value(text, start);
+    if (!parsed.error) {
+      add_parsed(std::move(parsed), start.file, documents);
+      continue;
+    }
+    Documents rest;
+    if (count < 2) {
+      add_yaml_stream(text, start, rest);
+    }
+    const bool meant_as_json = start.file.ends_with(".json") && !rest.problems.empty();
+    append(documents, count < 2 && !meant_as_json ? std::move(rest) : Documents{.problems = {*parsed.error}});
+    break;
+  }
+  return documents;
+}
+
+}  // namespace
+
+Position Document::locate(std::string_view pointer) const {
+  Position position = start;
+  const SourceMap* node = source_map.get();
+  for (const std::string& token : pointer_tokens(pointer)) {
+    node = node == nullptr ? nullptr : source_child(*node, token);
+    if (node != nullptr) {
+      position.line = node->line;
+      position.column = node->column;
+    }
+  }
+  return position;
+}
+
+void append(Documents& documents, Documents more) {
+  std::ranges::move(more.documents, std::back_inserter(documents.documents));
+  std::ranges::move(more.problems, std::back_inserter(documents.problems));
+}
+
+Documents parse_chunk(const Chunk& chunk) {
+  if (chunk.may_be_json) {
+    return parse_json_stream(chunk);
+  }
+  Documents documents{.problems = chunk.problems};
+  add_parsed(parse_yaml_document(chunk.text, chunk.start), chunk.start.file, documents);
+  return documents;
+}
+
+Documents read_documents(std::string_view bytes, const std::string& file_name) {
+  Documents documents;
+  for (const Chunk& chunk : split_chunks(bytes, file_name)) {
+    append(documents, parse_chunk(chunk));
+  }
+  return documents;
+}
+
+}  // namespace queuegate
