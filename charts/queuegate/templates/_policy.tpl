@@ -1,0 +1,27 @@
+{{/*
+What the webhook rules and RBAC need to know of the policy, as JSON:
+  kinds        the gated resources: [{group, resource}]
+  controllers  globs of the users that are trusted as controllers
+*/}}
+{{- define "queuegate.gated" -}}
+{{- $builtIn := .Files.Get "files/built-in.yaml" | fromYaml -}}
+{{- $kinds := $builtIn.kinds -}}
+{{- $controllers := $builtIn.controllers -}}
+{{- range regexSplit "(?m)^---.*$" .Values.policy -1 -}}
+  {{- $document := fromYaml . -}}
+  {{- if hasKey $document "Error" -}}
+    {{- fail (printf "the policy is not YAML (`queuegate lint` shows where): %s" $document.Error) -}}
+  {{- end -}}
+  {{- range $document.items | default (list $document) -}}
+    {{- $spec := .spec | default dict -}}
+    {{- if eq (toString .kind) "WorkloadKind" -}}
+      {{- $resource := required "a WorkloadKind in the policy has no spec.resource" $spec.resource -}}
+      {{- $kinds = append $kinds (dict "group" ($spec.group | default "") "resource" $resource) -}}
+    {{- end -}}
+    {{- if has (toString .kind) (list "Settings" "WorkloadKind") -}}
+      {{- $controllers = concat $controllers ($spec.controllers | default list) -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+{{- dict "kinds" (uniq $kinds) "controllers" (uniq $controllers) | toJson -}}
+{{- end }}

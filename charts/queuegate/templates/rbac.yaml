@@ -1,0 +1,98 @@
+{{- $name := include "queuegate.name" . -}}
+apiVersion: v1
+kind: ServiceAccount
+metadata: {{- include "queuegate.metadata" . | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}
+  labels: {{- include "queuegate.labels" . | nindent 4 }}
+rules:
+  # The ledger reads workloads, and a release patches one.
+  {{- range (include "queuegate.gated" . | fromJson).kinds }}
+  {{- if not .holder }}
+  - apiGroups: [{{ .group | quote }}]
+    resources: [{{ .resource | quote }}]
+    verbs: [get, list, watch, patch]
+  {{- end }}
+  {{- end }}
+  - apiGroups: [ray.io]
+    resources: [rayclusters]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [limitranges, namespaces, nodes]
+    verbs: [get, list, watch]
+  - apiGroups: [node.k8s.io]
+    resources: [runtimeclasses]
+    verbs: [get, list, watch]
+  - apiGroups: [kueue.x-k8s.io]
+    resources: [clusterqueues, cohorts, localqueues, resourceflavors, workloadpriorityclasses]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+  - apiGroups: [queuegate.io]
+    resources: [queuestatuses]
+    verbs: [list, create, patch, delete]
+  # To learn who calls /v1, and what they may see.
+  - apiGroups: [authentication.k8s.io]
+    resources: [tokenreviews]
+    verbs: [create]
+  - apiGroups: [authorization.k8s.io]
+    resources: [subjectaccessreviews]
+    verbs: [create]
+  {{- if eq .Values.tls.mode "self" }}
+  # To set the caBundle.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    resourceNames: [{{ include "queuegate.webhookConfiguration" . }}]
+    verbs: [get, patch]
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ $name }}
+  labels: {{- include "queuegate.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ $name }}, namespace: {{ .Release.Namespace | quote }}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {{- include "queuegate.metadata" . | nindent 2 }}
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, create, update]
+  # Checkpoints of spend, and queues that are draining.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, create, update]
+  {{- if eq .Values.tls.mode "self" }}
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [{{ include "queuegate.tlsSecret" . }}]
+    verbs: [get, update]
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {{- include "queuegate.metadata" . | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ $name }}, namespace: {{ .Release.Namespace | quote }}}
+---
+# Whoever may view a namespace may see its queues.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}-view
+  labels:
+    {{- include "queuegate.labels" . | nindent 4 }}
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+  - apiGroups: [queuegate.io]
+    resources: [queuestatuses]
+    verbs: [get, list, watch]
