@@ -1,0 +1,101 @@
+#include "queuegate/server/forwarder.hpp"
+
+#include "queuegate/base/finding.hpp"
+#include "queuegate/base/log.hpp"
+
+namespace queuegate::server {
+namespace {
+
+constexpr const char* forwarded_header = "Queuegate-Forwarded";
+constexpr std::size_t most_open_connections = 32;
+constexpr Seconds longest_dial{1};
+
+}  // namespace
+
+bool Forwarder::was_forwarded(const Request& request) { return !request.header(forwarded_header).empty(); }
+
+std::optional<Reply> Forwarder::forward(const std::string& leader, Request& request) {
+  const auto address = Address::parse(leader);
+  if (!address || was_forwarded(request)) {
+    return std::nullopt;
+  }
+  Call call{.method = request.method(),
+            .target = request.target(),
+            .headers = {{forwarded_header, "1"}},
+            .body = request.body()};
+  if (std::string credentials = request.header("Authorization"); !credentials.empty()) {
+    call.headers.emplace_back("Authorization", std::move(credentials));
+  }
+  try {
+    Reply reply = deliver(*address, call);
+    if (failing_.exchange(false)) {
+      log(Level::info, "the leader answers again", {{"leader", leader}});
+    }
+    return reply;
+  } catch (const Failure& failure) {
+    if (!failing_.exchange(true)) {
+      log(Level::warning, "cannot forward to the leader", {{"leader", leader}, {"error", failure.what()}});
+    }
+    return std::nullopt;
+  }
+}
+
+Reply Forwarder::deliver(const Address& leader, const Call& call) {
+  std::unique_ptr<Connection> connection = take_open(leader);
+  std::optional<Reply> reply;
+  if (connection) {
+    connection->allow(patience_);
+    reply = send_call(*connection, leader, call);
+  }
+  // The leader may have closed a kept connection. A review that it gets twice is still charged once.
+  if (!reply && (!connection || !connection->timed_out())) {
+    connection = dial(leader);
+    reply = send_call(*connection, leader, call);
+  }
+  if (!reply) {
+    throw Failure(connection->timed_out() ? "it did not answer in time" : "it closed the connection");
+  }
+  if (reply->connection_reusable) {
+    keep_open(leader, std::move(connection));
+  }
+  return std::move(*reply);
+}
+
+std::unique_ptr<Connection> Forwarder::dial(const Address& leader) const {
+  Descriptor socket = connect_to(leader, SteadyTime::clock::now() + longest_dial);
+  if (!socket) {
+    throw Failure("it cannot be reached; is its --advertise address right?");
+  }
+  auto connection = std::make_unique<Connection>(std::move(socket), tls_.connect());
+  connection->allow(patience_);
+  if (!connection->handshake()) {
+    throw Failure("the TLS handshake did not finish");
+  }
+  if (tls_.identify(*connection->session()) != Peer::replica) {
+    throw Failure("it shows another certificate; all replicas must share one");
+  }
+  return connection;
+}
+
+std::unique_ptr<Connection> Forwarder::take_open(const Address& leader) {
+  const std::scoped_lock lock(mutex_);
+  if (open_to_ != leader) {
+    open_to_ = leader;
+    open_.clear();
+  }
+  if (open_.empty()) {
+    return nullptr;
+  }
+  std::unique_ptr<Connection> connection = std::move(open_.back());
+  open_.pop_back();
+  return connection;
+}
+
+void Forwarder::keep_open(const Address& leader, std::unique_ptr<Connection> connection) {
+  const std::scoped_lock lock(mutex_);
+  if (open_to_ == leader && open_.size() < most_open_connections) {
+    open_.push_back(std::move(connection));
+  }
+}
+
+}  // namespace queuegate::server
