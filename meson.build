@@ -55,6 +55,12 @@ foreach module : modules
   endif
 endforeach
 
+executable('queuegate', 'src/cli/main.cpp', cpp_args: strict, dependencies: cli_dep, install: true)
+# Under these names kubectl finds it as a plugin, and completes its arguments.
+foreach name : ['kubectl-queuegate', 'kubectl_complete-queuegate']
+  install_symlink(name, pointing_to: 'queuegate', install_dir: get_option('bindir'))
+endforeach
+
 if get_option('tests')
   subdir('tests')
 endif

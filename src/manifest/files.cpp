@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void cannot_read(const std::string& path, const std::error_code& cause) {
-  throw Failure(fmt::format("cannot read {}: {}", printable(display_name(path)), cause.message()));
+  throw Failure(fmt::format("cannot read {}: {}", printable(input_name(path)), cause.message()));
 }
 
 struct FileCloser {
@@ -79,20 +79,20 @@ Strings manifest_files(const std::string& path) {
   return files;
 }
 
-std::string display_name(const std::string& path) { return path == "-" ? "<stdin>" : path; }
+std::string input_name(const std::string& path) { return path == "-" ? "<stdin>" : path; }
 
 std::string read_file(const std::string& path) {
   std::string bytes;
   read_blocks(path, [&](std::string_view block) { return bytes.append(block).size() <= max_chunk_bytes; });
   if (bytes.size() > max_chunk_bytes) {
     throw Failure(
-        fmt::format("{} is larger than {} MiB", printable(display_name(path)), max_chunk_bytes >> 20U));
+        fmt::format("{} is larger than {} MiB", printable(input_name(path)), max_chunk_bytes >> 20U));
   }
   return bytes;
 }
 
 void stream_chunks(const std::string& path, HelmSources helm, const std::function<void(Chunk)>& take) {
-  Splitter splitter(display_name(path), helm);
+  Splitter splitter(input_name(path), helm);
   const auto hand_over = [&](Chunks chunks) {
     for (Chunk& chunk : chunks) {
       take(std::move(chunk));

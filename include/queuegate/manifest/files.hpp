@@ -15,7 +15,7 @@ namespace queuegate {
 Strings manifest_files(const std::string& path);
 
 // The name that positions use: "<stdin>" for "-".
-std::string display_name(const std::string& path);
+std::string input_name(const std::string& path);
 
 std::string read_file(const std::string& path);
 

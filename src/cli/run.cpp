@@ -1,0 +1,48 @@
+#include <cstdio>
+#include <exception>
+
+#include "completion.hpp"
+#include "parser.hpp"
+#include "queuegate/base/finding.hpp"
+#include "queuegate/cli/command.hpp"
+#include "terminal.hpp"
+
+namespace queuegate::cli {
+namespace {
+
+Exit run_as(const std::string& program, Strings words) {
+  // kubectl runs a program of this name to complete the arguments of its plugin.
+  if (program == "kubectl_complete-queuegate") {
+    words.insert(words.begin(), "__complete");
+  }
+  if (!words.empty() && words.front() == "__complete") {
+    print_out(completions({words.begin() + 1, words.end()}));
+    return Exit::passed;
+  }
+  if (!words.empty() && words.front() == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  const Invocation invocation = parse_command_line(
+      program == "kubectl-queuegate" ? "kubectl queuegate" : "queuegate", words, all_commands());
+  print_out(invocation.text);
+  return invocation.command == nullptr ? Exit::passed : invocation.command->run(invocation.arguments);
+}
+
+}  // namespace
+
+Exit run_command_line(const Strings& words) {
+  try {
+    const std::string& path = words.at(0);
+    const Exit status = run_as(path.substr(path.rfind('/') + 1), {words.begin() + 1, words.end()});
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+      throw Failure("cannot write to standard output");
+    }
+    return status;
+  } catch (const std::exception& error) {
+    print_error(std::string("queuegate: ") + error.what() + "\n");
+    return Exit::could_not_run;
+  }
+}
+
+}  // namespace queuegate::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+#include "queuegate/base/finding.hpp"
+
+namespace queuegate::cli {
+
+// Neither adds a newline.
+void print_out(std::string_view text);
+void print_error(std::string_view text);
+
+// On stderr, one after another.
+void print_problems(const Problems& problems);
+
+// Standard output is a terminal that shows colour, and NO_COLOR is not set.
+bool use_colour();
+
+}  // namespace queuegate::cli
