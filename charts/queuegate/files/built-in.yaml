@@ -27,3 +27,12 @@ controllers:
   - system:serviceaccount:kube-system:statefulset-controller
   - system:serviceaccount:kube-system:ttl-after-finished-controller
   - system:serviceaccount:kueue-system:kueue-controller-manager
+  - system:serviceaccount:jobset-system:jobset-controller-manager
+  - system:serviceaccount:jobset-system:jobset-controller
+  - system:serviceaccount:kubeflow-system:jobset-controller-manager
+  - system:serviceaccount:kubeflow:training-operator
+  - system:serviceaccount:mpi-operator:mpi-operator
+  - system:serviceaccount:kubeflow:mpi-operator
+  - system:serviceaccount:ray-system:kuberay-operator
+  - system:serviceaccount:kuberay:kuberay-operator
+  - system:serviceaccount:kuberay-system:kuberay-operator

@@ -55,11 +55,19 @@ struct KueueSite {
   bool on = false;
   // The kinds whose objects are all known. That one of another kind is missing proves nothing.
   Strings known_kinds;
-  // By namespace, then name.
+  // By namespace, then name. One written without a namespace is under "", and is found in all.
   std::map<std::string, std::map<std::string, LocalQueue, std::less<>>, std::less<>> local_queues;
   std::map<std::string, ClusterQueue, std::less<>> cluster_queues;
   std::map<std::string, QuotaHolder, std::less<>> cohorts;
   Strings priority_classes;
+  // What is directly under each cohort, whether or not it has an object.
+  struct Members {
+    Strings cluster_queues;
+    Strings cohorts;
+  };
+  std::map<std::string, Members, std::less<>> members;
+  // A name that no Queue has may be a LocalQueue that was not given.
+  bool has_unseen_queues = false;
 
   [[nodiscard]] bool knows(std::string_view kind) const { return contains(known_kinds, kind); }
   [[nodiscard]] const LocalQueue* find_local_queue(std::string_view ns, std::string_view name) const;

@@ -196,6 +196,9 @@ struct Policy {
   [[nodiscard]] const Kind* find_kind(std::string_view group, std::string_view kind) const;
 };
 
+// Literal and templated, the draining ones included.
+std::vector<const Queue*> all_queues(const Policy& policy);
+
 using PolicyPtr = std::shared_ptr<const Policy>;
 
 }  // namespace queuegate

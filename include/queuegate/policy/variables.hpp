@@ -22,6 +22,9 @@ struct Variables {
   [[nodiscard]] std::string expand(std::string_view text, Usage usage = Usage::text) const;
 };
 
+// The glob that matches every expansion of the text.
+std::string variables_as_glob(std::string_view text);
+
 inline bool has_variable(std::string_view text) { return text.find("${") != std::string_view::npos; }
 
 }  // namespace queuegate

@@ -1,0 +1,50 @@
+#include "queuegate/policy/variables.hpp"
+
+#include "queuegate/base/text.hpp"
+
+namespace queuegate {
+namespace {
+
+constexpr std::string_view namespace_variable = "${namespace}";
+constexpr std::string_view user_variable = "${user}";
+
+std::string user_for(std::string_view user, Usage usage) {
+  if (usage == Usage::text || user.empty()) {
+    return std::string(user);
+  }
+  if (usage == Usage::queue_name && is_label_value(user) && !is_dns_subdomain(user)) {
+    // No user's name ends in a newline, so this hashes Ann_B without taking anyone else's name.
+    return label_safe(std::string(user) + '\n');
+  }
+  return label_safe(user);
+}
+
+}  // namespace
+
+std::string Variables::expand(std::string_view text, Usage usage) const {
+  if (!has_variable(text)) {
+    return std::string(text);
+  }
+  std::string expanded;
+  for (std::string_view rest = text; !rest.empty();) {
+    if (rest.starts_with(namespace_variable)) {
+      expanded += ns;
+      rest.remove_prefix(namespace_variable.size());
+    } else if (rest.starts_with(user_variable)) {
+      expanded += user_for(user, usage);
+      rest.remove_prefix(user_variable.size());
+    } else {
+      expanded += rest.front();
+      rest.remove_prefix(1);
+    }
+  }
+  constexpr std::size_t longest_label = 63;
+  const bool too_long = usage != Usage::text && expanded.size() > longest_label && !is_glob(text);
+  return too_long ? label_safe(expanded) : expanded;
+}
+
+std::string variables_as_glob(std::string_view text) {
+  return Variables{.ns = "*", .user = "*"}.expand(text);
+}
+
+}  // namespace queuegate

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "queuegate/policy/fields.hpp"
+
+namespace queuegate {
+
+enum class Holds : std::uint8_t { duration, count, quantity, word, label, text, json };
+enum class KeyedBy : std::uint8_t { nothing, resource, label, pointer };
+
+struct FieldEntry {
+  Field field;
+  std::string_view name;
+  Holds holds;
+  KeyedBy key;
+  bool editable;
+  std::string_view description;
+};
+
+// In the order of Field.
+std::span<const FieldEntry> field_entries();
+
+}  // namespace queuegate
