@@ -38,7 +38,7 @@ class Watcher {
   [[nodiscard]] std::optional<SteadyTime> last_heard() const;
 
  private:
-  struct Running;
+  class Running;
   std::unique_ptr<Running> running_;
 };
 
