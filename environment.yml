@@ -19,7 +19,10 @@ dependencies:
   - catch2=3.16
   - clang-format=22.1
   - clang-tools=22.1
+  # For the headers that clang-tidy needs.
+  - clang-22=22.1
   - shellcheck=0.11
+  - ruff=0.16
   - python=3.13
   - pytest=9
   - pyyaml=6
@@ -28,3 +31,6 @@ dependencies:
   - kubernetes-client=1.34.3
   - kubernetes-helm=4.2
   - etcd=3.4
+  - prometheus=2.34
+  - patchelf=0.19
+  - crane=0.21

@@ -78,8 +78,9 @@ class Api:
         query = urlencode({"labelSelector": labels, "fieldSelector": fields})
         return self.request("GET", f"{self.path(kind, '', namespace)}?{query}")["items"]
 
-    def patch(self, kind: str, name: str, namespace: str, patch: Object | list[Object], *,
-              subresource: str = "") -> Object:
+    def patch(
+        self, kind: str, name: str, namespace: str, patch: Object | list[Object], *, subresource: str = ""
+    ) -> Object:
         """A dict is a merge patch, a list a JSON Patch."""
         form = "json-patch" if isinstance(patch, list) else "merge-patch"
         path = self.path(kind, name, namespace) + (f"/{subresource}" if subresource else "")
@@ -87,8 +88,9 @@ class Api:
 
     def delete(self, kind: str, name: str = "", namespace: str = "", **options: Any) -> None:
         """With no name, deletes the whole collection. What is gone already is no error."""
-        self._unless_missing("DELETE", self.path(kind, name, namespace),
-                             {"propagationPolicy": "Background", **options})
+        self._unless_missing(
+            "DELETE", self.path(kind, name, namespace), {"propagationPolicy": "Background", **options}
+        )
 
     def watch(self, kind: str, resource_version: str, namespace: str = "") -> Iterator[Object]:
         query = urlencode({"watch": "true", "resourceVersion": resource_version})
@@ -102,28 +104,40 @@ class Api:
 
     def path(self, kind: str, name: str = "", namespace: str = "", api_version: str = "") -> str:
         resource = self._known(kind, api_version) or wait_for(
-            lambda: self._discover() or self._known(kind, api_version), f"the API to serve {kind}", 20)
+            lambda: self._discover() or self._known(kind, api_version), f"the API to serve {kind}", 20
+        )
         parts = ["apis" if "/" in resource.api_version else "api", resource.api_version]
         if resource.namespaced and namespace:
             parts += ["namespaces", namespace]
         return "/" + "/".join(filter(None, [*parts, resource.plural, name]))
 
-    def request(self, method: str, path: str, body: Any = None, *, content_type: str = "application/json",
-                accept: str = "application/json", retries: int = 10) -> Any:
+    def request(
+        self,
+        method: str,
+        path: str,
+        body: Any = None,
+        *,
+        content_type: str = "application/json",
+        accept: str = "application/json",
+        retries: int = 10,
+    ) -> Any:
         """Follows Retry-After up to `retries` times, as kubectl does."""
         data = b"" if body is None else json.dumps(body).encode()
         response = self._exchange(method, path, data, {"Content-Type": content_type, "Accept": accept})
         text = response.read().decode()
         answer = json.loads(text) if "json" in response.getheader("Content-Type", "") else text
-        self._local.warnings = [value.removeprefix('299 - "').removesuffix('"').replace('\\"', '"')
-                                for value in response.headers.get_all("Warning", [])]
+        self._local.warnings = [
+            value.removeprefix('299 - "').removesuffix('"').replace('\\"', '"')
+            for value in response.headers.get_all("Warning", [])
+        ]
         if response.status < 300:
             return answer
         retry_after = int(response.getheader("Retry-After", "0")) or None
         if retry_after and retries > 0:
             time.sleep(retry_after)
-            return self.request(method, path, body, content_type=content_type, accept=accept,
-                                retries=retries - 1)
+            return self.request(
+                method, path, body, content_type=content_type, accept=accept, retries=retries - 1
+            )
         message = answer.get("message", text) if isinstance(answer, dict) else text
         raise ApiError(response.status, message, retry_after)
 
@@ -139,13 +153,23 @@ class Api:
         return self.path(item["kind"], name, item["metadata"].get("namespace", "default"), item["apiVersion"])
 
     def _known(self, kind: str, api_version: str) -> _Resource | None:
-        return next((resource for resource in self._resources
-                     if resource.kind == kind and api_version in ("", resource.api_version)), None)
+        return next(
+            (
+                resource
+                for resource in self._resources
+                if resource.kind == kind and api_version in ("", resource.api_version)
+            ),
+            None,
+        )
 
     def _discover(self) -> None:
         self._resources = [
-            _Resource("/".join(filter(None, [group["metadata"].get("name"), version["version"]])),
-                      resource["responseKind"]["kind"], resource["resource"], resource["scope"] != "Cluster")
+            _Resource(
+                "/".join(filter(None, [group["metadata"].get("name"), version["version"]])),
+                resource["responseKind"]["kind"],
+                resource["resource"],
+                resource["scope"] != "Cluster",
+            )
             for root in ("/api", "/apis")
             for group in self.request("GET", root, accept=_DISCOVERY)["items"]
             for version in group["versions"]
@@ -156,8 +180,9 @@ class Api:
     def _connect(self, timeout: float | None) -> http.client.HTTPSConnection:
         return http.client.HTTPSConnection("127.0.0.1", self._port, context=self._tls, timeout=timeout)
 
-    def _exchange(self, method: str, path: str, data: bytes,
-                  headers: dict[str, str]) -> http.client.HTTPResponse:
+    def _exchange(
+        self, method: str, path: str, data: bytes, headers: dict[str, str]
+    ) -> http.client.HTTPResponse:
         kept, self._local.connection = getattr(self._local, "connection", None), None
         connection = kept or self._connect(timeout=90)
         try:
@@ -170,8 +195,14 @@ class Api:
         self._local.connection = connection
         return response
 
-    def _send(self, connection: http.client.HTTPSConnection, method: str, path: str, data: bytes,
-              headers: dict[str, str]) -> http.client.HTTPResponse:
+    def _send(
+        self,
+        connection: http.client.HTTPSConnection,
+        method: str,
+        path: str,
+        data: bytes,
+        headers: dict[str, str],
+    ) -> http.client.HTTPResponse:
         connection.putrequest(method, path)
         for name, value in [*self._headers, *headers.items(), ("Content-Length", str(len(data)))]:
             connection.putheader(name, value)

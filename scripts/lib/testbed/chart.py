@@ -10,8 +10,18 @@ from .process import run
 
 
 def render(namespace: str, values: Object | None = None) -> list[Object]:
-    output = run("helm", "template", "queuegate", CHART, "--namespace", namespace, "--include-crds",
-                 "--values", "-", stdin=json.dumps(values or {})).stdout
+    output = run(
+        "helm",
+        "template",
+        "queuegate",
+        CHART,
+        "--namespace",
+        namespace,
+        "--include-crds",
+        "--values",
+        "-",
+        stdin=json.dumps(values or {}),
+    ).stdout
     return [item for item in yaml.load_all(output, yaml.CSafeLoader) if item]
 
 

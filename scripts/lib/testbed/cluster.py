@@ -14,13 +14,23 @@ from .waiting import wait_for
 GATED = {"queuegate.io/enabled": "true"}
 _PROBE_NAMESPACE = "webhook-probe"
 # Owners before what they own, so that nothing is made again.
-_WORKLOAD_KINDS = ("CronJob", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet",
-                   "ReplicationController", "Job", "Pod")
+_WORKLOAD_KINDS = (
+    "CronJob",
+    "Deployment",
+    "StatefulSet",
+    "DaemonSet",
+    "ReplicaSet",
+    "ReplicationController",
+    "Job",
+    "Pod",
+)
 
 
 def has_condition(item: Object, condition: str) -> bool:
-    return any(entry["type"] == condition and entry["status"] == "True"
-               for entry in item.get("status", {}).get("conditions") or [])
+    return any(
+        entry["type"] == condition and entry["status"] == "True"
+        for entry in item.get("status", {}).get("conditions") or []
+    )
 
 
 class Cluster(ControlPlane):
@@ -45,8 +55,9 @@ class Cluster(ControlPlane):
     def start(self) -> None:
         super().start()
         self.kubelet.start()
-        self.admin.create({"apiVersion": "v1", "kind": "Namespace",
-                           "metadata": {"name": _PROBE_NAMESPACE, "labels": GATED}})
+        self.admin.create(
+            {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": _PROBE_NAMESPACE, "labels": GATED}}
+        )
 
     def stop(self) -> None:
         for gate in self.gates:
@@ -67,13 +78,19 @@ class Cluster(ControlPlane):
         """`shape` goes to node()."""
         return self.add(node(name, **shape))
 
-    def add_namespace(self, name: str = "team-", *, gated: bool = True,
-                      labels: dict[str, str] | None = None) -> str:
+    def add_namespace(
+        self, name: str = "team-", *, gated: bool = True, labels: dict[str, str] | None = None
+    ) -> str:
         """A name that ends in "-" gets a number. Returns the name."""
         name += str(next(self._serial)) if name.endswith("-") else ""
         wait_for(lambda: not self.admin.find("Namespace", name), f"the earlier namespace {name} to go")
-        self.add({"apiVersion": "v1", "kind": "Namespace",
-                  "metadata": {"name": name, "labels": {**(GATED if gated else {}), **(labels or {})}}})
+        self.add(
+            {
+                "apiVersion": "v1",
+                "kind": "Namespace",
+                "metadata": {"name": name, "labels": {**(GATED if gated else {}), **(labels or {})}},
+            }
+        )
         return name
 
     def serve(self, policy: str | Path | None, *, start: bool = True, **options: Any) -> Gate:
@@ -87,18 +104,23 @@ class Cluster(ControlPlane):
 
     def running_pods(self, namespace: str, count: int = 1, labels: str = "") -> list[Object]:
         """Waits until at least `count` pods run, and returns them."""
+
         def enough() -> list[Object]:
             pods = self.admin.items("Pod", namespace, labels=labels, fields="status.phase=Running")
             return pods if len(pods) >= count else []
+
         return wait_for(enough, f"{count} running pods in {namespace} {labels}")
 
     def finish_job(self, name: str, namespace: str) -> None:
         """Lets the Job's pods succeed until it is complete. They need a node to run on."""
+
         def complete() -> bool:
-            for pod in self.admin.items("Pod", namespace, labels=f"job-name={name}",
-                                        fields="status.phase=Running"):
+            for pod in self.admin.items(
+                "Pod", namespace, labels=f"job-name={name}", fields="status.phase=Running"
+            ):
                 self.kubelet.finish(pod)
             return has_condition(self.admin.get("Job", name, namespace), "Complete")
+
         wait_for(complete, f"Job {name} to complete")
 
     def reset(self) -> None:
@@ -112,8 +134,10 @@ class Cluster(ControlPlane):
             self.admin.delete(item["kind"], item["metadata"]["name"], item["metadata"].get("namespace", ""))
         wait_for(self._delete_workloads, "all workloads to go")
         definitions = [item for item in added if item["kind"] == "CustomResourceDefinition"]
-        wait_for(lambda: not any(self.admin.find(item["kind"], item["metadata"]["name"])
-                                 for item in definitions), "the CRDs to go")
+        wait_for(
+            lambda: not any(self.admin.find(item["kind"], item["metadata"]["name"]) for item in definitions),
+            "the CRDs to go",
+        )
 
     def _delete_workloads(self) -> bool:
         found = {kind: self.admin.items(kind) for kind in _WORKLOAD_KINDS}

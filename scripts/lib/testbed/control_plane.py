@@ -20,9 +20,20 @@ USERS = {
     "system:kube-controller-manager": [],
     "system:kube-scheduler": [],
 }
-_CONTROLLERS = ["job", "cronjob", "deployment", "replicaset", "statefulset", "daemonset",
-                "replicationcontroller", "garbagecollector", "ttl-after-finished", "namespace",
-                "resourcequota", "clusterrole-aggregation"]
+_CONTROLLERS = [
+    "job",
+    "cronjob",
+    "deployment",
+    "replicaset",
+    "statefulset",
+    "daemonset",
+    "replicationcontroller",
+    "garbagecollector",
+    "ttl-after-finished",
+    "namespace",
+    "resourcequota",
+    "clusterrole-aggregation",
+]
 
 
 def make_certificates(folder: Path, *names: str) -> Path:
@@ -42,13 +53,21 @@ class ControlPlane:
         self.admin = self.api("admin")
         etcd_url = f"http://127.0.0.1:{free_port()}"
         self.etcd = self._process(
-            "etcd", f"--data-dir={folder / 'etcd'}", f"--listen-client-urls={etcd_url}",
-            f"--advertise-client-urls={etcd_url}", f"--listen-peer-urls=http://127.0.0.1:{free_port()}",
-            "--unsafe-no-fsync")
+            "etcd",
+            f"--data-dir={folder / 'etcd'}",
+            f"--listen-client-urls={etcd_url}",
+            f"--advertise-client-urls={etcd_url}",
+            f"--listen-peer-urls=http://127.0.0.1:{free_port()}",
+            "--unsafe-no-fsync",
+        )
         self.api_server = self._process("kube-apiserver", f"--etcd-servers={etcd_url}", *self._api_flags())
         self.controller_manager = self._component(
-            "kube-controller-manager", "--use-service-account-credentials", "--kube-api-qps=200",
-            "--kube-api-burst=400", f"--controllers={','.join(_CONTROLLERS)}")
+            "kube-controller-manager",
+            "--use-service-account-credentials",
+            "--kube-api-qps=200",
+            "--kube-api-burst=400",
+            f"--controllers={','.join(_CONTROLLERS)}",
+        )
         self.scheduler = self._component("kube-scheduler")
 
     def start(self) -> None:
@@ -56,14 +75,18 @@ class ControlPlane:
         self.start_api_server()
         self.controller_manager.spawn()
         self.scheduler.spawn()
-        self.admin.create({
-            "apiVersion": "rbac.authorization.k8s.io/v1", "kind": "ClusterRoleBinding",
-            "metadata": {"name": SUBMITTERS},
-            "roleRef": {"kind": "ClusterRole", "name": "cluster-admin"},
-            "subjects": [{"kind": "Group", "name": SUBMITTERS}],
-        })
-        self.controller_manager.wait_until(lambda: self.admin.get("ClusterRole", "view").get("rules"),
-                                           "the controllers to start")
+        self.admin.create(
+            {
+                "apiVersion": "rbac.authorization.k8s.io/v1",
+                "kind": "ClusterRoleBinding",
+                "metadata": {"name": SUBMITTERS},
+                "roleRef": {"kind": "ClusterRole", "name": "cluster-admin"},
+                "subjects": [{"kind": "Group", "name": SUBMITTERS}],
+            }
+        )
+        self.controller_manager.wait_until(
+            lambda: self.admin.get("ClusterRole", "view").get("rules"), "the controllers to start"
+        )
 
     def stop(self) -> None:
         for process in (self.scheduler, self.controller_manager, self.api_server, self.etcd):
@@ -89,19 +112,29 @@ class ControlPlane:
         return Kubectl(self.kubeconfig(user, groups))
 
     def kubeconfig(self, user: str, groups: Sequence[str] = (), *, namespace: str = "default") -> Path:
-        return self.write_kubeconfig(self.folder / f"{user.replace('/', '_')}.kubeconfig",
-                                     self._login(user, groups), namespace=namespace)
+        return self.write_kubeconfig(
+            self.folder / f"{user.replace('/', '_')}.kubeconfig",
+            self._login(user, groups),
+            namespace=namespace,
+        )
 
-    def write_kubeconfig(self, path: Path, credentials: Object, *, server: str = "",
-                         namespace: str = "default") -> Path:
+    def write_kubeconfig(
+        self, path: Path, credentials: Object, *, server: str = "", namespace: str = "default"
+    ) -> Path:
         cluster = {"server": server or self.url, "certificate-authority": str(self.ca_file)}
         context = {"cluster": "testbed", "user": "testbed", "namespace": namespace}
-        path.write_text(json.dumps({
-            "apiVersion": "v1", "kind": "Config", "current-context": "testbed",
-            "clusters": [{"name": "testbed", "cluster": cluster}],
-            "contexts": [{"name": "testbed", "context": context}],
-            "users": [{"name": "testbed", "user": credentials}],
-        }))
+        path.write_text(
+            json.dumps(
+                {
+                    "apiVersion": "v1",
+                    "kind": "Config",
+                    "current-context": "testbed",
+                    "clusters": [{"name": "testbed", "cluster": cluster}],
+                    "contexts": [{"name": "testbed", "context": context}],
+                    "users": [{"name": "testbed", "user": credentials}],
+                }
+            )
+        )
         return path
 
     def service_account_token(self, name: str, namespace: str) -> str:
@@ -123,20 +156,36 @@ class ControlPlane:
         return Process([program, *flags], self.folder / f"{program}.log")
 
     def _component(self, program: str, *flags: str) -> Process:
-        return self._process(program, f"--kubeconfig={self.kubeconfig(f'system:{program}')}",
-                             "--secure-port=0", "--leader-elect=false", *flags)
+        return self._process(
+            program,
+            f"--kubeconfig={self.kubeconfig(f'system:{program}')}",
+            "--secure-port=0",
+            "--leader-elect=false",
+            *flags,
+        )
 
     def _api_flags(self) -> list[str]:
         tokens = self.folder / "tokens.csv"
-        tokens.write_text("".join(f'{self.tokens[user]},{user},{user},"{",".join(groups or ["guests"])}"\n'
-                                  for user, groups in USERS.items()))
+        tokens.write_text(
+            "".join(
+                f'{self.tokens[user]},{user},{user},"{",".join(groups or ["guests"])}"\n'
+                for user, groups in USERS.items()
+            )
+        )
         certificate, key = self.certs / "tls.crt", self.certs / "tls.key"
         return [
-            "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", f"--secure-port={self.port}",
-            f"--tls-cert-file={certificate}", f"--tls-private-key-file={key}",
-            f"--client-ca-file={self.ca_file}", f"--token-auth-file={tokens}", "--authorization-mode=RBAC",
-            f"--service-account-key-file={certificate}", f"--service-account-signing-key-file={key}",
-            "--service-account-issuer=https://localhost", "--endpoint-reconciler-type=none",
+            "--bind-address=127.0.0.1",
+            "--advertise-address=127.0.0.1",
+            f"--secure-port={self.port}",
+            f"--tls-cert-file={certificate}",
+            f"--tls-private-key-file={key}",
+            f"--client-ca-file={self.ca_file}",
+            f"--token-auth-file={tokens}",
+            "--authorization-mode=RBAC",
+            f"--service-account-key-file={certificate}",
+            f"--service-account-signing-key-file={key}",
+            "--service-account-issuer=https://localhost",
+            "--endpoint-reconciler-type=none",
             # A Service's address is then one that a process can listen on.
             "--service-cluster-ip-range=127.77.0.0/24",
             # These two would wait for controllers that need real nodes.

@@ -27,9 +27,18 @@ class Gate:
     queuegate and the API server.
     """
 
-    def __init__(self, plane: ControlPlane, namespace: str, policy: str | Path | None, *,
-                 replicas: int = 1, flags: Sequence[Argument] = (), values: Object | None = None,
-                 api_url: str = "", binary: Path | None = None) -> None:
+    def __init__(
+        self,
+        plane: ControlPlane,
+        namespace: str,
+        policy: str | Path | None,
+        *,
+        replicas: int = 1,
+        flags: Sequence[Argument] = (),
+        values: Object | None = None,
+        api_url: str = "",
+        binary: Path | None = None,
+    ) -> None:
         self.namespace = namespace
         self.folder = plane.folder / namespace
         self.certs = make_certificates(self.folder / "certs", f"queuegate.{namespace}.svc")
@@ -40,11 +49,21 @@ class Gate:
         self._api_url = api_url
         self._copy_policy(policy)
         self.objects = chart.render(namespace, {"policy": self._policy_text(), **(values or {})})
-        common = ["--kubeconfig", self.kubeconfig, "--namespace", namespace,
-                  "--tls-cert", self.certs / "tls.crt", "--tls-key", self.certs / "tls.key",
-                  *([] if policy is None else ["--policy", self.policy]), *flags]
-        self.replicas = [Replica(common, self.folder / f"replica-{index}.log", binary)
-                         for index in range(replicas)]
+        common = [
+            "--kubeconfig",
+            self.kubeconfig,
+            "--namespace",
+            namespace,
+            "--tls-cert",
+            self.certs / "tls.crt",
+            "--tls-key",
+            self.certs / "tls.key",
+            *([] if policy is None else ["--policy", self.policy]),
+            *flags,
+        ]
+        self.replicas = [
+            Replica(common, self.folder / f"replica-{index}.log", binary) for index in range(replicas)
+        ]
         self._balancer = Balancer(self._ports_in_service) if replicas > 1 else None
         self.url = f"https://127.0.0.1:{(self._balancer or self.replicas[0]).port}"
 
@@ -55,8 +74,11 @@ class Gate:
             admin.apply(item)
         account = chart.of_kind(self.objects, "ServiceAccount")[0]["metadata"]["name"]
         self._plane.write_kubeconfig(
-            self.kubeconfig, {"token": self._plane.service_account_token(account, self.namespace)},
-            server=self._api_url, namespace=self.namespace)
+            self.kubeconfig,
+            {"token": self._plane.service_account_token(account, self.namespace)},
+            server=self._api_url,
+            namespace=self.namespace,
+        )
         for kind in WEBHOOK_KINDS:
             self._install_webhooks(chart.of_kind(self.objects, kind)[0], gated_namespace)
 
@@ -93,8 +115,10 @@ class Gate:
         draft = self.folder / "draft"
         draft.write_text(text)
         draft.replace(self.policy / file)
-        wait_for(lambda: all(replica.metric(_RELOADS) > count for replica, count in before.items()),
-                 "the policy to be read again")
+        wait_for(
+            lambda: all(replica.metric(_RELOADS) > count for replica, count in before.items()),
+            "the policy to be read again",
+        )
 
     def log(self) -> str:
         return "".join(replica.log() for replica in self.replicas)
@@ -122,5 +146,7 @@ class Gate:
         self._plane.admin.apply(configuration)
         url = configuration["webhooks"][0]["clientConfig"]["url"]
         probe = job("probe", gated_namespace)
-        wait_for(lambda: url in str(self._plane.admin.refusal(probe, dry_run=True)),
-                 f"the API server to call {url}")
+        wait_for(
+            lambda: url in str(self._plane.admin.refusal(probe, dry_run=True)),
+            f"the API server to call {url}",
+        )

@@ -24,17 +24,30 @@ def _status(pod: Object, phase: str) -> Object:
     running = phase == "Running"
     started = pod["status"].get("startTime") or _now()
     exit_code = 0 if phase == "Succeeded" else 1
-    state = ({"running": {"startedAt": started}} if running else
-             {"terminated": {"exitCode": exit_code, "startedAt": started, "finishedAt": _now()}})
+    state = (
+        {"running": {"startedAt": started}}
+        if running
+        else {"terminated": {"exitCode": exit_code, "startedAt": started, "finishedAt": _now()}}
+    )
     return {
         "phase": phase,
         "startTime": started,
-        "conditions": [{"type": kind, "status": str(holds), "lastTransitionTime": _now()}
-                       for kind, holds in (("PodScheduled", True), ("Ready", running))],
-        "containerStatuses": [{"name": container["name"], "image": container["image"], "imageID": "",
-                               "ready": running, "restartCount": 0, "state": state,
-                               "resources": container.get("resources", {})}
-                              for container in pod["spec"]["containers"]],
+        "conditions": [
+            {"type": kind, "status": str(holds), "lastTransitionTime": _now()}
+            for kind, holds in (("PodScheduled", True), ("Ready", running))
+        ],
+        "containerStatuses": [
+            {
+                "name": container["name"],
+                "image": container["image"],
+                "imageID": "",
+                "ready": running,
+                "restartCount": 0,
+                "state": state,
+                "resources": container.get("resources", {}),
+            }
+            for container in pod["spec"]["containers"]
+        ],
     }
 
 
@@ -93,8 +106,13 @@ class Kubelet:
         metadata = pod["metadata"]
         if pod["status"]["phase"] in ("Succeeded", "Failed"):
             if metadata.get("deletionGracePeriodSeconds"):
-                self._api.delete("Pod", metadata["name"], metadata["namespace"], gracePeriodSeconds=0,
-                                 preconditions={"uid": metadata["uid"]})
+                self._api.delete(
+                    "Pod",
+                    metadata["name"],
+                    metadata["namespace"],
+                    gracePeriodSeconds=0,
+                    preconditions={"uid": metadata["uid"]},
+                )
         elif LINGER not in metadata.get("annotations", {}):
             self._set_phase(pod, "Failed")
 

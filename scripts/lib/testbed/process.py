@@ -29,18 +29,27 @@ def free_port() -> int:
             return port
 
 
-def run(*command: Argument, stdin: Any = None, check: bool = True, timeout: float = 120,
-        **options: Any) -> Result:
+def run(
+    *command: Argument, stdin: Any = None, check: bool = True, timeout: float = 120, **options: Any
+) -> Result:
     """Runs a command. `stdin` is text, an object, or a list of objects; `options` go to subprocess."""
     if isinstance(stdin, dict):
         stdin = [stdin]
     if isinstance(stdin, list):
         stdin = "".join(json.dumps(item) + "\n" for item in stdin)
-    result = subprocess.run(command, input=stdin or "", capture_output=True, encoding="utf-8",
-                            timeout=timeout, check=False, **options)
+    result = subprocess.run(
+        command,
+        input=stdin or "",
+        capture_output=True,
+        encoding="utf-8",
+        timeout=timeout,
+        check=False,
+        **options,
+    )
     if check and result.returncode != 0:
-        raise RuntimeError(f"{' '.join(map(str, command))} exited with {result.returncode}:\n"
-                           f"{result.stdout}{result.stderr}")
+        raise RuntimeError(
+            f"{' '.join(map(str, command))} exited with {result.returncode}:\n{result.stdout}{result.stderr}"
+        )
     return result
 
 
@@ -59,8 +68,9 @@ class Kubectl:
 class Process:
     """A server that can be started again. All its output is appended to one file."""
 
-    def __init__(self, command: Sequence[Argument], log_file: Path,
-                 env: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, command: Sequence[Argument], log_file: Path, env: Mapping[str, str] | None = None
+    ) -> None:
         self.command = list(command)
         self.log_file = log_file
         self._env = env
@@ -79,8 +89,9 @@ class Process:
         assert not self.running, "the process is running already"
         with self.log_file.open("ab") as log:
             # In a group of its own, so that Ctrl-C reaches only the script, which stops things in order.
-            self._child = subprocess.Popen(self.command, stdin=subprocess.DEVNULL, stdout=log, stderr=log,
-                                           env=self._env, process_group=0)
+            self._child = subprocess.Popen(
+                self.command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=self._env, process_group=0
+            )
 
     def wait_until(self, condition: Callable[[], object], what: str, timeout: float = 90) -> None:
         """Like wait_for, but fails at once, with the end of the log, if the process ends."""

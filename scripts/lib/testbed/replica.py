@@ -31,8 +31,18 @@ class Replica(Process):
         self.url = f"https://127.0.0.1:{self.port}"
         # Whether the Service sends it new connections.
         self.in_service = False
-        super().__init__([binary or queuegate_binary(), "serve", "--listen", f"127.0.0.1:{self.port}",
-                          "--status-listen", f"127.0.0.1:{self.status_port}", *flags], log_file)
+        super().__init__(
+            [
+                binary or queuegate_binary(),
+                "serve",
+                "--listen",
+                f"127.0.0.1:{self.port}",
+                "--status-listen",
+                f"127.0.0.1:{self.status_port}",
+                *flags,
+            ],
+            log_file,
+        )
 
     def start(self) -> None:
         self.spawn()
@@ -51,8 +61,11 @@ class Replica(Process):
     def metric(self, name: str, **labels: str) -> float:
         """The sum of the samples that have these labels."""
         wanted = [f'{key}="{value}"' for key, value in labels.items()]
-        return sum(float(value) for found, text, value in _SAMPLE.findall(self.status("/metrics")[1])
-                   if found == name and all(label in text for label in wanted))
+        return sum(
+            float(value)
+            for found, text, value in _SAMPLE.findall(self.status("/metrics")[1])
+            if found == name and all(label in text for label in wanted)
+        )
 
     def _end(self, number: int) -> int:
         self.in_service = False

@@ -1,0 +1,1 @@
+"""What scripts/build, test, tidy and package run, inside the project's environment."""
