@@ -9,6 +9,8 @@ namespace queuegate {
 
 // False for a custom kind with no suspend flag, where Kueue is off.
 bool can_hold(const Policy& policy, const Kind& kind);
+// Stamped, and really kept from starting.
+bool is_held(const Kind& kind, Node object);
 void put_hold(Value& object, const Policy& policy, const Kind& kind, Time since);
 // Takes off the marks that are there, under whatever policy they were put on.
 void lift_hold(Value& object, const Kind& kind);

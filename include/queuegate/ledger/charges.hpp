@@ -47,6 +47,8 @@ struct Charges {
   std::optional<QueueRef> queue;
   std::vector<Charge> limits;
   std::optional<Bill> bill;
+  // Its queue or one of its rules has a limit that waits, whether or not that one applies to it.
+  bool beside_waiting_limit = false;
 
   // Whether every start goes through the line.
   [[nodiscard]] bool has_line() const;
@@ -57,6 +59,9 @@ Charges charges_of(const Policy& policy, const Facts& facts);
 
 // The stamped flavors, or for a workload that has none, those whose labels its selector holds.
 Strings flavors_of(const Policy& policy, const QueueRef& queue, const PodGroup& pods);
+
+// The price of an hour of these pods.
+Rate rate_of(const CostModel& model, const Resources& total, const Strings& flavors);
 
 // By `match` and `except` at the time of its creation; `when` is not looked at.
 bool rule_covers(const Rule& rule, const Facts& facts);

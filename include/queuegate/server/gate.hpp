@@ -19,7 +19,9 @@ struct GateHooks {
   // Reads the namespace's Kueue objects from the API server again. True if the policy changed.
   std::function<bool(const std::string& ns)> refresh_kueue;
   // The nodes that a new pod of this workload must avoid; the uid is empty for a Pod not yet stored.
-  std::function<Strings(const std::string& charged_uid)> kept_nodes;
+  std::function<Strings(const std::string& charged_uid, Node pod)> kept_nodes;
+  // Before each answer of /validate that allows. It may say that the workload has to wait for nodes.
+  std::function<void(Judgement&)> check_nodes;
   // After each answer of /validate.
   std::function<void(const admission::Review&, const Judgement&)> decided;
 };

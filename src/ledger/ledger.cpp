@@ -1,0 +1,339 @@
+#include "queuegate/ledger/ledger.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "accounts.hpp"
+#include "entries.hpp"
+#include "reservations.hpp"
+
+namespace queuegate {
+
+class Ledger::Books {
+ public:
+  Books(PolicyPtr policy, const Clock& time_source) : clock(time_source), accounts(std::move(policy), time_source) {}
+
+  // Runs a change under the lock, and then tells the listener.
+  template <typename Change>
+  void write(Change change) {
+    {
+      const std::scoped_lock lock(mutex);
+      change();
+    }
+    if (listener) {
+      listener();
+    }
+  }
+
+  [[nodiscard]] bool ready() const { return current && clock.steady() < deadline; }
+
+  Assessment assess(const Facts& facts) {
+    const Entry* own = entries.find(facts.key());
+    if (own == nullptr) {
+      return accounts.assess(facts, nullptr);
+    }
+    accounts.post(*own, -1);
+    Assessment assessment = accounts.assess(facts, own);
+    accounts.post(*own, 1);
+    return assessment;
+  }
+
+  Reserved reserve(Claim claim, bool is_release) {
+    Reserved reserved;
+    entries.edit(claim.facts.key(), [&](Entry& entry) {
+      reserved.assessment = accounts.assess(claim.facts, &entry);
+      const bool holds_nothing = accounts.policy()->settings.mode == Mode::warn;
+      if (!holds_nothing && !reserved.assessment.admits(claim.facts)) {
+        reserved.grant = Grant::no_room;
+        return;
+      }
+      Reservation reservation{.replaces = claim.replaces,
+                              .maker = maker_of(claim),
+                              .expires = clock.steady() + reservation_lifetime,
+                              .is_release = is_release};
+      reservation.facts = entries.keep(std::move(claim.facts));
+      if (!add_reservation(entries, entry, std::move(reservation))) {
+        reserved.grant = Grant::too_many_reservations;
+      }
+    });
+    return reserved;
+  }
+
+  // Replaces an entry's stored object; `change` may also settle its reservations.
+  void store(const std::string& key, const std::function<void(Entry&)>& change) {
+    const Rate before = running_rate(key);
+    entries.edit(key, change);
+    spend_revision += running_rate(key) == before ? 0 : 1;
+  }
+
+  void forget(const std::string& key) {
+    store(key, [](Entry& entry) {
+      if (const FactsPtr gone = std::exchange(entry.stored, nullptr)) {
+        std::erase_if(entry.reservations, [&gone](const Reservation& reservation) { return reservation.facts->uid == gone->uid; });
+      }
+    });
+  }
+
+  // Some kinds record no start, and a resumed Job shows its earlier one until its controller has run.
+  void settle_start(Facts& facts, const Entry& entry) const {
+    const Facts* before = entry.stored && entry.stored->uid == facts.uid ? entry.stored.get() : nullptr;
+    if (facts.running && before != nullptr) {
+      facts.started = std::max(facts.started, before->running ? before->started : accounts.now());
+    } else if (facts.running && !facts.started) {
+      facts.started = accounts.now();
+    }
+  }
+
+  const Clock& clock;
+  std::mutex mutex;
+  Accounts accounts;
+  Entries entries{accounts};
+  bool current = true;
+  SteadyTime deadline = SteadyTime::max();
+  std::uint32_t list = 0;
+  std::unordered_map<std::string, std::uint32_t> list_begun;
+  // Of finished workloads, kept until the spend is restored.
+  std::optional<std::unordered_map<std::string, Run>> finished_runs{std::in_place};
+  std::uint64_t spend_revision = 0;
+  std::function<void()> listener;
+
+ private:
+  [[nodiscard]] Rate running_rate(const std::string& key) const {
+    const Entry* entry = entries.find(key);
+    const auto run = entry != nullptr && entry->stored && entry->stored->running ? accounts.run_of(*entry->stored) : std::nullopt;
+    return run ? run->rate : Rate();
+  }
+};
+
+Ledger::Ledger(PolicyPtr policy, const Clock& clock) : books_(std::make_unique<Books>(std::move(policy), clock)) {}
+Ledger::~Ledger() = default;
+
+PolicyPtr Ledger::policy() const {
+  const std::scoped_lock lock(books_->mutex);
+  return books_->accounts.policy();
+}
+
+void Ledger::set_policy(PolicyPtr policy) {
+  books_->write([&] {
+    const auto post_all = [this](int sign) {
+      for (const auto& [key, entry] : books_->entries.all()) {
+        books_->accounts.post(entry, sign);
+      }
+    };
+    post_all(-1);
+    books_->accounts.set_policy(std::move(policy));
+    post_all(1);
+    ++books_->spend_revision;
+  });
+}
+
+void Ledger::set_current(bool current) {
+  books_->write([&] { books_->current = current; });
+}
+
+void Ledger::open_until(SteadyTime deadline) {
+  books_->write([&] { books_->deadline = deadline; });
+}
+
+bool Ledger::ready() const {
+  const std::scoped_lock lock(books_->mutex);
+  return books_->ready();
+}
+
+void Ledger::observe(Facts facts) {
+  books_->write([&] {
+    if (facts.finished && facts.owner_uid.empty() && books_->finished_runs) {
+      if (auto run = books_->accounts.run_of(facts)) {
+        books_->finished_runs->insert_or_assign(facts.uid, std::move(*run));
+      }
+    }
+    books_->store(facts.key(), [&](Entry& entry) {
+      confirm_reservations(entry, facts);
+      books_->settle_start(facts, entry);
+      entry.stored = facts.finished ? nullptr : books_->entries.keep(std::move(facts));
+      entry.list = books_->list;
+    });
+  });
+}
+
+void Ledger::forget(const std::string& key) {
+  // Most objects that reach this call never were in the ledger, and must not wake the listener.
+  if (const std::scoped_lock lock(books_->mutex); books_->entries.find(key) == nullptr) {
+    return;
+  }
+  books_->write([&] { books_->forget(key); });
+}
+
+void Ledger::begin_list(const std::string& kind) {
+  const std::scoped_lock lock(books_->mutex);
+  books_->list_begun[kind] = ++books_->list;
+}
+
+void Ledger::end_list(const std::string& kind) {
+  books_->write([&] {
+    Strings gone;
+    for (const auto& [key, entry] : books_->entries.all()) {
+      if (entry.stored && entry.stored->kind == kind && entry.list < books_->list_begun[kind]) {
+        gone.push_back(key);
+      }
+    }
+    std::ranges::for_each(gone, [this](const std::string& key) { books_->forget(key); });
+  });
+}
+
+void Ledger::clear() {
+  books_->write([&] {
+    while (!books_->entries.all().empty()) {
+      books_->entries.edit(std::string(books_->entries.all().begin()->first), [](Entry& entry) { entry = {}; });
+    }
+    books_->accounts.forget_spend();
+    books_->finished_runs.emplace();
+  });
+}
+
+void Ledger::on_change(std::function<void()> listener) { books_->listener = std::move(listener); }
+
+Assessment Ledger::assess(const Facts& facts) const {
+  const std::scoped_lock lock(books_->mutex);
+  return books_->assess(facts);
+}
+
+Reserved Ledger::reserve(Claim claim, bool dry_run) {
+  const std::scoped_lock lock(books_->mutex);
+  if (!books_->ready()) {
+    return {.grant = Grant::not_ready};
+  }
+  if (!dry_run) {
+    return books_->reserve(std::move(claim), false);
+  }
+  Assessment assessment = books_->assess(claim.facts);
+  return {.grant = assessment.admits(claim.facts) ? Grant::granted : Grant::no_room, .assessment = std::move(assessment)};
+}
+
+Reserved Ledger::reserve_release(Facts released) {
+  const std::scoped_lock lock(books_->mutex);
+  if (!books_->ready()) {
+    return {.grant = Grant::not_ready};
+  }
+  const Entry* entry = books_->entries.find(released.key());
+  if (entry == nullptr || !entry->stored || !entry->stored->held_since ||
+      entry->stored->resource_version != released.resource_version) {
+    return {.grant = Grant::outdated};
+  }
+  released.released = true;
+  released.held_since.reset();
+  std::string replaces = released.resource_version;
+  return books_->reserve({.facts = std::move(released), .replaces = std::move(replaces)}, true);
+}
+
+void Ledger::cancel_release(const std::string& key) {
+  books_->write([&] {
+    books_->entries.edit(key, [](Entry& entry) {
+      std::erase_if(entry.reservations, [](const Reservation& reservation) { return reservation.is_release; });
+    });
+  });
+}
+
+FactsPtr Ledger::pending_release(const std::string& key, std::string_view resource_version) const {
+  const std::scoped_lock lock(books_->mutex);
+  const Reservation* release = release_of(books_->entries.find(key), resource_version);
+  return release == nullptr ? nullptr : release->facts;
+}
+
+std::vector<Overdue> Ledger::overdue() const {
+  const std::scoped_lock lock(books_->mutex);
+  const SteadyTime now = books_->clock.steady();
+  std::vector<Overdue> late;
+  for (const Entry* entry : books_->entries.reserved()) {
+    if (const Reservation& first = *std::ranges::min_element(entry->reservations, {}, &Reservation::expires); first.expires <= now) {
+      late.push_back({.kind = first.facts->kind, .ns = first.facts->ns, .name = first.facts->name});
+    }
+  }
+  return late;
+}
+
+void Ledger::settle(const Overdue& overdue, const std::optional<Facts>& found) {
+  books_->write([&] {
+    const SteadyTime now = books_->clock.steady();
+    books_->entries.edit(Facts::key_of(overdue.kind, overdue.ns, overdue.name), [&](Entry& entry) {
+      const bool watch_is_behind = found && !found->finished &&
+                                   (!entry.stored || entry.stored->resource_version != found->resource_version);
+      for (Reservation& reservation : entry.reservations) {
+        if (watch_is_behind && reservation.expires <= now) {
+          reservation.expires = now + Seconds{2};
+        }
+      }
+      std::erase_if(entry.reservations, [now](const Reservation& reservation) { return reservation.expires <= now; });
+    });
+  });
+}
+
+bool Ledger::covers(const std::string& uid) const {
+  const std::scoped_lock lock(books_->mutex);
+  return books_->entries.covering(uid) != nullptr;
+}
+
+std::string Ledger::charged_uid(const std::string& uid) const {
+  constexpr int most_generations = 8;
+  const std::scoped_lock lock(books_->mutex);
+  const std::string* charged = &uid;
+  for (int generation = 0; generation < most_generations; ++generation) {
+    const Entry* entry = books_->entries.covering(*charged);
+    if (entry == nullptr || !entry->covered) {
+      return entry == nullptr ? "" : *charged;
+    }
+    charged = &entry->stored->owner_uid;
+  }
+  return "";
+}
+
+void Ledger::restore_spend(const std::vector<SpendCheckpoint>& checkpoints) {
+  books_->write([&] {
+    std::vector<Run> runs;
+    if (auto finished = std::exchange(books_->finished_runs, std::nullopt)) {
+      std::ranges::transform(*finished, std::back_inserter(runs), [](auto& item) { return std::move(item.second); });
+    }
+    for (const auto& [key, entry] : books_->entries.all()) {
+      if (auto run = entry.counted() == nullptr ? std::nullopt : books_->accounts.run_of(*entry.stored)) {
+        runs.push_back(std::move(*run));
+      }
+    }
+    books_->accounts.restore(checkpoints, runs);
+    ++books_->spend_revision;
+  });
+}
+
+void Ledger::set_unknown_spend(std::function<std::string(const std::string& account)> reason) {
+  books_->write([&] { books_->accounts.unknown_spend = std::move(reason); });
+}
+
+SpendCheckpoint Ledger::spend() const {
+  const std::scoped_lock lock(books_->mutex);
+  return books_->accounts.checkpoint();
+}
+
+std::uint64_t Ledger::spend_revision() const {
+  const std::scoped_lock lock(books_->mutex);
+  return books_->spend_revision;
+}
+
+LedgerSnapshot Ledger::snapshot() const {
+  const std::scoped_lock lock(books_->mutex);
+  LedgerSnapshot snapshot{.time = books_->clock.now()};
+  books_->accounts.describe(snapshot);
+  snapshot.workloads.reserve(books_->entries.all().size());
+  for (const auto& [key, entry] : books_->entries.all()) {
+    if (entry.counted() != nullptr) {
+      const Reservation* release = release_of(&entry, entry.stored->resource_version);
+      snapshot.workloads.push_back(release == nullptr ? entry.stored : release->facts);
+    }
+  }
+  return snapshot;
+}
+
+LedgerCounts Ledger::counts() const {
+  const std::scoped_lock lock(books_->mutex);
+  return books_->entries.counts();
+}
+
+}  // namespace queuegate
