@@ -9,9 +9,6 @@
 namespace queuegate::kube {
 namespace {
 
-// The API server gives a list one minute.
-constexpr Seconds list_timeout{65};
-
 // The page's metadata, or the failure.
 Response read_page(Client& client, const Request& request, const ApiResource& api,
                    const std::function<void(Value)>& each, Value& metadata) {
@@ -79,7 +76,7 @@ std::string Collection::path_with(std::string_view parameter) const {
 Listed list(Client& client, const Collection& collection, const std::function<void(Value object)>& each,
             const std::stop_token& stop) {
   const std::string first_page = collection.path_with("limit=500");
-  Request request{.path = first_page, .timeout = list_timeout, .stop = stop};
+  Request request{.path = first_page, .timeout = collection.list_timeout, .stop = stop};
   for (;;) {
     Value metadata;
     Response response = read_page(client, request, collection.api, each, metadata);

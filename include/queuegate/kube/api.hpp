@@ -23,6 +23,8 @@ struct Collection {
   std::string ns;
   std::string label_selector;
   std::string field_selector;
+  // The API server itself gives a list one minute.
+  Seconds list_timeout{65};
 
   // With the selectors, and ready for "&more=parameters".
   [[nodiscard]] std::string path_with(std::string_view parameter) const;

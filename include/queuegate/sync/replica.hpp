@@ -53,7 +53,7 @@ struct Figures {
 // policy and the ClusterState; only the leader's ledger has workloads. Safe to share between threads.
 class Replica {
  public:
-  // Loads the policy files, and throws Failure if they are broken. It does not call the cluster.
+  // Loads the policy files, and throws Failure if they are broken.
   Replica(ReplicaOptions options, kube::Client& client, const Clock& clock);
   Replica(const Replica&) = delete;
   Replica& operator=(const Replica&) = delete;
@@ -83,6 +83,8 @@ class Replica {
   [[nodiscard]] const ReplicaOptions& options() const;
 
   [[nodiscard]] Leader leader() const;
+  // Whether Kueue's objects and the ClusterState have been read. Until then any verdict could be wrong.
+  [[nodiscard]] bool informed() const;
   // From when it can first decide, or forward to a leader that can, until hand_over(). It stays ready
   // through a failover: an answer of "try again" is retried, and a Service with no endpoint is not.
   [[nodiscard]] bool ready() const;
@@ -96,8 +98,8 @@ class Replica {
   bool refresh_kueue(const std::string& ns);
 
  private:
-  class Loops;
-  std::unique_ptr<Loops> loops_;
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace queuegate::sync
