@@ -31,6 +31,5 @@ dependencies:
   - kubernetes-client=1.34.3
   - kubernetes-helm=4.2
   - etcd=3.4
-  - prometheus=2.34
   - patchelf=0.19
   - crane=0.21

@@ -12,6 +12,8 @@ kinds:
   - {group: kubeflow.org, resource: mpijobs}
   - {group: kubeflow.org, resource: pytorchjobs}
   - {group: ray.io, resource: rayjobs}
+links:
+  - {group: ray.io, resource: rayclusters}
 controllers:
   - system:kube-controller-manager
   - system:serviceaccount:kube-system:cronjob-controller

@@ -1,12 +1,17 @@
 {{/*
 What the webhook rules and RBAC need to know of the policy, as JSON:
   kinds        the gated resources: [{group, resource}]
+  links        those that stand between a workload and its pods
   controllers  globs of the users that are trusted as controllers
 */}}
 {{- define "queuegate.gated" -}}
 {{- $builtIn := .Files.Get "files/built-in.yaml" | fromYaml -}}
 {{- $kinds := $builtIn.kinds -}}
+{{- $links := $builtIn.links -}}
 {{- $controllers := $builtIn.controllers -}}
+{{- if regexMatch "^[^\\s:]+$" .Values.policy -}}
+  {{- fail "policy must be the policy's text: use --set-file policy=FILE" -}}
+{{- end -}}
 {{- range regexSplit "(?m)^---.*$" .Values.policy -1 -}}
   {{- $document := fromYaml . -}}
   {{- if hasKey $document "Error" -}}
@@ -17,11 +22,14 @@ What the webhook rules and RBAC need to know of the policy, as JSON:
     {{- if eq (toString .kind) "WorkloadKind" -}}
       {{- $resource := required "a WorkloadKind in the policy has no spec.resource" $spec.resource -}}
       {{- $kinds = append $kinds (dict "group" ($spec.group | default "") "resource" $resource) -}}
+      {{- range $spec.via -}}
+        {{- $links = append $links (pick . "group" "resource") -}}
+      {{- end -}}
     {{- end -}}
     {{- if has (toString .kind) (list "Settings" "WorkloadKind") -}}
       {{- $controllers = concat $controllers ($spec.controllers | default list) -}}
     {{- end -}}
   {{- end -}}
 {{- end -}}
-{{- dict "kinds" (uniq $kinds) "controllers" (uniq $controllers) | toJson -}}
+{{- dict "kinds" (uniq $kinds) "links" (uniq $links) "controllers" (uniq $controllers) | toJson -}}
 {{- end }}

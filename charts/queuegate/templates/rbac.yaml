@@ -1,4 +1,5 @@
 {{- $name := include "queuegate.name" . -}}
+{{- $gated := include "queuegate.gated" . | fromJson -}}
 apiVersion: v1
 kind: ServiceAccount
 metadata: {{- include "queuegate.metadata" . | nindent 2 }}
@@ -10,16 +11,18 @@ metadata:
   labels: {{- include "queuegate.labels" . | nindent 4 }}
 rules:
   # The ledger reads workloads, and a release patches one.
-  {{- range (include "queuegate.gated" . | fromJson).kinds }}
+  {{- range $gated.kinds }}
   {{- if not .holder }}
   - apiGroups: [{{ .group | quote }}]
     resources: [{{ .resource | quote }}]
     verbs: [get, list, watch, patch]
   {{- end }}
   {{- end }}
-  - apiGroups: [ray.io]
-    resources: [rayclusters]
+  {{- range $gated.links }}
+  - apiGroups: [{{ .group | default "" | quote }}]
+    resources: [{{ .resource | quote }}]
     verbs: [get, list, watch]
+  {{- end }}
   - apiGroups: [""]
     resources: [limitranges, namespaces, nodes]
     verbs: [get, list, watch]

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -10,9 +9,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from testbed import ROOT, run
+from testbed import ROOT
 
 from .build import ASAN, OPTIMISED, TSAN, Build, build_binary
+from .debian import provide_chromium, provide_promtool
 from .tally import Tally, read_catch2, read_junit
 from .tidy import tidy
 
@@ -86,39 +86,20 @@ def _pytest(folder: str, pattern: str) -> Tally:
         return read_junit(report).given_exit_status(status)
 
 
+def _commands(pattern: str) -> Tally:
+    provide_promtool()
+    return _pytest("tests/commands", pattern)
+
+
 def _e2e(pattern: str) -> Tally:
-    if not shutil.which("chromedriver"):
-        _install_browser()
+    provide_chromium()
     return _pytest("tests/e2e", pattern)
-
-
-def _install_browser() -> None:
-    """conda-forge has no Chromium, which the tests of `queuegate ui` drive."""
-    if os.geteuid() != 0 or not shutil.which("apt-get"):
-        print(
-            "The tests of `queuegate ui` will fail until Chromium and its driver are installed;\n"
-            "on Debian: sudo apt-get install chromium chromium-driver"
-        )
-        return
-    print("Installing Debian's chromium and chromium-driver")
-    for arguments in (["update"], ["install", "--no-install-recommends", "chromium", "chromium-driver"]):
-        print(
-            run(
-                "apt-get",
-                "-qq",
-                *arguments,
-                env={**os.environ, "DEBIAN_FRONTEND": "noninteractive"},
-                check=False,
-                timeout=900,
-            ).stderr,
-            end="",
-        )
 
 
 _STAGES: dict[str, Callable[[str], Tally]] = {
     "lint": lambda _: _lint(),
     "unit": lambda _: _unit(OPTIMISED),
-    "commands": lambda pattern: _pytest("tests/commands", pattern),
+    "commands": _commands,
     "e2e": _e2e,
     "tidy": lambda _: tidy([]),
     "asan": lambda _: _unit(ASAN),

@@ -1,0 +1,129 @@
+"""The release files: a relocatable tarball, an OCI image and the chart archive."""
+
+import hashlib
+import json
+import platform
+import re
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from testbed import CHART, ROOT, queuegate_binary, run
+
+from .archives import image_archive, write_tarball
+
+_ENVIRONMENT = Path(sys.prefix)
+_PLUGIN_NAMES = ("kubectl-queuegate", "kubectl_complete-queuegate")
+_ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
+
+
+def _patchelf(*arguments: str | Path) -> str:
+    return run("patchelf", *arguments).stdout.strip()
+
+
+def _copy_stripped(source: Path, target: Path) -> None:
+    run(f"{platform.machine()}-conda-linux-gnu-strip", "-o", target, source)
+
+
+def _libraries(program: Path, folders: list[Path]) -> dict[str, Path]:
+    """The libraries in `folders` that the program loads, directly or not, by the name it asks for."""
+    found: dict[str, Path] = {}
+    unread = [program]
+    while unread:
+        for name in _patchelf("--print-needed", unread.pop()).split():
+            path = next((folder / name for folder in folders if (folder / name).exists()), None)
+            if path and name not in found:
+                found[name] = path
+                unread.append(path)
+    return found
+
+
+def _copy_licences(libraries: list[Path], folder: Path) -> None:
+    """Those of the libraries' packages, and of the header-only ones that are compiled in."""
+    files = {str(path.resolve().relative_to(_ENVIRONMENT.resolve())) for path in libraries}
+    folder.mkdir(parents=True, exist_ok=True)
+    for record in _ENVIRONMENT.glob("conda-meta/*.json"):
+        package = json.loads(record.read_text())
+        if package["name"] in ("cli11", "cpp-httplib", "nlohmann_json") or files & set(package["files"]):
+            # The texts are in the installer's cache, which may have been cleaned since.
+            texts = Path(package.get("extracted_package_dir", record), "info", "licenses")
+            target = folder / f"{package['name']}-{package['version']}"
+            target.mkdir(exist_ok=True)
+            (target / "SPDX").write_text(package["license"] + "\n")
+            if texts.is_dir():
+                shutil.copytree(texts, target, dirs_exist_ok=True)
+
+
+def _install(binary: Path, prefix: Path) -> None:
+    """bin/ and lib/queuegate/, which work from anywhere on a system with glibc."""
+    program, private = prefix / "bin" / "queuegate", prefix / "lib" / "queuegate"
+    program.parent.mkdir(parents=True)
+    private.mkdir(parents=True)
+    _copy_stripped(binary, program)
+    _patchelf("--force-rpath", "--set-rpath", "$ORIGIN/../lib/queuegate", program)
+    for name in _PLUGIN_NAMES:
+        (program.parent / name).symlink_to(program.name)
+    libraries = _libraries(binary, [_ENVIRONMENT / "lib"])
+    for name, path in libraries.items():
+        _copy_stripped(path, private / name)
+    licences = prefix / "share" / "licenses" / "queuegate"
+    _copy_licences(list(libraries.values()), licences)
+    shutil.copy(ROOT / "LICENSE", licences)
+
+
+def _add_glibc(binary: Path, root: Path) -> None:
+    """The glibc that the toolchain links against, so that the image owes nothing to this machine's."""
+    glibc = Path(run("g++", "-print-sysroot").stdout.strip(), "lib64").resolve()
+    loader = Path(_patchelf("--print-interpreter", binary))
+    libraries = {loader.name: glibc / loader.name}
+    libraries |= {
+        name: path
+        for name, path in _libraries(binary, [_ENVIRONMENT / "lib", glibc]).items()
+        if path.parent == glibc
+    }
+    for name, path in libraries.items():
+        folder = root / (loader.parent.relative_to("/") if name == loader.name else "lib64")
+        folder.mkdir(exist_ok=True)
+        shutil.copy(path, folder / name)
+    _copy_licences(list(libraries.values()), root / "usr" / "share" / "licenses" / "queuegate")
+
+
+def _make_image(binary: Path, root: Path) -> None:
+    shutil.rmtree(root, ignore_errors=True)
+    _install(binary, root / "usr")
+    _add_glibc(binary, root)
+    # The loader learns $ORIGIN from /proc, which a bare chroot lacks.
+    _patchelf("--force-rpath", "--set-rpath", "/usr/lib/queuegate", root / "usr" / "bin" / "queuegate")
+
+
+def package(folder: Path) -> list[Path]:
+    binary = queuegate_binary()
+    version = re.findall(r"\d+\.\d+\.\d+\S*", run(binary, "--version").stdout)[0]
+    machine = platform.machine()
+    name = f"queuegate-{version}"
+    tarball, image = folder / f"{name}-linux-{machine}.tar.gz", folder / f"{name}-image-{machine}.tar"
+    folder.mkdir(parents=True, exist_ok=True)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        prefix = Path(scratch, name)
+        _install(binary, prefix)
+        shutil.copytree(ROOT / "policies", prefix / "share" / "queuegate" / "policies")
+        write_tarball(Path(scratch), tarball)
+
+    root = folder / "queuegate-rootfs"
+    _make_image(binary, root)
+    image.write_bytes(image_archive(root, version, _ARCHITECTURES[machine]))
+
+    run("helm", "package", CHART, "--destination", folder, "--version", version, "--app-version", version)
+    files = [tarball, image, folder / f"{name}.tgz"]
+    sums = folder / "SHA256SUMS"
+    sums.write_text("".join(f"{hashlib.sha256(f.read_bytes()).hexdigest()}  {f.name}\n" for f in files))
+    return [*files, sums]
+
+
+if __name__ == "__main__":
+    try:
+        print(*package(Path(sys.argv[1])), sep="\n")
+    except (RuntimeError, OSError) as error:
+        sys.exit(f"package: {error}")

@@ -1,0 +1,148 @@
+"""What the chart renders. tests/e2e/test_install.py installs it."""
+
+import json
+import re
+
+import pytest
+import yaml
+from testbed import CHART, ROOT, run
+from testbed.chart import of_kind, render
+from testbed.gate import WEBHOOK_KINDS
+
+PEM = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n"
+CUSTOM_KIND = """\
+# A comment before the first document.
+---
+apiVersion: queuegate.io/v1
+kind: WorkloadKind
+metadata: {name: spark}
+spec: {group: example.com, kind: Spark, resource: sparks, controllers: ["system:serviceaccount:spark:*"]}
+"""
+
+
+def one(objects, kind):
+    return of_kind(objects, kind)[0]
+
+
+def webhooks(objects):
+    return {hook["name"]: hook for item in of_kind(objects, *WEBHOOK_KINDS) for hook in item["webhooks"]}
+
+
+def serve_arguments(objects):
+    return one(objects, "Deployment")["spec"]["template"]["spec"]["containers"][0]["args"]
+
+
+@pytest.fixture(scope="module")
+def defaults():
+    return render("gate")
+
+
+def test_helm_lint_passes():
+    assert "0 chart(s) failed" in run("helm", "lint", "--strict", CHART).stdout
+
+
+def test_the_chart_and_the_binary_have_one_version(queuegate):
+    chart = yaml.safe_load((CHART / "Chart.yaml").read_text())
+    assert chart["version"] == chart["appVersion"] == queuegate("--version").stdout.split()[-1]
+
+
+def test_the_mutating_configuration_sorts_before_kueues(defaults):
+    name = one(defaults, "MutatingWebhookConfiguration")["metadata"]["name"]
+    assert name < "kueue-mutating-webhook-configuration"
+
+
+def test_only_the_entry_that_steers_pods_fails_open(defaults):
+    assert {name: hook["failurePolicy"] for name, hook in webhooks(defaults).items()} == {
+        "mutate.queuegate.io": "Fail",
+        "steer.queuegate.io": "Ignore",
+        "validate.queuegate.io": "Fail",
+    }
+
+
+def test_its_own_namespace_is_never_gated_whatever_the_selector():
+    objects = render("gate", {"webhook": {"namespaceSelector": {"matchExpressions": []}}})
+    for hook in webhooks(objects).values():
+        assert hook["namespaceSelector"]["matchExpressions"] == [
+            {"key": "kubernetes.io/metadata.name", "operator": "NotIn", "values": ["gate", "kube-system"]}
+        ]
+
+
+def test_it_has_no_wildcard_rights_and_may_read_one_secret(defaults):
+    rules = [rule for role in of_kind(defaults, "Role", "ClusterRole") for rule in role["rules"]]
+    assert "*" not in json.dumps(rules)
+    assert [rule["resourceNames"] for rule in rules if "secrets" in rule["resources"]] == [["queuegate-tls"]]
+
+
+@pytest.mark.parametrize("policy", [CUSTOM_KIND, "\ufeff" + CUSTOM_KIND.replace("\n", "\r\n")])
+def test_rules_rights_and_conditions_follow_the_policys_kinds(policy):
+    objects = render("gate", {"policy": policy})
+    validate = webhooks(objects)["validate.queuegate.io"]
+    for rules in (validate["rules"], one(objects, "ClusterRole")["rules"]):
+        assert (["example.com"], ["sparks"]) in [(rule["apiGroups"], rule["resources"]) for rule in rules]
+    assert "system:serviceaccount:spark:.*" in validate["matchConditions"][0]["expression"]
+    assert one(objects, "ConfigMap")["data"]["policy.yaml"] == policy
+
+
+def test_with_no_policy_serve_is_given_none(defaults):
+    assert not [argument for argument in serve_arguments(defaults) if argument.startswith("--policy")]
+
+
+def test_cert_manager_issues_the_certificate_and_injects_the_bundle():
+    objects = render("gate", {"tls": {"mode": "certManager", "issuerRef": {"name": "site"}}})
+    certificate = one(objects, "Certificate")["spec"]
+    assert (certificate["dnsNames"], certificate["issuerRef"]) == (["queuegate.gate.svc"], {"name": "site"})
+    for configuration in of_kind(objects, *WEBHOOK_KINDS):
+        assert configuration["metadata"]["annotations"] == {
+            "cert-manager.io/inject-ca-from": "gate/queuegate"
+        }
+    assert "secrets" not in json.dumps(of_kind(objects, "Role", "ClusterRole"))
+
+
+def test_without_an_issuer_cert_manager_gets_a_chain_of_the_releases_own():
+    objects = render("gate", {"tls": {"mode": "certManager"}})
+    issuers = {item["metadata"]["name"] for item in of_kind(objects, "Issuer")}
+    assert {item["spec"]["issuerRef"]["name"] for item in of_kind(objects, "Certificate")} == issuers
+
+
+def test_ipv6_addresses_are_bracketed():
+    arguments = serve_arguments(render("gate", {"bindAddress": "::"}))
+    assert {"--listen=[::]:8443", "--advertise=[$(POD_IP)]:8443"} <= set(arguments)
+
+
+def test_monitoring_objects_carry_the_shipped_files():
+    objects = render(
+        "gate", {name: {"enabled": True} for name in ("serviceMonitor", "prometheusRule", "dashboard")}
+    )
+    assert one(objects, "ServiceMonitor")["spec"]["endpoints"][0]["port"] == "status"
+    assert one(objects, "PrometheusRule")["spec"] == yaml.safe_load((CHART / "files/alerts.yaml").read_text())
+    [dashboard] = [item["data"] for item in of_kind(objects, "ConfigMap") if "queuegate.json" in item["data"]]
+    assert json.loads(dashboard["queuegate.json"]) == json.loads((CHART / "files/dashboard.json").read_text())
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({"replica": 3}, "replica"),
+        ({"tls": {"mode": "acme"}}, "/tls/mode"),
+        ({"tls": {"mode": "secret", "caBundle": PEM}}, "needs tls.secretName"),
+        ({"tls": {"mode": "secret", "secretName": "mine"}}, "needs tls.caBundle"),
+        ({"webhook": {"timeoutSeconds": 31}}, "/webhook/timeoutSeconds"),
+        ({"policy": "kind: [Queue"}, "the policy is not YAML"),
+        ({"policy": "site.yaml"}, "--set-file"),
+    ],
+)
+def test_bad_values_are_refused(values, message):
+    with pytest.raises(RuntimeError, match=message):
+        render("gate", values)
+
+
+def test_every_value_is_documented():
+    page = (ROOT / "docs/install.md").read_text()
+    values = yaml.safe_load((CHART / "values.yaml").read_text())
+    assert [name for name in values if not re.search(rf"`{name}[.`]", page)] == []
+
+
+def test_the_chart_knows_the_kinds_that_are_built_into_the_binary(defaults):
+    given = render("gate", {"policy": (ROOT / "src/policy/built_in_kinds.yaml").read_text()})
+    assert webhooks(given) == webhooks(defaults)
+    assert one(given, "ClusterRole") == one(defaults, "ClusterRole")
