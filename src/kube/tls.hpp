@@ -11,8 +11,6 @@
 namespace queuegate::kube {
 
 bool holds_certificate(std::string_view pem);
-std::string encode_base64(std::string_view bytes);
-std::optional<std::string> decode_base64(std::string_view text);
 
 // The name that a server must have, and why the last one was not believed.
 struct TlsPeer {

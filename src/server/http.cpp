@@ -46,7 +46,7 @@ Refusal broken_request(const Connection& connection, const HttpLimits& limits) {
 }
 
 Response response_to(const Refusal& refusal) {
-  Response response{.status = refusal.status(), .body = Value::object({{"error", refusal.what()}}).dump()};
+  Response response{.status = refusal.status(), .body = Value::object({{"message", refusal.what()}}).dump()};
   response.body += '\n';
   if (refusal.status() == Status::too_many_requests || refusal.status() == Status::unavailable) {
     response.headers.emplace_back("Retry-After", "1");

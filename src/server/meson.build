@@ -8,22 +8,43 @@ http_lib = static_library(
   override_options: ['unity=off'],
 )
 
-server_dependencies = [base_dep, httplib, openssl]
+# Connections and certificates, which know nothing of reviews.
+transport_lib = static_library(
+  'transport',
+  files(
+    'certificate_files.cpp',
+    'certificate_keeper.cpp',
+    'certificate_renewal.cpp',
+    'certificate_secret.cpp',
+    'connection.cpp',
+    'forwarder.cpp',
+    'listener.cpp',
+    'socket.cpp',
+    'tls.cpp',
+    'x509.cpp',
+  ),
+  cpp_args: strict,
+  dependencies: [kube_dep, openssl],
+  link_with: http_lib,
+)
+
+server_dependencies = [kube_dep, ledger_dep]
 
 server_dep = declare_dependency(
   dependencies: server_dependencies,
   link_with: static_library(
     'server',
     files(
-      'connection.cpp',
-      'forwarder.cpp',
-      'listener.cpp',
-      'socket.cpp',
-      'tls.cpp',
-      'x509.cpp',
+      'caller.cpp',
+      'exposition.cpp',
+      'metrics.cpp',
+      'replica_metrics.cpp',
+      'reviews.cpp',
+      'server.cpp',
+      'usage_metrics.cpp',
     ),
-    cpp_args: strict,
-    dependencies: server_dependencies,
-    link_with: http_lib,
+    cpp_args: strict + ['-DQUEUEGATE_VERSION="@0@"'.format(meson.project_version())],
+    dependencies: [server_dependencies, openssl],
+    link_with: transport_lib,
   ),
 )

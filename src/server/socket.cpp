@@ -49,6 +49,18 @@ bool finish_connecting(const Descriptor& socket, SteadyTime deadline) {
          getsockopt(socket.number(), SOL_SOCKET, SO_ERROR, &error, &size) == 0 && error == 0;
 }
 
+Address local_address(const Descriptor& socket) {
+  sockaddr_storage storage{};
+  socklen_t size = sizeof storage;
+  auto* local = reinterpret_cast<sockaddr*>(&storage);
+  std::array<char, NI_MAXHOST> host{};
+  std::array<char, NI_MAXSERV> port{};
+  getsockname(socket.number(), local, &size);
+  getnameinfo(local, size, host.data(), host.size(), port.data(), port.size(),
+              NI_NUMERICHOST | NI_NUMERICSERV);
+  return {.host = host.data(), .port = static_cast<std::uint16_t>(parse_integer(port.data()).value_or(0))};
+}
+
 }  // namespace
 
 std::optional<Address> Address::parse(std::string_view text) {
@@ -98,15 +110,7 @@ Descriptor listen_on(const Address& address) {
   throw Failure(fmt::format("cannot listen on {}: {}", address.str(), cause));
 }
 
-std::uint16_t bound_port(const Descriptor& socket) {
-  sockaddr_storage storage{};
-  socklen_t size = sizeof storage;
-  auto* bound = reinterpret_cast<sockaddr*>(&storage);
-  std::array<char, NI_MAXSERV> port{};
-  getsockname(socket.number(), bound, &size);
-  getnameinfo(bound, size, nullptr, 0, port.data(), port.size(), NI_NUMERICSERV);
-  return static_cast<std::uint16_t>(parse_integer(port.data()).value_or(0));
-}
+std::uint16_t bound_port(const Descriptor& socket) { return local_address(socket).port; }
 
 Descriptor accept_from(const Descriptor& listening) {
   Descriptor socket(accept4(listening.number(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
@@ -123,6 +127,17 @@ Descriptor connect_to(const Address& address, SteadyTime deadline) {
     if (connect(socket.number(), target->ai_addr, target->ai_addrlen) == 0 ||
         (errno == EINPROGRESS && finish_connecting(socket, deadline))) {
       return socket;
+    }
+  }
+  return {};
+}
+
+std::string own_host_towards(const Address& peer) {
+  const Resolved resolved = resolve_address(peer);
+  for (const addrinfo* target = resolved.get(); target != nullptr; target = target->ai_next) {
+    const Descriptor probe(::socket(target->ai_family, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+    if (connect(probe.number(), target->ai_addr, target->ai_addrlen) == 0) {
+      return local_address(probe).host;
     }
   }
   return {};

@@ -122,11 +122,12 @@ Peer Tls::classify(const Certificate& shown, const Certificates& intermediates) 
   }
   const Certificate& own = identity_->chain.front();
   if (shown == own || std::ranges::any_of(replaced_, is_shown) ||
-      (shown.has_names_of(own) && shown.chains_to(identity_->authorities, intermediates, Usage::any, now))) {
+      (shown.has_names_of(own) &&
+       shown.chains_to(identity_->authorities, intermediates, Purpose::any, now))) {
     return Peer::replica;
   }
-  return shown.chains_to(client_authorities_, intermediates, Usage::client, now) ? Peer::client
-                                                                                 : Peer::stranger;
+  return shown.chains_to(client_authorities_, intermediates, Purpose::client, now) ? Peer::client
+                                                                                   : Peer::stranger;
 }
 
 }  // namespace queuegate::server

@@ -179,8 +179,8 @@ bool Certificate::is_signed_by(const Certificate& authority) const {
   return is_signed;
 }
 
-bool Certificate::chains_to(const Certificates& authorities, const Certificates& intermediates, Usage usage,
-                            Time now) const {
+bool Certificate::chains_to(const Certificates& authorities, const Certificates& intermediates,
+                            Purpose purpose, Time now) const {
   const auto trusted = stack_of(authorities);
   const auto untrusted = stack_of(intermediates);
   const Owned<X509_STORE_CTX, X509_STORE_CTX_free> context(X509_STORE_CTX_new());
@@ -190,7 +190,7 @@ bool Certificate::chains_to(const Certificates& authorities, const Certificates&
   X509_STORE_CTX_set0_trusted_stack(context.get(), trusted.get());
   X509_STORE_CTX_set_flags(context.get(), X509_V_FLAG_PARTIAL_CHAIN);
   X509_STORE_CTX_set_time(context.get(), 0, unix_seconds(now));
-  if (usage == Usage::client) {
+  if (purpose == Purpose::client) {
     X509_STORE_CTX_set_purpose(context.get(), X509_PURPOSE_SSL_CLIENT);
   }
   const bool valid = X509_verify_cert(context.get()) == 1;

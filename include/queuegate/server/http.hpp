@@ -40,7 +40,7 @@ struct Response {
   Headers headers;
 };
 
-// Thrown by a handler to answer with {"error": message}.
+// Thrown by a handler to answer with {"message": ...}.
 class Refusal : public std::runtime_error {
  public:
   Refusal(Status status, const std::string& message) : std::runtime_error(message), status_(status) {}

@@ -52,6 +52,8 @@ std::uint16_t bound_port(const Descriptor& socket);
 Descriptor accept_from(const Descriptor& listening);
 // Empty if the peer cannot be reached in time.
 Descriptor connect_to(const Address& address, SteadyTime deadline);
+// This machine's own IP address on the route to a peer; empty if there is none. Nothing is sent.
+std::string own_host_towards(const Address& peer);
 
 enum class Direction : std::uint8_t { in, out };
 // False once the deadline has passed.

@@ -33,7 +33,7 @@ class PrivateKey {
 class Certificate;
 using Certificates = std::vector<Certificate>;
 
-enum class Usage : std::uint8_t { any, client };
+enum class Purpose : std::uint8_t { any, client };
 
 class Certificate {
  public:
@@ -52,7 +52,7 @@ class Certificate {
   [[nodiscard]] bool is_signed_by(const Certificate& authority) const;
   // Whether a chain that is valid at that time leads to one of the authorities.
   [[nodiscard]] bool chains_to(const Certificates& authorities, const Certificates& intermediates,
-                               Usage usage, Time now) const;
+                               Purpose purpose, Time now) const;
   [[nodiscard]] X509* raw() const { return certificate_.get(); }
 
   bool operator==(const Certificate& other) const;

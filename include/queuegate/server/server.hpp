@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "queuegate/base/clock.hpp"
+#include "queuegate/kube/client.hpp"
+#include "queuegate/server/certificate_keeper.hpp"
+#include "queuegate/server/socket.hpp"
+
+namespace queuegate::server {
+
+struct ServerOptions {
+  Strings policy_paths;
+  // queuegate's own.
+  std::string ns;
+  Address listen;
+  Address status_listen;
+  // Port 0 stands for the one that is listened on.
+  Address advertise;
+  Seconds handover{};
+  CertificateOptions certificates;
+};
+
+// One replica, with its two listeners and everything behind them.
+class Server {
+ public:
+  // Loads the policy and the certificates and binds both ports, or throws Failure.
+  Server(const ServerOptions& options, kube::Client& client, const Clock& clock);
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+  ~Server();
+
+  void start();
+  // Hands the Lease over, answers for as long as reviews still come, then closes.
+  void stop();
+
+ private:
+  class Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace queuegate::server

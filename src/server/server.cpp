@@ -1,0 +1,171 @@
+#include "queuegate/server/server.hpp"
+
+#include <atomic>
+
+#include "queuegate/base/log.hpp"
+#include "queuegate/server/listener.hpp"
+#include "queuegate/server/replica_metrics.hpp"
+#include "queuegate/server/reviews.hpp"
+#include "queuegate/server/usage_metrics.hpp"
+#include "queuegate/sync/replica.hpp"
+
+namespace queuegate::server {
+namespace {
+
+// The API server keeps its connections after a replica has left the Service. Each answer of a stopping
+// replica ends one of them, so silence means that closing the rest is unlikely to cut a review.
+constexpr std::chrono::milliseconds drain_silence{500};
+constexpr Seconds longest_drain{5};
+
+constexpr HttpLimits status_limits{.body = 0, .connections = 256};
+
+std::string advertised(Address advertise, const Address& listening) {
+  if (advertise.port == 0) {
+    advertise.port = listening.port;
+  }
+  return advertise.str();
+}
+
+Response plain_text(Status status, std::string text) {
+  return {.status = status, .body = std::move(text), .content_type = "text/plain; charset=utf-8"};
+}
+
+}  // namespace
+
+class Server::Parts {
+ public:
+  Parts(const ServerOptions& options, kube::Client& client, const Clock& clock)
+      : certificates_(options.certificates, client, clock),
+        https_({.address = options.listen,
+                .tls = &certificates_.tls(),
+                .limits = {.body = admission::largest_review},
+                .refused = [this](Status status) { metrics_.count_refusal(status); }}),
+        status_({.address = options.status_listen, .limits = status_limits}),
+        replica_({.policy_paths = options.policy_paths,
+                  .ns = options.ns,
+                  .advertise = advertised(options.advertise, https_.address()),
+                  .handover = options.handover},
+                 client, clock),
+        gate_(replica_.ledger(), replica_.cluster(), clock, gate_hooks()),
+        reviews_(gate_, replica_.ledger(), role(), certificates_.tls(),
+                 options.certificates.client_ca_file.empty() ? Senders::anyone : Senders::certified,
+                 metrics_),
+        usage_(replica_.ledger()) {}
+  Parts(const Parts&) = delete;
+  Parts& operator=(const Parts&) = delete;
+  ~Parts() { close(); }
+
+  void start() {
+    certificates_.start();
+    replica_.start();
+    https_.start([this](Request& request) { return route(request); });
+    status_.start([this](Request& request) { return route_status(request); });
+    log(Level::info, "listening",
+        {{"address", https_.address().str()},
+         {"status_address", status_.address().str()},
+         {"advertise", replica_.options().advertise},
+         {"version", QUEUEGATE_VERSION}});
+  }
+
+  void stop() {
+    stopping_ = true;
+    https_.begin_drain();
+    replica_.hand_over();
+    https_.wait_until_quiet(drain_silence, longest_drain);
+    close();
+  }
+
+ private:
+  // Every thread ends here, before anything that it uses is destroyed.
+  void close() {
+    https_.stop();
+    status_.stop();
+    replica_.stop();
+  }
+
+  GateHooks gate_hooks() {
+    GateHooks hooks;
+    hooks.refresh_kueue = [this](const std::string& ns) { return replica_.refresh_kueue(ns); };
+    hooks.decided = [this](const admission::Review& /*review*/, const Judgement& judgement) {
+      metrics_.count_decision(judgement);
+    };
+    return hooks;
+  }
+
+  Role role() {
+    const auto other_leader = [this] {
+      sync::Leader leader = replica_.leader();
+      return leader.who == sync::Leader::Who::other ? std::move(leader.address) : std::string();
+    };
+    return {.other_leader = other_leader, .informed = [this] { return replica_.informed(); }};
+  }
+
+  Response route(Request& request) {
+    const std::string_view path = request.path();
+    if (path == "/mutate" || path == "/validate") {
+      return reviews_.answer(path == "/mutate" ? Phase::mutate : Phase::validate, request);
+    }
+    throw Refusal(Status::not_found, "this port serves /mutate, /validate, /v1/check and /v1/queues");
+  }
+
+  Response route_status(const Request& request) {
+    request.require_method("GET");
+    if (request.path() == "/healthz") {
+      return plain_text(Status::ok, "ok\n");
+    }
+    if (request.path() == "/readyz") {
+      return readiness();
+    }
+    if (request.path() == "/metrics") {
+      return {.body = metrics_text(), .content_type = Exposition::content_type};
+    }
+    throw Refusal(Status::not_found, "this port serves /healthz, /readyz and /metrics");
+  }
+
+  [[nodiscard]] Response readiness() const {
+    if (stopping_) {
+      return plain_text(Status::unavailable, "stopping\n");
+    }
+    if (!certificates_.has_certificate()) {
+      return plain_text(Status::unavailable, "waiting for the serving certificate\n");
+    }
+    return replica_.ready()
+               ? plain_text(Status::ok, "ok\n")
+               : plain_text(Status::unavailable, "waiting for the cluster's state or a leader\n");
+  }
+
+  std::string metrics_text() {
+    Exposition out;
+    out.family("build_info", MetricType::gauge, "Always 1.");
+    out.sample(metric_labels({{"version", QUEUEGATE_VERSION}}), 1);
+    out.gauge("open_connections", "On the HTTPS port.", static_cast<double>(https_.open_connections()));
+    if (const auto expiry = certificates_.tls().expiry()) {
+      out.gauge("certificate_expiry_timestamp_seconds", "When the serving certificate expires.",
+                std::chrono::duration<double>(expiry->time_since_epoch()).count());
+    }
+    write_replica(out, replica_.figures(), replica_.ledger());
+    metrics_.write(out);
+    return out.text() + usage_.text();
+  }
+
+  std::atomic<bool> stopping_ = false;
+  Metrics metrics_;
+  CertificateKeeper certificates_;
+  Listener https_;
+  Listener status_;
+  sync::Replica replica_;
+  Gate gate_;
+  Reviews reviews_;
+  UsageMetrics usage_;
+};
+
+Server::Server(const ServerOptions& options, kube::Client& client, const Clock& clock)
+    : parts_(std::make_unique<Parts>(options, client, clock)) {}
+
+Server::~Server() = default;
+
+void Server::start() { parts_->start(); }
+
+void Server::stop() { parts_->stop(); }
+
+}  // namespace queuegate::server
