@@ -20,7 +20,8 @@ _RUN = {
 
 def _anonymous(entry: tarfile.TarInfo) -> tarfile.TarInfo:
     mode = 0o755 if entry.mode & 0o100 else 0o644
-    return entry.replace(uid=0, gid=0, uname="", gname="", mtime=0, mode=mode)
+    # A deep copy would take the whole archive with it.
+    return entry.replace(uid=0, gid=0, uname="", gname="", mtime=0, mode=mode, deep=False)
 
 
 def _tar_of_folder(folder: Path) -> bytes:

@@ -51,6 +51,9 @@ def _copy_licences(libraries: list[Path], folder: Path) -> None:
             target = folder / f"{package['name']}-{package['version']}"
             target.mkdir(exist_ok=True)
             (target / "SPDX").write_text(package["license"] + "\n")
+            for name in package["files"]:
+                if name.startswith("share/licenses/"):
+                    shutil.copy(_ENVIRONMENT / name, target)
             if texts.is_dir():
                 shutil.copytree(texts, target, dirs_exist_ok=True)
 
