@@ -6,6 +6,7 @@ ledger_dep = declare_dependency(
       'accounts.cpp',
       'assessment.cpp',
       'charges.cpp',
+      'checkpoint.cpp',
       'entries.cpp',
       'facts.cpp',
       'ledger.cpp',

@@ -27,17 +27,6 @@ std::int64_t generation_of(Node object) { return object["metadata"]["generation"
 
 }  // namespace
 
-const std::vector<ApiResource>& kueue_resources() {
-  const auto resource = [](const char* kind, const char* plural) {
-    return ApiResource{.group = "kueue.x-k8s.io", .version = "v1beta2", .kind = kind, .resource = plural};
-  };
-  static const std::vector<ApiResource> resources{
-      resource("LocalQueue", "localqueues"), resource("ClusterQueue", "clusterqueues"),
-      resource("ResourceFlavor", "resourceflavors"), resource("Cohort", "cohorts"),
-      resource("WorkloadPriorityClass", "workloadpriorityclasses")};
-  return resources;
-}
-
 bool KueueMirror::keep(Objects& objects, Node object) {
   Kept& kept = objects[full_name(object)];
   Kept seen{

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "queuegate/base/log.hpp"
+#include "queuegate/policy/kueue_api.hpp"
 
 namespace queuegate::sync {
 
@@ -20,7 +21,7 @@ PolicyKeeper::PolicyKeeper(Strings paths, const KueueMirror& kueue,
     return;
   }
   KueueMirror::Contents yet_to_come;
-  for (const ApiResource& api : kueue_resources()) {
+  for (const ApiResource& api : kueue_policy_resources()) {
     yet_to_come.known_kinds.push_back(api.kind);
   }
   const LoadedPolicy beside_kueue = load(files_, yet_to_come);

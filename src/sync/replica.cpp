@@ -1,5 +1,6 @@
 #include "queuegate/sync/replica.hpp"
 
+#include "queuegate/policy/kueue_api.hpp"
 #include "queuegate/sync/election.hpp"
 #include "queuegate/sync/site.hpp"
 
@@ -13,7 +14,7 @@ constexpr std::chrono::milliseconds rebuild_spacing{50};
 constexpr Seconds discovery_interval{1};
 
 bool serves_kueue(kube::Client& client) {
-  const auto served = kube::discover(client, kueue_resources());
+  const auto served = kube::discover(client, kueue_policy_resources());
   return served && !served->empty();
 }
 

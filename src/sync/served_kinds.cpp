@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "queuegate/kube/api.hpp"
-#include "queuegate/sync/kueue_mirror.hpp"
+#include "queuegate/policy/kueue_api.hpp"
 
 namespace queuegate::sync {
 
@@ -36,7 +36,7 @@ bool ServedKinds::refresh(const Policy& policy, const std::stop_token& stop) {
 
 std::optional<Served> ServedKinds::ask(const Policy& policy, const std::stop_token& stop) {
   Served served{.facts_signature = policy.facts_signature, .resources = {job_kind().api, pod_kind().api}};
-  std::vector<ApiResource> wanted = kueue_resources();
+  std::vector<ApiResource> wanted = kueue_policy_resources();
   for (const Kind& kind : policy.kinds) {
     if (kind.role != Role::holder && served.find(kind.api) == nullptr) {
       wanted.push_back(kind.api);

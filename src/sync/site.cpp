@@ -5,6 +5,7 @@
 
 #include "queuegate/base/log.hpp"
 #include "queuegate/kube/watcher.hpp"
+#include "queuegate/policy/kueue_api.hpp"
 
 namespace queuegate::sync {
 namespace {
@@ -15,12 +16,14 @@ constexpr Seconds wide_read_spacing{1};
 constexpr Seconds read_timeout{2};
 constexpr int most_readers = 16;
 
+const std::string& kueue_group() { return kueue_policy_resources().front().group; }
+
 std::vector<ApiResource> site_resources(const Served& served) {
   std::vector<ApiResource> resources{
       {.version = "v1", .kind = "LimitRange", .resource = "limitranges"},
       {.version = "v1", .kind = "Namespace", .resource = "namespaces"},
       {.group = "node.k8s.io", .version = "v1", .kind = "RuntimeClass", .resource = "runtimeclasses"}};
-  for (const ApiResource& wanted : kueue_resources()) {
+  for (const ApiResource& wanted : kueue_policy_resources()) {
     if (const ApiResource* api = served.find(wanted)) {
       resources.push_back(*api);
     }
@@ -35,7 +38,7 @@ class Site::Source final : public kube::Observer {
   Source(Site& site, const ApiResource& api)
       : site_(site),
         api_(api),
-        is_kueue_(api.group == kueue_resources().front().group),
+        is_kueue_(api.group == kueue_group()),
         watcher_(site.client_, site.clock_, {.api = api}, *this) {}
 
   [[nodiscard]] const ApiResource& api() const { return api_; }
@@ -137,7 +140,7 @@ bool Site::settled() const {
 }
 
 void Site::read_kueue_again(const std::string& ns, const Served& served) {
-  const ApiResource* local_queues = served.find(kueue_resources().front());
+  const ApiResource* local_queues = served.find({.group = kueue_group(), .kind = "LocalQueue"});
   if (local_queues == nullptr) {
     return;
   }

@@ -55,7 +55,9 @@ const Item* lookup(const ByName<Item>& table, std::string_view name) {
   return found == table.end() ? nullptr : &found->second;
 }
 
-struct Objects {
+}  // namespace
+
+struct ClusterObjects {
   // By "namespace/name".
   ByName<ContainerDefaults> limit_ranges;
   ByName<Resources> overheads;
@@ -87,7 +89,7 @@ struct Objects {
 
   // Calls `action` with the kind's table here and in `other`. Gives its result if the kind affects charges.
   template <typename Action>
-  bool with_table(std::string_view kind, Objects& other, Action action) {
+  bool with_table(std::string_view kind, ClusterObjects& other, Action action) {
     if (kind == "Namespace") {
       action(namespaces, other.namespaces);
     } else if (kind == "ClusterQueue") {
@@ -98,11 +100,9 @@ struct Objects {
   }
 };
 
-}  // namespace
-
 struct ClusterState::Tables {
   std::shared_mutex mutex;
-  Objects objects;
+  ClusterObjects objects;
 };
 
 ClusterState::ClusterState() : tables_(std::make_unique<Tables>()) {}
@@ -115,13 +115,13 @@ bool ClusterState::observe(std::string_view kind, Node object) {
 
 bool ClusterState::forget(std::string_view kind, Node object) {
   const std::scoped_lock lock(tables_->mutex);
-  Objects& objects = tables_->objects;
-  return objects.with_table(kind, objects,
-                            [&](auto& table, auto&) { return table.erase(Objects::key(kind, object)) > 0; });
+  ClusterObjects& objects = tables_->objects;
+  return objects.with_table(
+      kind, objects, [&](auto& table, auto&) { return table.erase(ClusterObjects::key(kind, object)) > 0; });
 }
 
 bool ClusterState::replace_all(std::string_view kind, const std::vector<Value>& objects) {
-  Objects fresh;
+  ClusterObjects fresh;
   for (const Value& object : objects) {
     fresh.observe(kind, object);
   }

@@ -7,12 +7,8 @@
 #include <vector>
 
 #include "queuegate/manifest/document.hpp"
-#include "queuegate/workload/kind.hpp"
 
 namespace queuegate::sync {
-
-// The kinds that are policy documents, in the version that is preferred.
-const std::vector<ApiResource>& kueue_resources();
 
 // The specs of the cluster's Kueue objects. Safe to share between threads.
 class KueueMirror {

@@ -1,0 +1,135 @@
+#include "queuegate/kube/kubeconfig.hpp"
+
+#include <fmt/format.h>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "queuegate/base/finding.hpp"
+#include "queuegate/kube/client.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace queuegate::kube {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+
+std::string kubeconfig_with(std::string_view user) {
+  return fmt::format(R"(current-context: one
+clusters: [{{name: site, cluster: {{server: "https://127.0.0.1:6443", tls-server-name: api}}}}]
+contexts:
+  - {{name: one, context: {{cluster: site, user: me}}}}
+  - {{name: two, context: {{cluster: site, namespace: team}}}}
+users:
+  - name: me
+    user: {}
+)",
+                     user);
+}
+
+Cluster cluster_with(test::ScratchFolder& folder, std::string_view user) {
+  return find_cluster({.kubeconfig = folder.write("config", kubeconfig_with(user))});
+}
+
+constexpr std::string_view shell_plugin =
+    "{exec: {apiVersion: client.authentication.k8s.io/v1, command: sh, args: [SCRIPT], interactiveMode: "
+    "Never, "
+    "provideClusterInfo: true, env: [{name: PREFIX, value: secret}]}}";
+
+std::shared_ptr<Credentials> plugin_running(test::ScratchFolder& folder, std::string_view script) {
+  std::string user(shell_plugin);
+  user.replace(user.find("SCRIPT"), std::string_view("SCRIPT").size(), folder.write("plugin", script));
+  return cluster_with(folder, user).connection.credentials;
+}
+
+}  // namespace
+
+TEST_CASE("a context gives the server, the user and the namespace", "[kubeconfig]") {
+  test::ScratchFolder folder;
+  const Cluster current = cluster_with(folder, "{token: abc}");
+  CHECK(current.connection.url == "https://127.0.0.1:6443");
+  CHECK(current.connection.server_name == "api");
+  CHECK(current.connection.credentials->current().token == "abc");
+  CHECK(current.ns == "default");
+
+  const Cluster named = find_cluster({.kubeconfig = folder.path() + "/config", .context = "two"});
+  CHECK(named.ns == "team");
+  CHECK(named.connection.credentials->current() == Identity{});
+  CHECK_THROWS_WITH(find_cluster({.kubeconfig = folder.path() + "/config", .context = "three"}),
+                    ContainsSubstring("no context named 'three'; it has one and two"));
+}
+
+TEST_CASE("of the files in KUBECONFIG, the first that says something wins", "[kubeconfig]") {
+  test::ScratchFolder folder;
+  const std::string list = fmt::format("{}/absent:{}:{}", folder.path(),
+                                       folder.write("first", "users: [{name: me, user: {token: first}}]"),
+                                       folder.write("second", kubeconfig_with("{token: second}")));
+  setenv("KUBECONFIG", list.c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
+  const Cluster cluster = find_cluster({});
+  unsetenv("KUBECONFIG");  // NOLINT(concurrency-mt-unsafe)
+  CHECK(cluster.connection.credentials->current().token == "first");
+}
+
+TEST_CASE("a token file beats a token, and is read again after a refusal", "[kubeconfig]") {
+  test::ScratchFolder folder;
+  folder.write("token", "old\n");
+  const auto credentials = cluster_with(folder, "{token: inline, tokenFile: token}").connection.credentials;
+  CHECK(credentials->current().token == "old");
+  folder.write("token", "new\n");
+  credentials->refused(credentials->current());
+  CHECK(credentials->current().token == "new");
+}
+
+TEST_CASE("credentials that cannot be used are refused with their line, and no secret", "[kubeconfig]") {
+  const auto [user, complaint] = GENERATE(table<std::string, std::string>({
+      {"{username: me, password: hunter2}", "config:8: username is not supported"},
+      {"{auth-provider: {name: oidc, config: {id-token: hunter2}}}",
+       "config:8: auth-provider is not supported"},
+      {"{token: hunter2, as: root}", "config:8: as is not supported"},
+      {"{client-key-data: 'hunter2!'}", "config:8: client-key-data is not base64"},
+      {"{client-certificate-data: aGk=}", "config:8: a client certificate and a client key"},
+      {"{exec: {args: [hunter2]}}", "config:8: exec needs a command"},
+      {"{tokenFile: absent}", "absent: No such file or directory (the token file)"},
+      {"{token: *hunter2}", "the kubeconfig is not valid YAML"},
+  }));
+  test::ScratchFolder folder;
+  CHECK_THROWS_WITH(cluster_with(folder, user),
+                    ContainsSubstring(complaint) && !ContainsSubstring("hunter2"));
+}
+
+TEST_CASE("a plugin is run once, and again after a refusal", "[kubeconfig]") {
+  test::ScratchFolder folder;
+  const auto credentials = plugin_running(folder, R"sh(
+    case $KUBERNETES_EXEC_INFO in *'"server":"https://127.0.0.1:6443"'*) ;; *) exit 1 ;; esac
+    printf x >> "$0.runs"
+    printf '{"status": {"token": "%s-%s"}}' "$PREFIX" "$(cat "$0.runs")"
+  )sh");
+  CHECK(credentials->current().token == "secret-x");
+  CHECK(credentials->current().token == "secret-x");
+  credentials->refused({.token = "secret-x"});
+  CHECK(credentials->current().token == "secret-xx");
+}
+
+TEST_CASE("a plugin that fails is named, and its output is not quoted", "[kubeconfig]") {
+  const auto [script, complaint] = GENERATE(table<std::string, std::string>({
+      {"echo hunter2; exit 3", "the credential plugin sh ended with status 3"},
+      {"echo hunter2", "printed no ExecCredential"},
+      {"exec yes hunter2", "printed over 1 MiB"},
+  }));
+  test::ScratchFolder folder;
+  CHECK_THROWS_WITH(plugin_running(folder, script)->current(),
+                    ContainsSubstring(complaint) && !ContainsSubstring("hunter2"));
+}
+
+TEST_CASE("a client is not made for a connection that cannot work", "[kubeconfig]") {
+  CHECK_NOTHROW(make_client({.url = "https://[::1]:6443/k8s/clusters/a/"}));
+  CHECK_THROWS_WITH(make_client({.url = "ftp://127.0.0.1"}), ContainsSubstring("neither https nor http"));
+  CHECK_THROWS_WITH(make_client({.url = "https://127.0.0.1:99999"}), ContainsSubstring("bad port"));
+  CHECK_THROWS_WITH(make_client({.url = "https://"}), ContainsSubstring("no usable host"));
+  CHECK_THROWS_WITH(make_client({.url = "https://me:hunter2@127.0.0.1"}), !ContainsSubstring("hunter2"));
+  CHECK_THROWS_WITH(make_client({.url = "https://127.0.0.1", .ca_pem = "text"}),
+                    ContainsSubstring("no PEM certificate"));
+}
+
+}  // namespace queuegate::kube
