@@ -15,7 +15,7 @@ inline constexpr Seconds binding_timeout{30};
 // By uid: why a release did not go through. Such a workload is passed over, and blocks nobody.
 using FailedReleases = std::unordered_map<std::string, std::string>;
 
-bool is_held(const Facts& facts);
+bool is_in_line(const Facts& facts);
 // Whether any queue has waitForNodes, so that a NodeTable is needed.
 bool needs_nodes(const Policy& policy);
 

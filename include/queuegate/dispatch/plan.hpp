@@ -34,6 +34,8 @@ struct Waiting {
   std::optional<Time> estimated_start;
   // What it lacks is being kept for it.
   bool reserving = false;
+
+  [[nodiscard]] std::string explanation() const;
 };
 
 // What is set aside for a workload, in a limit or on a node.

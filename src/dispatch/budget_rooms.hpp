@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "obstacle.hpp"
+#include "queuegate/ledger/ledger.hpp"
+
+namespace queuegate::dispatch {
+
+Breadth breadth_of(const Bill& bill);
+
+// The accounts of the budgets that make workloads wait, through one pass.
+class BudgetRooms {
+ public:
+  explicit BudgetRooms(const LedgerSnapshot& snapshot) : snapshot_(snapshot) {}
+
+  std::optional<Obstacle> obstacle(const Bill& bill, std::optional<Seconds> wall_time);
+  void take(const Bill& bill, std::optional<Seconds> wall_time);
+
+  bool is_kept(const Bill& bill);
+  // Nothing if it hangs on others ending before their wall time.
+  std::optional<Time> earliest(const Bill& bill, std::optional<Seconds> wall_time);
+  void keep(const Bill& bill, std::optional<Time> start, std::optional<Seconds> wall_time);
+
+ private:
+  struct Period {
+    BudgetPeriod figures;
+    Money kept;
+  };
+  struct Account {
+    // The ledger's, and two more of each window to look ahead.
+    std::vector<Period> periods;
+    bool is_kept = false;
+  };
+  // Whether what is promised to others, and kept for them, is counted.
+  enum class Others : std::uint8_t { counted, ignored };
+
+  Account& account_of(const Bill& bill);
+  static Money left_in(const Period& period, Others others);
+  static const Period* overdrawn(const Account& account, Rate rate, Time start,
+                                 std::optional<Seconds> wall_time, Others others);
+  std::optional<Time> first_start(const Bill& bill, std::optional<Seconds> wall_time, Others others);
+
+  const LedgerSnapshot& snapshot_;
+  std::unordered_map<std::string, Account> accounts_;
+};
+
+}  // namespace queuegate::dispatch

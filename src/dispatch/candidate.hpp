@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "node_line.hpp"
+#include "obstacle.hpp"
+#include "queuegate/ledger/charges.hpp"
+
+namespace queuegate::dispatch {
+
+enum class Move : std::uint8_t { none, flavor };
+
+// A held workload on one flavor, and what stands in its way there.
+struct Candidate {
+  FactsPtr facts;
+  // Null for a queue that is gone.
+  const Queue* queue = nullptr;
+  // Of its limits and its budget, those that a release answers to.
+  std::vector<Charge> limits;
+  std::optional<Bill> bill;
+
+  // The narrowest, or one that lasts.
+  std::optional<Obstacle> obstacle;
+  std::vector<std::size_t> full_limits;
+  bool over_budget = false;
+  NodeFit nodes;
+
+  static Candidate of(const Policy& policy, FactsPtr facts, Move move);
+  void meet(Obstacle found);
+};
+
+}  // namespace queuegate::dispatch

@@ -1,0 +1,43 @@
+#include "node_words.hpp"
+
+#include <fmt/format.h>
+
+#include "obstacle.hpp"
+
+namespace queuegate::dispatch {
+namespace {
+
+std::string pod_size(Resources request) {
+  request.erase(pods_resource);
+  return request.empty() ? "no requests" : request.str();
+}
+
+std::string suitable_nodes(std::size_t count) {
+  return count == 1 ? "the 1 node that suits it" : fmt::format("the {} nodes that suit it", count);
+}
+
+}  // namespace
+
+Reason no_node_ever(const Resources& request, std::size_t suitable) {
+  return {.cause = Cause::never_fits,
+          .topic = "nodes",
+          .message = suitable == 0
+                         ? "no ready, uncordoned node matches its selector, affinity and tolerations"
+                         : fmt::format("a pod with {} is too large for {}", pod_size(request),
+                                       suitable_nodes(suitable))};
+}
+
+Reason no_node_now(const NodeShortage& shortage) {
+  const std::string size = pod_size(shortage.request);
+  const std::string nodes = suitable_nodes(shortage.suitable);
+  std::string message = shortage.pods == 1
+                            ? fmt::format("there is no room for its pod ({}) on {}", size, nodes)
+                            : fmt::format("there is room for at most {} of its {} pods ({}) on {}",
+                                          shortage.fitting, shortage.pods, size, nodes);
+  if (shortage.some_are_kept) {
+    message += fmt::format("; some room is {}", kept_for_another);
+  }
+  return {.cause = Cause::nodes, .topic = "nodes", .message = std::move(message)};
+}
+
+}  // namespace queuegate::dispatch
