@@ -56,8 +56,11 @@ void append(Findings& findings, Findings more) { std::ranges::move(more, std::ba
 std::string describe(const Findings& findings) {
   std::string text;
   for (const Finding& finding : findings) {
+    // Only no-route has lines of its own, one for each reason; any other newline is a user's.
+    Strings lines = finding.code == Code::no_route ? split(finding.message, '\n') : Strings{finding.message};
+    std::ranges::transform(lines, lines.begin(), printable);
     text += fmt::format("  {}{}: {}\n", finding.severity == Severity::warning ? "warning: " : "",
-                        name_of(finding.code), printable(finding.message));
+                        name_of(finding.code), join(lines, "\n      "));
     if (!finding.fix.empty()) {
       text += fmt::format("    fix: {}\n", printable(finding.fix));
     }

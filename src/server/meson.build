@@ -28,7 +28,7 @@ transport_lib = static_library(
   link_with: http_lib,
 )
 
-server_dependencies = [kube_dep, ledger_dep]
+server_dependencies = [admission_dep, sync_dep]
 
 server_dep = declare_dependency(
   dependencies: server_dependencies,

@@ -70,7 +70,8 @@ void for_each_place(const Kind& kind, Node object, Visit visit) {
       continue;
     }
     for (const std::string& pointer : expand_pointer(object, path.each)) {
-      if (const Node place = object.at(pointer); place.exists()) {
+      const Node place = object.at(pointer);
+      if (place.exists() && (place.at(path.pod_template)["spec"].exists() || !path.default_requests.empty())) {
         visit(path, place, pointer + path.pod_template);
       }
     }
@@ -99,9 +100,6 @@ Workload read_workload(const Kind& kind, Node object, std::string_view ns, const
   Workload workload{.kind = &kind, .object = object};
   for_each_place(kind, object, [&](const PodSetPath& path, Node place, std::string pointer) {
     const Node spec = object.at(pointer)["spec"];
-    if (!spec.exists() && path.default_requests.empty()) {
-      return;
-    }
     const std::string_view runtime_class = stored_pod ? "" : spec["runtimeClassName"].text();
     const Resources overhead = runtime_class.empty() ? Resources() : cluster.overhead(runtime_class);
     PodSet set{.pointer = std::move(pointer),
@@ -121,16 +119,24 @@ Workload read_workload(const Kind& kind, Node object, std::string_view ns, const
   return workload;
 }
 
+std::vector<std::pair<std::string, bool>> pod_set_places(const Kind& kind, Node object) {
+  std::vector<std::pair<std::string, bool>> places;
+  for_each_place(kind, object, [&](const PodSetPath&, Node, const std::string& pointer) {
+    places.emplace_back(pointer, object.at(pointer)["spec"].exists());
+  });
+  return places;
+}
+
 Strings template_pointers(const Kind& kind, Node object) {
   if (kind.role == Role::holder) {
     return {kind.held_template + (kind.holds_jobs ? "/spec/template" : "")};
   }
   Strings pointers;
-  for_each_place(kind, object, [&](const PodSetPath&, Node, std::string pointer) {
-    if (object.at(pointer)["spec"].exists()) {
+  for (auto& [pointer, has_template] : pod_set_places(kind, object)) {
+    if (has_template) {
       pointers.push_back(std::move(pointer));
     }
-  });
+  }
   return pointers;
 }
 

@@ -27,10 +27,13 @@ struct Review {
 std::optional<Review> read_review(std::string_view text);
 
 // Allows, with the patch from the submitted object to this one.
-std::string answer_with_patch(const Review& review, Node edited);
+std::string answer_with_patch(const Review& review, Node edited, const Findings& warnings);
 // Allows or refuses, with warnings and audit annotations.
 std::string answer_with_verdict(const Review& review, const Judgement& judgement);
 // A 429, which kubectl retries by itself, for when no decision can be made now.
 std::string answer_try_again(const Review& review, std::string_view reason, bool from_controller);
+
+// Comma-separated, each once, as the audit log and our own have them.
+std::string codes_of(const Findings& findings);
 
 }  // namespace queuegate::admission

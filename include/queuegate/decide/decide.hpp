@@ -64,7 +64,8 @@ struct Judgement {
 struct Placement {
   // With the edits and the stamps.
   Value object;
-  // What judge() would say of that object at this moment.
+  // For a create, what judge() would say of that object at this moment. For an update, only the
+  // warnings about the edits, which judge() cannot see.
   Judgement judgement;
 };
 

@@ -12,6 +12,8 @@ bool can_hold(const Policy& policy, const Kind& kind);
 // Stamped, and really kept from starting.
 bool is_held(const Kind& kind, Node object);
 void put_hold(Value& object, const Policy& policy, const Kind& kind, Time since);
+// Gives the object the marks that an earlier version of it has.
+void restore_hold(Value& object, const Kind& kind, Node held);
 // Takes off the marks that are there, under whatever policy they were put on.
 void lift_hold(Value& object, const Kind& kind);
 

@@ -39,6 +39,9 @@ class Gate {
 
  private:
   class Arrivals;
+  template <typename Decide>
+  auto decide_on_fresh_policy(const Submission& submission, Decide decide);
+  void steer(const admission::Review& review, Placement& placement) const;
   std::string mutate(const admission::Review& review);
   std::string validate(const admission::Review& review);
 

@@ -52,6 +52,8 @@ enum class Stage : std::uint8_t { submitted, stored };
 Workload read_workload(const Kind& kind, Node object, std::string_view ns, const ClusterState& cluster,
                        Stage stage);
 
+// The pointer and has_template of each pod set that read_workload would give.
+std::vector<std::pair<std::string, bool>> pod_set_places(const Kind& kind, Node object);
 // The pointers to an object's pod templates; for a holder, to the one that it holds.
 Strings template_pointers(const Kind& kind, Node object);
 // Of a pod spec's init containers and containers.

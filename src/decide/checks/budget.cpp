@@ -1,0 +1,85 @@
+// A workload's worst case must fit in what is left of every window of its budget.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "checks.hpp"
+#include "queuegate/base/pointer.hpp"
+#include "queuegate/workload/stamps.hpp"
+
+namespace queuegate {
+namespace {
+
+// Waiting cannot help if a whole empty period is too small, or the window never resets.
+bool is_hopeless(const Shortfall& shortfall, const Facts& facts) {
+  const BudgetPeriod& period = shortfall.period;
+  if (!period.window) {
+    return period.spent + shortfall.cost > period.amount;
+  }
+  return shortfall.bill.rate.over(std::min(facts.wall_time.value_or(longest_span), *period.window)) > period.amount;
+}
+
+Finding shortfall_finding(const Shortfall& shortfall, const Facts& facts) {
+  const BudgetPeriod& period = shortfall.period;
+  const std::string when = period.window && period.until
+                               ? fmt::format("in the {} window that resets at {}", format_duration(*period.window), format_time(*period.until))
+                               : "and never resets";
+  const std::string numbers = fmt::format("it may cost {}, but {} has {} of {} left {} ({} spent, {} promised to unfinished work)",
+      shortfall.cost.str(), shortfall.bill.scope(), std::max(period.left(), Money()).str(), period.amount.str(), when,
+      period.spent.str(), period.promised.str());
+  const bool hopeless = is_hopeless(shortfall, facts);
+  if (shortfall.bill.budget->when_exceeded == WhenExceeded::wait && !facts.released && !hopeless) {
+    return {.code = Code::held, .severity = Severity::warning, .message = "it waits for its budget: " + numbers, .source = shortfall.bill.budget->source};
+  }
+  return {.code = Code::over_budget,
+          .message = numbers,
+          .fix = std::string("ask for a shorter wall time or fewer resources") + (hopeless ? "" : ", or submit again when more is left"),
+          .source = shortfall.bill.budget->source};
+}
+
+Finding endless_finding(const Case& placed) {
+  const Subject& subject = placed.subject;
+  std::string fix = "use a queue that has no budget";
+  if (!subject.is_service() && !subject.kind.wall_time.empty()) {
+    fix = "set " + dotted(subject.submitted_pointer(subject.kind.wall_time));
+  } else if (!subject.is_service() && subject.policy.kueue.on) {
+    fix = fmt::format("set the label {}", max_exec_time_label);
+  }
+  return {.code = Code::over_budget,
+          .message = fmt::format("{} has no wall time, so there is no end to what it could take from {}", subject.noun(), placed.charges.bill->scope()),
+          .fix = std::move(fix),
+          .source = placed.charges.bill->budget->source};
+}
+
+}  // namespace
+
+Findings shortfall_findings(const Assessment& assessment, const Facts& facts) {
+  if (!assessment.unknown_spend.empty()) {
+    return {{.code = Code::over_budget,
+             .message = "what is left of the budget is not known: " + assessment.unknown_spend,
+             .fix = "ask an administrator to repair or delete that checkpoint"}};
+  }
+  Findings findings;
+  for (const Shortfall& shortfall : assessment.shortfalls) {
+    Finding finding = shortfall_finding(shortfall, facts);
+    if (finding.code != Code::held || facts.held_since) {
+      findings.push_back(std::move(finding));
+    }
+  }
+  return findings;
+}
+
+Findings check_budget(const Case& placed) {
+  if (!placed.charges.bill) {
+    return {};
+  }
+  // What costs nothing by the hour needs no end.
+  const bool has_no_end = !placed.facts.wall_time && placed.charges.bill->rate != Rate();
+  Findings findings = has_no_end ? Findings{endless_finding(placed)} : shortfall_findings(placed.assessment, placed.facts);
+  for (Finding& finding : findings) {
+    finding.pointer = placed.subject.submitted_pointer(placed.subject.kind.wall_time);
+  }
+  return findings;
+}
+
+}  // namespace queuegate

@@ -1,0 +1,58 @@
+// A workload that does not fit beside the others is refused, or told that it waits.
+#include <fmt/format.h>
+
+#include "checks.hpp"
+
+namespace queuegate {
+
+Finding in_words_of(const Charge& charge, const Facts& facts, Finding finding) {
+  finding.source = charge.limit->source;
+  if (charge.rule == nullptr) {
+    return finding;
+  }
+  const Variables variables{.ns = facts.ns, .user = facts.user};
+  if (!charge.enforced()) {
+    finding.severity = Severity::warning;
+  }
+  if (!charge.rule->message.empty()) {
+    finding.message = fmt::format("{} ({})", variables.expand(charge.rule->message), finding.message);
+  }
+  if (!charge.rule->fix.empty()) {
+    finding.fix = variables.expand(charge.rule->fix);
+  }
+  return finding;
+}
+
+Findings excess_findings(const Assessment& assessment, const Facts& facts) {
+  Findings findings;
+  for (const auto& [charge, resource, used, temporary] : assessment.excesses) {
+    const Quantity amount = charge.amount.get(resource);
+    const Quantity most = charge.max.get(resource);
+    const bool waits = charge.waits() && charge.enforced() && !facts.released;
+    // The first never fits, and the second was suspended by its owner and is not in the line yet.
+    if (amount > most || (waits && !facts.held_since)) {
+      continue;
+    }
+    const std::string usage = fmt::format("{} has {} of {} {} in use, and this needs {}", charge.scope(), used.str(resource),
+                                          most.str(resource), resource, amount.str(resource));
+    const Quantity free = most - used;
+    const bool could_shrink = free > Quantity() && resource != jobs_resource;
+    Finding finding = waits ? Finding{.code = Code::held, .severity = Severity::warning, .message = "it waits its turn: " + usage}
+                            : Finding{.code = Code::over_limit,
+                                      .message = usage,
+                                      .fix = could_shrink ? fmt::format("ask for at most {} {}, or submit again when other work has finished", free.str(resource), resource)
+                                                          : "submit again when other work has finished, or delete some"};
+    findings.push_back(in_words_of(charge, facts, std::move(finding)));
+  }
+  return findings;
+}
+
+Findings check_limits(const Case& placed) {
+  Findings findings = excess_findings(placed.assessment, placed.facts);
+  for (Finding& finding : findings) {
+    finding.pointer = size_pointer(placed.subject, placed.workload);
+  }
+  return findings;
+}
+
+}  // namespace queuegate

@@ -1,0 +1,139 @@
+// Every `require` of the queue and of the matching rules must hold, once the edits are made.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "../fields/conditions.hpp"
+#include "checks.hpp"
+#include "queuegate/base/pointer.hpp"
+
+namespace queuegate {
+namespace {
+
+Seconds as_seconds(Quantity number) { return Seconds{static_cast<std::int64_t>(number.milli() / 1000)}; }
+
+// A manifest takes a duration in seconds, so a fix gives both.
+std::string operand_text(const Condition& condition, const Operand& operand, const Variables& variables, bool for_manifest) {
+  if (!is_duration(condition.field) || !operand.number) {
+    return variables.expand(operand.text, usage_of(condition.field));
+  }
+  const Seconds duration = as_seconds(*operand.number);
+  return for_manifest ? fmt::format("{} ({})", duration.count(), format_duration(duration)) : format_duration(duration);
+}
+
+std::string expectation(const Condition& condition, const Variables& variables, bool for_manifest) {
+  Strings parts;
+  for (const Comparison& comparison : condition.comparisons) {
+    Strings operands;
+    for (const Operand& operand : comparison.operands) {
+      operands.push_back(operand_text(condition, operand, variables, for_manifest));
+    }
+    const std::string values = listing(operands, "or");
+    switch (comparison.op) {
+      case Operator::exists:
+        if (condition.comparisons.size() == 1) {
+          parts.emplace_back(comparison.operands.front().text == "true" ? "a value" : "no value");
+        }
+        break;
+      case Operator::equals:
+      case Operator::in: parts.push_back(values); break;
+      case Operator::not_in: parts.push_back("anything but " + values); break;
+      case Operator::matches: parts.push_back("a match of " + values); break;
+      case Operator::min: parts.push_back("at least " + values); break;
+      case Operator::max: parts.push_back("at most " + values); break;
+      case Operator::less_than: parts.push_back("less than " + values); break;
+      case Operator::greater_than: parts.push_back("more than " + values); break;
+    }
+  }
+  return join(parts, " and ");
+}
+
+std::string actual_text(const Condition& condition, const Reading& reading) {
+  if (!reading.written && (!reading.number || reading.number->is_zero() || is_wall_time(condition.field))) {
+    return is_wall_time(condition.field) ? "not set, so endless" : "not set";
+  }
+  return is_duration(condition.field) && reading.number ? format_duration(as_seconds(*reading.number)) : reading.text;
+}
+
+std::string requirement_fix(const Condition& condition, const Reading& reading, const Variables& variables) {
+  const std::string wanted = expectation(condition, variables, true);
+  if (wanted == "no value") {
+    return "remove " + dotted(reading.pointer);
+  }
+  switch (condition.field) {
+    case Field::kind: return "submit it as " + wanted;
+    case Field::pods: return fmt::format("run {} pods at once", wanted);
+    case Field::total: return fmt::format("ask for {} of {} over all pods", wanted, condition.key);
+    case Field::per_pod: return fmt::format("ask for {} of {} in each pod", wanted, condition.key);
+    default: return fmt::format("set {} to {}", dotted(reading.pointer), wanted);
+  }
+}
+
+std::string flags_for_condition(const Subject& subject, const Condition& condition, const Rule* rule) {
+  const auto mentions = [&condition](std::string_view variable) {
+    return std::ranges::any_of(condition.comparisons, [variable](const Comparison& comparison) {
+      return std::ranges::any_of(comparison.operands, [variable](const Operand& operand) { return operand.text.find(variable) != std::string::npos; });
+    });
+  };
+  bool needs_namespace = mentions("${namespace}");
+  bool needs_user = mentions("${user}");
+  if (rule != nullptr) {
+    needs_namespace = needs_namespace || !rule->match.namespaces.empty();
+    for (const Match& exception : rule->except) {
+      needs_namespace = needs_namespace || !exception.namespaces.empty();
+      needs_user = needs_user || !exception.users.empty() || !exception.groups.empty();
+    }
+  }
+  return subject.missing_flags(needs_namespace, needs_user);
+}
+
+Finding requirement_finding(const Subject& subject, const QueueRef& queue, const Condition& condition, const Reading& reading, const Rule* rule) {
+  const Variables variables = subject.variables();
+  Finding finding{.code = Code::requirement,
+                  .message = fmt::format("{} is {}, but {} requires {}", reading.name, actual_text(condition, reading),
+                                         rule == nullptr ? "queue " + queue.name : "rule " + rule->name, expectation(condition, variables, false)),
+                  .fix = rule == nullptr || rule->fix.empty() ? requirement_fix(condition, reading, variables) : variables.expand(rule->fix),
+                  .pointer = reading.pointer,
+                  .source = condition.source};
+  if (rule != nullptr && !rule->message.empty()) {
+    finding.message = fmt::format("{} ({})", variables.expand(rule->message), finding.message);
+  }
+  if (rule != nullptr && rule->mode == Mode::warn) {
+    finding.severity = Severity::warning;
+  }
+  finding.fix += flags_for_condition(subject, condition, rule);
+  return finding;
+}
+
+Findings test_conditions(const FieldSource& source, const QueueRef& queue, const Rule* rule) {
+  const Subject& subject = source.subject;
+  Findings findings;
+  for (const Condition& condition : rule == nullptr ? queue.spec->require : rule->require) {
+    if (condition.field == Field::kind && subject.origin == Origin::holder_child) {
+      continue;
+    }
+    for (const Reading& reading : read_field(source, condition.field, condition.key).value_or(std::vector<Reading>())) {
+      if (!passes(condition, reading, subject.variables())) {
+        findings.push_back(requirement_finding(subject, queue, condition, reading, rule));
+      }
+    }
+  }
+  return findings;
+}
+
+}  // namespace
+
+Findings check_router_requirements(const Subject& subject, const QueueRef& queue, const Workload& workload) {
+  return test_conditions({.subject = subject, .workload = workload}, queue, nullptr);
+}
+
+Findings check_requirements(const Case& placed) {
+  const FieldSource source{.subject = placed.subject, .workload = placed.workload, .own_demands = &placed.own_demands};
+  Findings findings = test_conditions(source, placed.queue, nullptr);
+  for (const Rule* rule : placed.rules) {
+    append(findings, test_conditions(source, placed.queue, rule));
+  }
+  return findings;
+}
+
+}  // namespace queuegate

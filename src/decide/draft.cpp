@@ -1,0 +1,164 @@
+#include "draft.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "queuegate/base/pointer.hpp"
+#include "queuegate/base/quantity.hpp"
+#include "queuegate/workload/stamps.hpp"
+
+namespace queuegate {
+namespace {
+
+// The API server respells quantities.
+bool stored_as(Node stored, Node written, std::string_view path) {
+  if (stored == written) {
+    return true;
+  }
+  if (!stored.exists() || !written.exists() || path.find("/resources/") == std::string_view::npos) {
+    return false;
+  }
+  const auto amount = Quantity::parse(stored.scalar());
+  return amount && amount == Quantity::parse(written.scalar());
+}
+
+std::optional<std::size_t> index_in(Node list, Node element) {
+  const std::vector<Node> items = list.items();
+  const auto found = std::ranges::find(items, element);
+  return found == items.end() ? std::nullopt : std::optional<std::size_t>(found - items.begin());
+}
+
+// Also the maps and lists that were made only to hold it.
+void erase_with_parents(Value& object, std::string_view path) {
+  while (object.erase(path)) {
+    path = parent_pointer(path);
+    if (object.at(path).size() > 0 || object.at(parent_pointer(path)).is_array()) {
+      break;
+    }
+  }
+}
+
+// A forged stamp must not reach what the request, and not the manifest, decides.
+bool may_be_edited(std::string_view path) {
+  const bool in_metadata = path.starts_with("/metadata");
+  return is_pointer(path) && path.find('/', 1) != std::string_view::npos &&
+         (!in_metadata || path.starts_with("/metadata/labels/") || path.starts_with("/metadata/annotations/"));
+}
+
+}  // namespace
+
+Edits read_edits(Node object) {
+  const std::string_view text = annotation_of(object, stamp::edits);
+  const std::optional<Value> list = text.size() > 2 ? parse_json(text) : std::nullopt;
+  Edits edits;
+  for (const Node item : list ? list->node().items() : std::vector<Node>()) {
+    if (may_be_edited(item["path"].text()) && item["now"].exists()) {
+      edits.push_back({.path = item["path"].str(),
+                       .was = item["was"],
+                       .now = item["now"],
+                       .by = item["by"].text() == "flavor" ? Editor::flavor : Editor::policy});
+    }
+  }
+  return edits;
+}
+
+std::string encode_edits(const Edits& edits) {
+  Value list = Value::array();
+  for (const Edit& edit : edits) {
+    Value item;
+    item.put("path", edit.path);
+    item.put("now", edit.now);
+    if (edit.was.node().exists()) {
+      item.put("was", edit.was);
+    }
+    if (edit.by == Editor::flavor) {
+      item.put("by", "flavor");
+    }
+    list.push(std::move(item));
+  }
+  return list.dump();
+}
+
+bool Draft::set(const std::string& path, Value value, Editor by) {
+  const Node present = object_.at(path);
+  if (stored_as(present, value, path) || (old_object_.exists() && present == old_object_.at(path))) {
+    return false;
+  }
+  Edit edit{.path = path, .was = present, .now = value, .by = by};
+  if (!object_.set(path, std::move(value))) {
+    return false;
+  }
+  edits_.push_back(std::move(edit));
+  return true;
+}
+
+bool Draft::append(const std::string& list, Value element, Editor by) {
+  if (index_in(object_.at(list), element) || !object_.set(list + "/-", element)) {
+    return false;
+  }
+  edits_.push_back({.path = list + "/-", .now = std::move(element), .by = by});
+  return true;
+}
+
+bool Draft::take_back(const Edit& edit) {
+  if (edit.appends()) {
+    const std::string_view list = parent_pointer(edit.path);
+    const auto index = index_in(object_.at(list), edit.now);
+    if (index) {
+      erase_with_parents(object_, child_pointer(list, std::to_string(*index)));
+    }
+    return index.has_value();
+  }
+  if (!stored_as(object_.at(edit.path), edit.now, edit.path)) {
+    return false;
+  }
+  if (edit.was.node().exists()) {
+    object_.set(edit.path, edit.was);
+  } else {
+    erase_with_parents(object_, edit.path);
+  }
+  return true;
+}
+
+void Draft::roll_back(std::size_t count) {
+  for (; edits_.size() > count; edits_.pop_back()) {
+    take_back(edits_.back());
+  }
+}
+
+Edits Draft::undo(const Edits& earlier) {
+  Edits found;
+  for (const Edit& edit : std::views::reverse(earlier)) {
+    if (take_back(edit)) {
+      found.push_back(edit);
+    }
+  }
+  return found;
+}
+
+void Draft::undo_flavor() {
+  for (const Edit& edit : std::views::reverse(edits_)) {
+    if (edit.by == Editor::flavor) {
+      take_back(edit);
+    }
+  }
+  std::erase_if(edits_, [](const Edit& edit) { return edit.by == Editor::flavor; });
+}
+
+void Draft::put_back(const Edits& earlier) {
+  for (const Edit& edit : earlier) {
+    if (edit.appends() ? !index_in(object_.at(parent_pointer(edit.path)), edit.now)
+                       : stored_as(object_.at(edit.path), edit.was, edit.path)) {
+      object_.set(edit.path, edit.now);
+    }
+  }
+  // A field may have been edited twice, by a default and then a cap.
+  const auto in_force = [&](const Edit& edit) {
+    return edit.appends() || std::ranges::any_of(earlier, [&](const Edit& last) {
+             return last.path == edit.path && stored_as(object_.at(edit.path), last.now, edit.path);
+           });
+  };
+  std::ranges::copy_if(earlier, std::back_inserter(edits_), in_force);
+}
+
+}  // namespace queuegate

@@ -1,0 +1,179 @@
+#include "assignments.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "queuegate/base/pointer.hpp"
+#include "queuegate/workload/progress.hpp"
+#include "queuegate/workload/stamps.hpp"
+#include "readings.hpp"
+
+namespace queuegate {
+namespace {
+
+enum class Verb : std::uint8_t { fill, cap, set };
+
+std::optional<Quantity> amount_at(Node node) { return node.exists() ? Quantity::parse(node.scalar()) : std::nullopt; }
+
+Value expanded(Node value, const Variables& variables, Usage usage) {
+  if (value.is_string()) {
+    return variables.expand(value.text(), usage);
+  }
+  Value copy = value;
+  for (const auto& [key, member] : value.members()) {
+    copy.put(key, expanded(member, variables, usage));
+  }
+  for (std::size_t index = 0; value.is_array() && index < value.size(); ++index) {
+    copy.set("/" + std::to_string(index), expanded(value.item(index), variables, usage));
+  }
+  return copy;
+}
+
+bool acts(Verb verb, Field field, Node present, Node wanted) {
+  if (verb == Verb::set) {
+    return true;
+  }
+  if (!present.exists()) {
+    return verb == Verb::fill || is_duration(field);
+  }
+  const auto amount = amount_at(present);
+  const auto most = amount_at(wanted);
+  return verb == Verb::cap && amount && most && *amount > *most;
+}
+
+// Keeps the container valid: a request is never above its limit, and an extended resource's are equal.
+void assign_container(Verb verb, const Assignment& assignment, const std::string& container, Draft& draft) {
+  const std::string& resource = assignment.key;
+  const std::string request_path = child_pointer(container + "/resources/requests", resource);
+  const std::string limit_path = child_pointer(container + "/resources/limits", resource);
+  const auto request = amount_at(draft.node().at(request_path));
+  const auto limit = amount_at(draft.node().at(limit_path));
+  const bool is_limit = assignment.field == Field::per_container_limit;
+  if (!acts(verb, assignment.field, draft.node().at(is_limit || !request ? limit_path : request_path), assignment.value)) {
+    return;
+  }
+  Quantity amount = amount_at(assignment.value).value_or(Quantity());
+  if (is_limit && verb == Verb::fill) {
+    amount = std::max(amount, request.value_or(amount));
+  }
+  const bool must_be_equal = resource.find('/') != std::string::npos || resource.starts_with("hugepages-");
+  if (is_limit || must_be_equal || (limit && *limit < amount)) {
+    draft.set(limit_path, amount.str(resource));
+  }
+  if (must_be_equal ? request.has_value() : !is_limit || (request && *request > amount)) {
+    draft.set(request_path, amount.str(resource));
+  }
+}
+
+// Another field of the manifest may give this one its value.
+bool is_given_elsewhere(Verb verb, const Assignment& assignment, const Subject& subject, Node object) {
+  if (assignment.field == Field::wall_time && verb != Verb::set && subject.policy.kueue.on) {
+    const auto wall_time = read_wall_time(subject.kind, object, true);
+    return wall_time && (verb == Verb::fill || wall_time->count() <= assignment.value.node().integer());
+  }
+  if (assignment.field == Field::priority_class && verb == Verb::fill) {
+    const Workload workload = subject.read(object);
+    const auto readings = read_field({.subject = subject, .workload = workload}, assignment.field, "");
+    return readings && std::ranges::any_of(*readings, &Reading::written);
+  }
+  return false;
+}
+
+void assign(Verb verb, const Assignment& assignment, const Subject& subject, Draft& draft) {
+  if (is_resource(assignment.field)) {
+    for (const std::string& pod : template_pointers(subject.kind, draft.node())) {
+      for (const std::string& container : container_pointers(draft.node(), pod + "/spec")) {
+        assign_container(verb, assignment, container, draft);
+      }
+    }
+    return;
+  }
+  if (is_given_elsewhere(verb, assignment, subject, draft.node())) {
+    return;
+  }
+  const Value value = expanded(assignment.value, subject.variables(), usage_of(assignment.field));
+  for (const std::string& pointer : field_pointers(subject, draft.node(), assignment.field, assignment.key).value_or(Strings())) {
+    if (acts(verb, assignment.field, draft.node().at(pointer), value)) {
+      draft.set(pointer, parent_pointer(pointer).ends_with("/metadata/labels") ? Value(value.node().scalar()) : value);
+    }
+  }
+}
+
+struct Author {
+  std::string name;
+  const Rule* rule = nullptr;
+};
+
+void assign_and_tell(Verb verb, const Assignment& assignment, const Author& author, const Subject& subject, Draft& draft,
+                     Findings& findings) {
+  const std::size_t before = draft.edits().size();
+  const bool pretend = author.rule != nullptr && author.rule->mode == Mode::warn;
+  assign(verb, assignment, subject, draft);
+  for (std::size_t index = before; index < draft.edits().size(); ++index) {
+    const Edit& edit = draft.edits()[index];
+    const bool was_the_users = std::ranges::find(draft.edits(), edit.path, &Edit::path)->was.node().exists();
+    if (was_the_users || pretend) {
+      const bool explains = author.rule != nullptr && !author.rule->message.empty();
+      findings.push_back({.code = Code::changed,
+                          .severity = Severity::warning,
+                          .message = fmt::format("{} {} {}{}{}", author.name, pretend ? "would change" : "changed", describe_edit(subject, edit),
+                                                 explains ? ": " : "", explains ? subject.variables().expand(author.rule->message) : ""),
+                          .pointer = subject.submitted_pointer(edit.path),
+                          .source = assignment.source});
+    }
+  }
+  if (pretend) {
+    draft.roll_back(before);
+  }
+}
+
+template <typename Filter>
+Findings apply_filtered(const Subject& subject, const std::vector<const Rule*>& rules, Draft& draft, Filter wanted) {
+  constexpr std::array<std::pair<Verb, Assignments Rule::*>, 3> stages{
+      {{Verb::fill, &Rule::defaults}, {Verb::cap, &Rule::cap}, {Verb::set, &Rule::set}}};
+  Findings findings;
+  for (const auto& [verb, list] : stages) {
+    for (const Rule* rule : rules) {
+      for (const Assignment& assignment : rule->*list) {
+        if (wanted(assignment)) {
+          assign_and_tell(verb, assignment, {.name = "rule " + rule->name, .rule = rule}, subject, draft, findings);
+        }
+      }
+    }
+  }
+  return findings;
+}
+
+}  // namespace
+
+Findings apply_defaults(const Subject& subject, const QueueRef& queue, Draft& draft) {
+  Findings findings;
+  for (const Assignment& assignment : queue.spec->defaults) {
+    assign_and_tell(Verb::fill, assignment, {.name = "queue " + queue.name}, subject, draft, findings);
+  }
+  return findings;
+}
+
+Findings apply_rules(const Subject& subject, const std::vector<const Rule*>& rules, Draft& draft) {
+  return apply_filtered(subject, rules, draft, [](const Assignment&) { return true; });
+}
+
+Findings apply_to_holder(const Subject& subject, const std::vector<const Rule*>& rules, Draft& holder) {
+  Subject whole = subject;
+  whole.origin = Origin::person;
+  whole.holder_pointer.clear();
+  return apply_filtered(whole, rules, holder, [](const Assignment& assignment) { return assignment.field == Field::field; });
+}
+
+std::string describe_edit(const Subject& subject, const Edit& edit) {
+  const std::string path = dotted(subject.submitted_pointer(edit.appends() ? parent_pointer(edit.path) : edit.path));
+  if (edit.appends()) {
+    return fmt::format("{} by adding {}", path, edit.now.node().scalar());
+  }
+  const Node was = edit.was;
+  return fmt::format("{}{}{} to {}", path, was.exists() ? " from " : "", was.scalar(), edit.now.node().scalar());
+}
+
+}  // namespace queuegate

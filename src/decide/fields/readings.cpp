@@ -1,0 +1,220 @@
+#include "readings.hpp"
+
+#include <fmt/format.h>
+
+#include <limits>
+
+#include "queuegate/base/pointer.hpp"
+#include "queuegate/workload/pod_request.hpp"
+#include "queuegate/workload/progress.hpp"
+#include "queuegate/workload/stamps.hpp"
+
+namespace queuegate {
+namespace {
+
+using Readings = std::vector<Reading>;
+
+constexpr Quantity endless = Quantity::from_milli(Int128{std::numeric_limits<std::int64_t>::max()} * 2000);
+
+std::string spoken_name(Field field, const std::string& key, const std::string& pointer) {
+  switch (field) {
+    case Field::wall_time: return "the wall time";
+    case Field::pod_wall_time: return "the pod's wall time";
+    case Field::max_exec_time: return "the longest execution time";
+    case Field::retries: return "the number of retries";
+    case Field::ttl: return "the time to live after finishing";
+    case Field::priority_class: return "the priority class";
+    case Field::labels: return "the label " + key;
+    case Field::annotations: return "the annotation " + key;
+    case Field::pod_labels: return "the pod label " + key;
+    case Field::node_selector: return "the nodeSelector " + key;
+    default: return dotted(pointer);
+  }
+}
+
+Reading reading_of(Node node, Field field, const std::string& key, std::string pointer) {
+  Reading reading{.name = spoken_name(field, key, pointer), .written = node.exists(), .text = node.scalar()};
+  reading.pointer = std::move(pointer);
+  if (reading.written && reading.text.find_first_of("0123456789") != std::string::npos) {
+    reading.number = Quantity::parse(reading.text);
+  } else if (!reading.written && is_wall_time(field)) {
+    reading.number = endless;
+  }
+  return reading;
+}
+
+Reading amount_reading(const Resources& amounts, const std::string& resource, std::string pointer, std::string name) {
+  const Quantity amount = amounts.get(resource);
+  return {.pointer = std::move(pointer), .name = std::move(name), .written = amounts.has(resource), .text = amount.str(resource), .number = amount};
+}
+
+std::optional<Readings> read_wall_time_field(const FieldSource& source) {
+  const Subject& subject = source.subject;
+  const bool under_kueue = subject.policy.kueue.on;
+  if (subject.is_service() || (subject.kind.wall_time.empty() && !under_kueue)) {
+    return std::nullopt;
+  }
+  const auto wall_time = read_wall_time(subject.kind, source.workload.object, under_kueue);
+  const std::string pointer = subject.kind.wall_time.empty() ? label_pointer("", max_exec_time_label) : subject.kind.wall_time;
+  return Readings{reading_of(wall_time ? Value(wall_time->count()) : Value(), Field::wall_time, "", subject.submitted_pointer(pointer))};
+}
+
+Readings read_containers(const FieldSource& source, Field field, const std::string& resource) {
+  const Subject& subject = source.subject;
+  const Node object = source.workload.object;
+  const bool is_limit = field == Field::per_container_limit;
+  const ContainerDefaults defaults = subject.cluster.container_defaults(subject.identity.ns);
+  Readings readings;
+  for (const PodSet& set : source.workload.pod_sets) {
+    for (const std::string& pointer : container_pointers(object, set.spec_pointer())) {
+      const Node container = object.at(pointer);
+      Resources amounts = is_limit ? read_resources(container["resources"]["limits"]) : container_requests(container);
+      const bool written = amounts.has(resource);
+      const bool by_limit = is_limit || (written && !container["resources"]["requests"][resource].exists());
+      amounts.fill_from(is_limit ? defaults.limits : defaults.requests);
+      readings.push_back(amount_reading(
+          amounts, resource,
+          subject.submitted_pointer(child_pointer(pointer + (by_limit ? "/resources/limits" : "/resources/requests"), resource)),
+          fmt::format("the {} {} of container {}", resource, is_limit ? "limit" : "request", container["name"].text())));
+      readings.back().written = written;
+    }
+  }
+  return readings;
+}
+
+Readings read_images(const FieldSource& source) {
+  const Node object = source.workload.object;
+  Readings readings;
+  for (const PodSet& set : source.workload.pod_sets) {
+    Strings pointers = container_pointers(object, set.spec_pointer());
+    std::ranges::move(expand_pointer(object, set.spec_pointer() + "/ephemeralContainers/*"), std::back_inserter(pointers));
+    for (const std::string& pointer : pointers) {
+      const Node container = object.at(pointer);
+      readings.push_back({.pointer = source.subject.submitted_pointer(pointer + "/image"),
+                          .name = "the image of container " + container["name"].str(),
+                          .written = container["image"].exists(),
+                          .text = container["image"].str()});
+    }
+  }
+  return readings;
+}
+
+Readings read_pod_sets(const FieldSource& source, Field field, const std::string& key) {
+  const Node object = source.workload.object;
+  Readings readings;
+  for (const PodSet& set : source.workload.pod_sets) {
+    const std::string spec = source.subject.submitted_pointer(set.spec_pointer());
+    if (!set.has_template) {
+      continue;
+    }
+    if (field == Field::per_pod) {
+      readings.push_back(amount_reading(set.per_pod, key, spec + "/containers/0/resources", "each pod's " + key));
+    } else if (field == Field::node_selector) {
+      const auto index = static_cast<std::size_t>(&set - source.workload.pod_sets.data());
+      const bool has_own = source.own_demands != nullptr && index < source.own_demands->size();
+      const Labels& selector = (has_own ? (*source.own_demands)[index] : set.demands).selector;
+      const auto found = selector.find(key);
+      readings.push_back(reading_of(found == selector.end() ? Value() : Value(found->second), field, key,
+                                    child_pointer(spec + "/nodeSelector", key)));
+    } else if (const Node label = object["metadata"]["labels"][priority_class_label]; label.exists()) {
+      return {reading_of(label, field, key, source.subject.submitted_pointer(label_pointer("", priority_class_label)))};
+    } else {
+      readings.push_back(reading_of(object.at(set.spec_pointer())["priorityClassName"], field, key, spec + "/priorityClassName"));
+    }
+  }
+  return readings;
+}
+
+std::optional<Readings> read_submitted_field(const FieldSource& source, const std::string& pattern) {
+  if (source.subject.origin == Origin::holder_child) {
+    return std::nullopt;
+  }
+  const Node root = source.subject.holder.exists() ? source.subject.holder : source.workload.object;
+  Readings readings;
+  for (const std::string& pointer : expand_pointer(root, pattern)) {
+    readings.push_back(reading_of(root.at(pointer), Field::field, pattern, pointer));
+  }
+  return readings;
+}
+
+Strings in_each_template(const Subject& subject, Node object, std::string_view pattern) {
+  Strings pointers;
+  for (const std::string& pointer : template_pointers(subject.kind, object)) {
+    std::ranges::move(expand_pointer(object, pointer + std::string(pattern)), std::back_inserter(pointers));
+  }
+  return pointers;
+}
+
+}  // namespace
+
+bool is_wall_time(Field field) { return field == Field::wall_time || field == Field::pod_wall_time || field == Field::max_exec_time; }
+bool is_duration(Field field) { return is_wall_time(field) || field == Field::ttl; }
+
+bool is_resource(Field field) {
+  return field == Field::total || field == Field::per_pod || field == Field::per_container || field == Field::per_container_limit;
+}
+
+Usage usage_of(Field field) {
+  return field == Field::labels || field == Field::pod_labels || field == Field::node_selector ? Usage::label : Usage::text;
+}
+
+std::optional<Strings> field_pointers(const Subject& subject, Node object, Field field, const std::string& key) {
+  const auto of_kind = [object](const std::string& pattern) {
+    return pattern.empty() ? std::nullopt : std::optional(expand_pointer(object, pattern));
+  };
+  if (is_wall_time(field) && subject.is_service()) {
+    return std::nullopt;
+  }
+  switch (field) {
+    case Field::wall_time:
+      return subject.kind.wall_time.empty() && subject.policy.kueue.on ? Strings{label_pointer("", max_exec_time_label)}
+                                                                       : of_kind(subject.kind.wall_time);
+    case Field::retries: return of_kind(subject.kind.retries);
+    case Field::ttl: return of_kind(subject.kind.ttl);
+    case Field::pod_wall_time: return in_each_template(subject, object, "/spec/activeDeadlineSeconds");
+    case Field::max_exec_time: return Strings{label_pointer("", max_exec_time_label)};
+    case Field::labels: return Strings{label_pointer("", key)};
+    case Field::annotations: return Strings{annotation_pointer("", key)};
+    case Field::pod_labels: return in_each_template(subject, object, label_pointer("", key));
+    case Field::node_selector: return in_each_template(subject, object, child_pointer("/spec/nodeSelector", key));
+    case Field::pod_field: return in_each_template(subject, object, key);
+    case Field::field: return subject.origin == Origin::person ? of_kind(key) : std::nullopt;
+    case Field::priority_class:
+      return subject.policy.kueue.on ? Strings{label_pointer("", priority_class_label)}
+                                     : in_each_template(subject, object, "/spec/priorityClassName");
+    default: return std::nullopt;
+  }
+}
+
+std::optional<Readings> read_field(const FieldSource& source, Field field, const std::string& key) {
+  const Subject& subject = source.subject;
+  const Workload& workload = source.workload;
+  switch (field) {
+    case Field::wall_time: return read_wall_time_field(source);
+    case Field::image: return read_images(source);
+    case Field::field: return read_submitted_field(source, key);
+    case Field::per_container:
+    case Field::per_container_limit: return read_containers(source, field, key);
+    case Field::per_pod:
+    case Field::node_selector:
+    case Field::priority_class: return read_pod_sets(source, field, key);
+    case Field::kind:
+      return Readings{{.pointer = "/kind", .name = "the kind", .written = true, .text = subject.identity.submitted_kind}};
+    case Field::pods:
+      return Readings{amount_reading({{"", Quantity::whole(workload.pods)}}, "", subject.submitted_pointer("/spec/parallelism"), "the number of pods")};
+    case Field::total:
+      return Readings{amount_reading(workload.total, key, size_pointer(subject, workload), "the total " + key)};
+    default: break;
+  }
+  const auto pointers = field_pointers(subject, workload.object, field, key);
+  if (!pointers) {
+    return std::nullopt;
+  }
+  Readings readings;
+  for (const std::string& pointer : *pointers) {
+    readings.push_back(reading_of(workload.object.at(pointer), field, key, subject.submitted_pointer(pointer)));
+  }
+  return readings;
+}
+
+}  // namespace queuegate

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "../subject.hpp"
+#include "queuegate/policy/fields.hpp"
+
+namespace queuegate {
+
+// One place where a field has a value, or could have one.
+struct Reading {
+  // Into what was submitted.
+  std::string pointer;
+  // "the wall time", "the memory of container train".
+  std::string name;
+  bool written = false;
+  std::string text;
+  // Also for an absent resource, which is 0, and an absent wall time, which is larger than any other.
+  std::optional<Quantity> number;
+};
+
+// What conditions are tested on.
+struct FieldSource {
+  const Subject& subject;
+  const Workload& workload;
+  // For each pod set, before a flavor added to them. Null if none has.
+  const std::vector<NodeDemands>* own_demands = nullptr;
+};
+
+// Nothing if the kind lacks the field.
+std::optional<std::vector<Reading>> read_field(const FieldSource& source, Field field, const std::string& key);
+
+bool is_duration(Field field);
+bool is_wall_time(Field field);
+bool is_resource(Field field);
+Usage usage_of(Field field);
+
+// The pointers into the workload at which a field that is one value of the object stands.
+// Nothing if the kind lacks it.
+std::optional<Strings> field_pointers(const Subject& subject, Node object, Field field, const std::string& key);
+
+}  // namespace queuegate

@@ -1,0 +1,232 @@
+#include "choice.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "kueue_quota.hpp"
+#include "suitability.hpp"
+
+namespace queuegate {
+namespace {
+
+// One flavor for each slot. Only a custom kind with many pod sets has more combinations than are tried.
+using Combination = std::vector<std::size_t>;
+constexpr int most_combinations = 256;
+
+enum class Fit : std::uint8_t { now, after_kueue, after_limits, never };
+
+class Chooser {
+ public:
+  explicit Chooser(const FlavorRequest& request)
+      : request_(request), subject_(request.subject), slots_(slots_of(request.subject, request.queue, request.workload)) {
+    chosen_.names.resize(request.workload.pod_sets.size());
+  }
+
+  ChosenFlavors choose() && {
+    std::ranges::for_each(slots_, [this](Slot& slot) { keep_suitable(slot); });
+    if (has_error(chosen_.findings)) {
+      return std::move(chosen_);
+    }
+    std::ranges::transform(slots_, std::back_inserter(injects_), [this](const Slot& slot) { return injects(slot); });
+    const Combination best = search();
+    chosen_.names = names_of(best);
+    report_kueue(best);
+    warn_of_silence(best);
+    return std::move(chosen_);
+  }
+
+ private:
+  [[nodiscard]] bool is_limited(const Flavor& flavor) const {
+    const auto names_it = [&flavor](const std::vector<Limit>& limits) {
+      return std::ranges::find(limits, flavor.name, &Limit::flavor) != limits.end();
+    };
+    return names_it(request_.queue.spec->limits) || std::ranges::any_of(subject_.policy.rules, [&](const Rule& rule) {
+             return names_it(rule.limits) && rule_covers(rule, request_.facts);
+           });
+  }
+
+  [[nodiscard]] bool is_priced_apart(const Flavor& flavor) const {
+    const auto budget = subject_.policy.budgets.find(request_.queue.spec->budget);
+    return budget != subject_.policy.budgets.end() &&
+           subject_.policy.cost_models.at(budget->second.cost_model).flavor_prices.contains(flavor.name);
+  }
+
+  [[nodiscard]] Objections objections_to(const Flavor& flavor, const Slot& slot) const {
+    const PodSet& set = request_.workload.pod_sets[slot.pod_set];
+    Objections objections = node_objections(flavor, set.demands, set.per_pod);
+    if (is_limited(flavor)) {
+      Facts alone = request_.facts;
+      alone.pods = {alone.pods[slot.pod_set]};
+      alone.pods.front().flavors = {flavor.name};
+      std::ranges::move(limit_objections(subject_.policy, flavor, alone), std::back_inserter(objections));
+    }
+    KueueDraw draw(subject_, request_.queue);
+    draw.add(request_.workload, slot, flavor);
+    std::ranges::move(draw.shortages(Horizon::ever), std::back_inserter(objections));
+    return objections;
+  }
+
+  void keep_suitable(Slot& slot) {
+    const PodSet& set = request_.workload.pod_sets[slot.pod_set];
+    if (slot.pod_set < request_.settled.size()) {
+      const auto is_settled = [&](const Flavor* flavor) { return contains(request_.settled[slot.pod_set], flavor->name); };
+      if (const auto found = std::ranges::find_if(slot.flavors, is_settled); found != slot.flavors.end()) {
+        slot.flavors = std::vector<const Flavor*>(1, *found);
+      }
+    }
+    std::vector<Objections> objections;
+    std::vector<const Flavor*> suitable;
+    std::vector<const Flavor*> only_silent;
+    for (const Flavor* flavor : slot.flavors) {
+      Objections& own = objections.emplace_back(objections_to(*flavor, slot));
+      const Objections silence = silence_objections(*flavor, set.demands, request_.reach);
+      if (own.empty()) {
+        (silence.empty() ? suitable : only_silent).push_back(flavor);
+      }
+      own.insert(own.end(), silence.begin(), silence.end());
+    }
+    // Kueue runs a Job on a flavor that is silent on its selector, so that is no ground to refuse one
+    // that was submitted to this queue. A route still looks for a better destination.
+    if (suitable.empty() && slot.group != nullptr && (request_.facts.routed_from.empty() || !is_offered_only_elsewhere(slot))) {
+      suitable = std::move(only_silent);
+    }
+    if (suitable.empty()) {
+      chosen_.findings.push_back(no_flavor_finding(subject_, request_.queue, set, slot, objections));
+    }
+    slot.flavors = std::move(suitable);
+  }
+
+  [[nodiscard]] bool is_offered_only_elsewhere(const Slot& slot) const {
+    const NodeDemands& demands = request_.workload.pod_sets[slot.pod_set].demands;
+    return std::ranges::none_of(flavors_in_reach(subject_.policy, request_.queue, subject_.variables()), [&](const Flavor* flavor) {
+      return silence_objections(*flavor, demands, request_.reach).empty();
+    });
+  }
+
+  [[nodiscard]] bool injects(const Slot& slot) const {
+    const FlavorChoice usual = slot.group == nullptr ? FlavorChoice::first : FlavorChoice::any;
+    return request_.queue.spec->flavor_choice.value_or(usual) == FlavorChoice::first || slot.flavors.size() == 1 ||
+           std::ranges::any_of(slot.flavors, [this](const Flavor* flavor) {
+             return flavor->exclusive || is_limited(*flavor) || is_priced_apart(*flavor);
+           });
+  }
+
+  [[nodiscard]] std::vector<Strings> names_of(const Combination& combination) const {
+    std::vector<Strings> names(chosen_.names.size());
+    for (std::size_t index = 0; index < slots_.size(); ++index) {
+      if (injects_[index]) {
+        names[slots_[index].pod_set].push_back(slots_[index].flavors[combination[index]]->name);
+      }
+    }
+    return names;
+  }
+
+  [[nodiscard]] KueueDraw draw_of(const Combination& combination) const {
+    KueueDraw draw(subject_, request_.queue);
+    for (std::size_t index = 0; index < slots_.size(); ++index) {
+      draw.add(request_.workload, slots_[index], *slots_[index].flavors[combination[index]]);
+    }
+    return draw;
+  }
+
+  [[nodiscard]] Fit fit_of(const Combination& combination) const {
+    Facts facts = request_.facts;
+    std::vector<Strings> names = names_of(combination);
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      facts.pods[index].flavors = std::move(names[index]);
+    }
+    const KueueDraw draw = draw_of(combination);
+    bool never = !draw.shortages(Horizon::ever).empty();
+    for (std::size_t index = 0; index < slots_.size() && slots_.size() > 1; ++index) {
+      never = never || !limit_objections(subject_.policy, *slots_[index].flavors[combination[index]], facts).empty();
+    }
+    if (never || request_.ledger == nullptr) {
+      return never ? Fit::never : Fit::now;
+    }
+    const auto on_flavor = [](const Excess& excess) { return excess.charge.enforced() && !excess.charge.limit->flavor.empty(); };
+    const Assessment assessment = request_.ledger->assess(facts);
+    if (std::ranges::any_of(assessment.excesses, on_flavor)) {
+      return Fit::after_limits;
+    }
+    return draw.shortages(Horizon::now).empty() ? Fit::now : Fit::after_kueue;
+  }
+
+  // Counts like an odometer; false once it has gone round.
+  [[nodiscard]] bool advance(Combination& combination) const {
+    for (std::size_t index = slots_.size(); index-- > 0;) {
+      if (++combination[index] < slots_[index].flavors.size()) {
+        return true;
+      }
+      combination[index] = 0;
+    }
+    return false;
+  }
+
+  Combination search() {
+    Combination combination(slots_.size());
+    Combination best = combination;
+    if (std::ranges::all_of(slots_, [](const Slot& slot) { return slot.flavors.size() == 1; })) {
+      return best;
+    }
+    Fit best_fit = fit_of(best);
+    for (int tried = 1; best_fit != Fit::now && advance(combination); ++tried) {
+      if (tried == most_combinations) {
+        tried_all_ = false;
+        break;
+      }
+      if (const Fit fit = fit_of(combination); fit < best_fit) {
+        best = combination;
+        best_fit = fit;
+      }
+    }
+    return best;
+  }
+
+  void report_kueue(const Combination& best) {
+    const KueueDraw draw = draw_of(best);
+    const auto report = [&](const Objections& objections, Finding finding) {
+      Strings reasons;
+      std::ranges::transform(objections, std::back_inserter(reasons), &Objection::reason);
+      finding.message += join(reasons, "; ");
+      finding.pointer = size_pointer(subject_, request_.workload);
+      finding.source = objections.front().source;
+      chosen_.findings.push_back(std::move(finding));
+    };
+    if (const Objections never = draw.shortages(Horizon::ever); !never.empty() && tried_all_) {
+      report(never, {.code = Code::never_fits,
+                     .message = fmt::format("the pods of {} are too many together: ", subject_.noun()),
+                     .fix = "ask for fewer or smaller pods"});
+    } else if (const Objections now = request_.ledger == nullptr ? Objections() : draw.shortages(Horizon::now); !now.empty()) {
+      report(now, {.code = Code::queued, .severity = Severity::warning, .message = fmt::format("Kueue will queue {}: ", subject_.noun())});
+    }
+  }
+
+  void warn_of_silence(const Combination& best) {
+    const std::vector<PodSet>& sets = request_.workload.pod_sets;
+    std::vector<std::vector<const Flavor*>> possible(sets.size());
+    for (std::size_t index = 0; index < slots_.size(); ++index) {
+      for (std::size_t choice = 0; choice < slots_[index].flavors.size(); ++choice) {
+        if (!injects_[index] || choice == best[index]) {
+          possible[slots_[index].pod_set].push_back(slots_[index].flavors[choice]);
+        }
+      }
+    }
+    for (std::size_t index = 0; index < sets.size(); ++index) {
+      append(chosen_.findings, silent_flavor_warnings(subject_, sets[index], possible[index]));
+    }
+  }
+
+  const FlavorRequest& request_;
+  const Subject& subject_;
+  std::vector<Slot> slots_;
+  std::vector<bool> injects_;
+  bool tried_all_ = true;
+  ChosenFlavors chosen_;
+};
+
+}  // namespace
+
+ChosenFlavors choose_flavors(const FlavorRequest& request) { return Chooser(request).choose(); }
+
+}  // namespace queuegate

@@ -1,0 +1,207 @@
+#include "routing.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "checks/checks.hpp"
+#include "fields/assignments.hpp"
+#include "fields/conditions.hpp"
+#include "flavors/choice.hpp"
+#include "flavors/injection.hpp"
+#include "footprint.hpp"
+#include "queuegate/decide/hold.hpp"
+#include "queuegate/workload/stamps.hpp"
+
+namespace queuegate {
+namespace {
+
+// Routing queues that feed one another can have very many paths.
+constexpr int most_destinations = 256;
+
+class Router {
+ public:
+  Router(const Routing& routing, Draft& draft) : routing_(routing), subject_(routing.subject), draft_(draft) {}
+
+  Outcome run() {
+    const std::string name = queue_name();
+    const auto queue = find_live(name);
+    if (!queue) {
+      return {.findings = {name.empty() ? queue_missing_finding(subject_) : queue_unknown_finding(subject_, name)}};
+    }
+    submitted_ = subject_.read(draft_.node());
+    met_ = rules_met({.subject = subject_, .workload = submitted_});
+    reach_ = flavors_in_reach(subject_.policy, *queue, subject_.variables());
+    return enter(*queue, check_route_only(subject_, *queue));
+  }
+
+ private:
+  [[nodiscard]] std::string queue_name() const {
+    const Policy& policy = subject_.policy;
+    if (const std::string_view label = label_of(draft_.node(), queue_label); !label.empty()) {
+      return std::string(label);
+    }
+    if (policy.settings.default_queue.empty() && policy.kueue.on && policy.kueue.find_local_queue(subject_.identity.ns, "default") != nullptr) {
+      return "default";
+    }
+    return subject_.variables().expand(policy.settings.default_queue, Usage::queue_name);
+  }
+
+  [[nodiscard]] std::optional<QueueRef> find_live(const std::string& name) const {
+    auto queue = name.empty() ? std::nullopt : subject_.policy.find_queue(name, subject_.variables());
+    return queue && !queue->spec->draining ? queue : std::nullopt;
+  }
+
+  Outcome enter(const QueueRef& queue, Findings findings) {
+    append(findings, check_access(subject_, queue));
+    append(findings, check_paused(subject_, queue));
+    append(findings, apply_defaults(subject_, queue, draft_));
+    if (queue.spec->route_to.empty()) {
+      return settle(queue, std::move(findings));
+    }
+    append(findings, check_router_requirements(subject_, queue, subject_.read(draft_.node())));
+    if (has_error(findings)) {
+      return {.findings = std::move(findings)};
+    }
+    path_.push_back(queue.name);
+    Outcome outcome = try_destinations(queue);
+    path_.pop_back();
+    outcome.findings.insert(outcome.findings.begin(), findings.begin(), findings.end());
+    return outcome;
+  }
+
+  // Nothing for one that is not to be tried.
+  std::optional<Outcome> try_destination(const std::string& name) {
+    const auto next = find_live(name);
+    if (!next) {
+      return Outcome{.findings = {{.code = Code::queue_unknown, .message = "it is not offered in namespace " + subject_.identity.ns}}};
+    }
+    const bool pinned_elsewhere = routing_.pins != nullptr && next->spec->route_to.empty() && name != routing_.pins->queue;
+    if (pinned_elsewhere || contains(path_, name) || ++tried_ > most_destinations) {
+      return std::nullopt;
+    }
+    return enter(*next, {});
+  }
+
+  Outcome try_destinations(const QueueRef& queue) {
+    Finding no_route{.code = Code::no_route,
+                     .message = printable(fmt::format("no destination of queue {} takes {}:", queue.name, subject_.noun())),
+                     .fix = "change it so that one of these queues takes it",
+                     .pointer = label_pointer("", queue_label),
+                     .source = queue.spec->source};
+    bool temporary = false;
+    for (const std::string& destination : queue.spec->route_to) {
+      const std::string name = subject_.variables().expand(destination, Usage::queue_name);
+      const std::size_t edits_before = draft_.edits().size();
+      std::optional<Outcome> outcome = try_destination(name);
+      if (!outcome) {
+        continue;
+      }
+      if (!has_error(outcome->findings)) {
+        return std::move(*outcome);
+      }
+      draft_.roll_back(edits_before);
+      temporary = temporary || outcome->temporary;
+      for (const Finding& reason : outcome->findings) {
+        if (reason.severity == Severity::error) {
+          no_route.message += fmt::format("\n{}: {}: {}", printable(name), name_of(reason.code),
+                                          reason.code == Code::no_route ? reason.message : printable(reason.message));
+        }
+      }
+    }
+    return {.findings = {std::move(no_route)}, .temporary = temporary};
+  }
+
+  void decide_on_hold(Facts& facts) const {
+    const bool owner_suspended = !subject_.policy.kueue.on && !subject_.kind.suspend.empty() && draft_.node().at(subject_.kind.suspend).is_true();
+    if (!owner_suspended && routing_.ledger != nullptr && can_hold(subject_.policy, subject_.kind) && charges_of(subject_.policy, facts).has_line()) {
+      facts.held_since = routing_.arrival;
+    }
+    facts.released = !owner_suspended && !facts.held_since;
+  }
+
+  // Gives the pod sets' demands as they were.
+  std::vector<NodeDemands> give_flavors(const QueueRef& queue, Workload& workload, Facts& facts, Findings& findings) {
+    ChosenFlavors chosen = choose_flavors({.subject = subject_,
+                                           .queue = queue,
+                                           .workload = workload,
+                                           .facts = facts,
+                                           .reach = reach_,
+                                           .ledger = routing_.ledger,
+                                           .settled = routing_.pins == nullptr ? std::vector<Strings>() : routing_.pins->flavors});
+    append(findings, std::move(chosen.findings));
+    std::vector<NodeDemands> own_demands;
+    for (std::size_t index = 0; index < workload.pod_sets.size(); ++index) {
+      PodSet& set = workload.pod_sets[index];
+      const std::size_t edits_before = draft_.edits().size();
+      if (set.has_template) {
+        inject_flavors(subject_.policy, chosen.names[index], set.spec_pointer(), draft_);
+      }
+      own_demands.push_back(set.demands);
+      if (draft_.edits().size() > edits_before) {
+        set.demands = NodeDemands::read(draft_.node().at(set.spec_pointer()));
+      }
+      facts.pods[index].flavors = std::move(chosen.names[index]);
+    }
+    return own_demands;
+  }
+
+  Outcome settle(const QueueRef& queue, Findings findings) {
+    Facts facts = subject_.identity;
+    facts.queue = queue.name;
+    facts.routed_from = path_.empty() ? "" : path_.front();
+    facts.conditional_rules = conditional_rule_names(met_);
+    std::vector<const Rule*> rules = rules_covering(met_, facts);
+    append(findings, apply_rules(subject_, rules, draft_));
+    draft_.set(label_pointer("", queue_label), queue.name);
+
+    Workload edited = draft_.edits().empty() ? submitted_ : subject_.read(draft_.node());
+    read_footprint(subject_, edited, facts);
+    decide_on_hold(facts);
+    const std::vector<NodeDemands> own_demands = give_flavors(queue, edited, facts, findings);
+    const Workload& workload = routing_.pins == nullptr ? edited : routing_.pins->actual;
+    read_footprint(subject_, workload, facts);
+
+    const Charges charges = charges_of(subject_.policy, facts);
+    const Assessment assessment = routing_.ledger == nullptr ? Assessment() : routing_.ledger->assess(facts);
+    append(findings, run_checks({.subject = subject_,
+                                 .queue = queue,
+                                 .workload = workload,
+                                 .own_demands = own_demands,
+                                 .rules = rules,
+                                 .facts = facts,
+                                 .charges = charges,
+                                 .assessment = assessment}));
+    const bool temporary = is_temporary(findings, assessment, facts);
+    const auto cost = charges.bill && facts.wall_time ? std::optional(charges.bill->rate.over(*facts.wall_time)) : std::nullopt;
+    return {.findings = std::move(findings), .temporary = temporary, .facts = std::move(facts), .rules = std::move(rules), .cost = cost};
+  }
+
+  const Routing& routing_;
+  const Subject& subject_;
+  Draft& draft_;
+  Workload submitted_;
+  std::vector<const Rule*> met_;
+  std::vector<const Flavor*> reach_;
+  Strings path_;
+  int tried_ = 0;
+};
+
+}  // namespace
+
+Outcome route(const Routing& routing, Draft& draft) { return Router(routing, draft).run(); }
+
+bool is_temporary(const Findings& findings, const Assessment& assessment, const Facts& facts) {
+  const auto is_lasting = [](const Finding& finding) {
+    return finding.severity == Severity::error && finding.code != Code::over_limit && finding.code != Code::over_budget;
+  };
+  if (assessment.admits(facts) || std::ranges::any_of(findings, is_lasting)) {
+    return false;
+  }
+  Assessment lasting = assessment;
+  std::erase_if(lasting.excesses, [](const Excess& excess) { return excess.temporary; });
+  std::erase_if(lasting.shortfalls, [](const Shortfall& shortfall) { return shortfall.temporary; });
+  return lasting.admits(facts);
+}
+
+}  // namespace queuegate

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "routing.hpp"
+
+namespace queuegate {
+
+// Writes the stamps of an outcome on the workload and its pod templates, and removes all others.
+// Without a queue that is the user's stamps alone.
+void write_stamps(const Subject& subject, const std::optional<Facts>& facts, Value& object);
+
+// Whether write_stamps would leave it as it is. The held and edits stamps are not looked at.
+bool has_stamps(const Subject& subject, const std::optional<Facts>& facts, Node object);
+
+// Only the user's and the groups' stamps stay at the pointer.
+void write_user_stamps(const Subject& subject, std::string_view pointer, Value& object);
+
+// Makes every stamp at the pointer what it is in the other object.
+void copy_stamps(Node from, std::string_view pointer, Value& object);
+
+// Those of all pod sets, each once.
+Strings all_flavors(const Facts& facts);
+
+}  // namespace queuegate

@@ -1,0 +1,74 @@
+#include "subject.hpp"
+
+#include "queuegate/decide/facts_of.hpp"
+#include "queuegate/workload/stamps.hpp"
+
+namespace queuegate {
+
+Workload Subject::read(Node object) const { return read_workload(kind, object, identity.ns, cluster, stage); }
+
+std::string Subject::noun() const {
+  return origin == Origin::person ? "the " + kind.api.kind : "the " + identity.submitted_kind + "'s " + kind.api.kind;
+}
+
+std::string Subject::missing_flags(bool needs_namespace, bool needs_user) const {
+  std::string text;
+  if (needs_namespace && namespace_assumed) {
+    text += "; no namespace was given, so " + identity.ns + " was assumed: name one with -n";
+  }
+  if (needs_user && applicant.empty()) {
+    text += "; no user was given: name one with --as and --as-group";
+  }
+  return text;
+}
+
+std::string size_pointer(const Subject& subject, const Workload& workload) {
+  const bool one_pod = workload.pod_sets.size() == 1 && workload.pods <= 1;
+  return subject.submitted_pointer(one_pod ? workload.pod_sets.front().spec_pointer() + "/containers/0/resources"
+                                           : "/spec/parallelism");
+}
+
+std::string ledger_kind(const Kind& kind) {
+  return kind.is_job() || kind.api.group.empty() ? kind.api.kind : kind.api.kind + "." + kind.api.group;
+}
+
+Facts identity_of(const Kind& kind, Node object, std::string_view ns, Time now) {
+  const Node metadata = object["metadata"];
+  return {.kind = ledger_kind(kind),
+          .ns = std::string(ns),
+          .name = metadata["name"].str(),
+          .uid = metadata["uid"].str(),
+          .resource_version = metadata["resourceVersion"].str(),
+          .generation = metadata["generation"].integer().value_or(0),
+          .submitted_kind = kind.api.kind,
+          .created = parse_time(metadata["creationTimestamp"].text()).value_or(now)};
+}
+
+bool was_placed(Node object) { return !annotation_of(object, stamp::edits).empty(); }
+
+Node stamp_holder(const Kind& kind, Node object) {
+  if (!was_placed(object)) {
+    for (const std::string& pointer : template_pointers(kind, object)) {
+      if (!annotation_of(object.at(pointer), stamp::user).empty()) {
+        return object.at(pointer);
+      }
+    }
+  }
+  return object;
+}
+
+Subject stored_subject(const Policy& policy, const ClusterState& cluster, const Kind& kind, Node object, std::string_view ns) {
+  Subject subject{.policy = policy, .cluster = cluster, .kind = kind, .identity = identity_of(kind, object, ns, Time()), .stage = Stage::stored};
+  const Node stamps = stamp_holder(kind, object);
+  subject.identity.user = annotation_of(stamps, stamp::user);
+  subject.identity.groups = decode_groups(annotation_of(stamps, stamp::groups));
+  if (const std::string_view holder = annotation_of(stamps, stamp::submitted_as); !holder.empty()) {
+    subject.identity.submitted_kind = holder;
+    subject.origin = Origin::holder_child;
+  }
+  subject.applicant = subject.identity.user;
+  subject.applicant_groups = subject.identity.groups;
+  return subject;
+}
+
+}  // namespace queuegate

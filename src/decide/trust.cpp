@@ -1,0 +1,63 @@
+#include "trust.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace queuegate {
+namespace {
+
+// Not all of kube-system: add-ons run there too, and some create workloads for their users.
+constexpr auto manager_accounts = std::to_array<std::string_view>(
+    {"job-controller", "cronjob-controller", "deployment-controller", "replicaset-controller",
+     "replication-controller", "statefulset-controller", "daemon-set-controller", "generic-garbage-collector",
+     "ttl-after-finished-controller", "pod-garbage-collector", "node-controller", "namespace-controller"});
+
+bool is_cluster_controller(std::string_view user) {
+  constexpr std::string_view prefix = "system:serviceaccount:kube-system:";
+  return user == "system:kube-controller-manager" || user == "system:serviceaccount:kueue-system:kueue-controller-manager" ||
+         (user.starts_with(prefix) && std::ranges::find(manager_accounts, user.substr(prefix.size())) != manager_accounts.end());
+}
+
+bool names_any(const Strings& patterns, std::string_view text, const Variables& variables) {
+  return !text.empty() && std::ranges::any_of(patterns, [&](const std::string& pattern) {
+    return has_variable(pattern) ? glob_matches(variables.expand(pattern), text) : glob_matches(pattern, text);
+  });
+}
+
+}  // namespace
+
+const Kind* owner_kind(const Policy& policy, Node object) {
+  const std::optional<Owner> owner = controller_of(object);
+  return owner ? policy.find_kind(owner->group, owner->kind) : nullptr;
+}
+
+bool is_trusted(const Policy& policy, const Kind& kind, Node object, std::string_view user) {
+  if (user.empty()) {
+    return false;
+  }
+  const Kind* owner = owner_kind(policy, object);
+  return is_cluster_controller(user) || any_glob_matches(policy.settings.controllers, user) ||
+         any_glob_matches(kind.controllers, user) || (owner != nullptr && any_glob_matches(owner->controllers, user));
+}
+
+bool in_audience(const Audience& audience, const Variables& variables, const Strings& groups) {
+  return names_any(audience.namespaces, variables.ns, variables) || names_any(audience.users, variables.user, variables) ||
+         std::ranges::any_of(groups, [&](const std::string& group) { return names_any(audience.groups, group, variables); });
+}
+
+bool is_exempt(const Policy& policy, std::string_view ns, std::string_view user, const Strings& groups) {
+  return ns == "kube-system" || in_audience(policy.settings.exempt, {.ns = ns, .user = user}, groups);
+}
+
+Strings named_groups(const Policy& policy, std::string_view ns, const Strings& groups) {
+  Strings named;
+  for (const std::string& group : groups) {
+    if (names_any(policy.named_groups, group, {.ns = ns})) {
+      add_once(named, group);
+    }
+  }
+  std::ranges::sort(named);
+  return named;
+}
+
+}  // namespace queuegate
