@@ -4,6 +4,7 @@ namespace queuegate::cli {
 
 const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands = {
+      serve_command(),
       completion_command(),  //
   };
   return commands;

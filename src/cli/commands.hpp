@@ -6,5 +6,6 @@
 namespace queuegate::cli {
 
 Command completion_command();
+Command serve_command();
 
 }  // namespace queuegate::cli

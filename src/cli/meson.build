@@ -9,6 +9,7 @@ parser_lib = static_library(
 cli_dependencies = [
   base_dep,
   manifest_dep,
+  server_dep,
 ]
 
 cli_dep = declare_dependency(
@@ -19,6 +20,7 @@ cli_dep = declare_dependency(
       'commands.cpp',
       'completion.cpp',
       'run.cpp',
+      'serve.cpp',
       'terminal.cpp',
     ),
     cpp_args: strict,

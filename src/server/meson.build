@@ -37,6 +37,7 @@ server_dep = declare_dependency(
     files(
       'caller.cpp',
       'exposition.cpp',
+      'gate.cpp',
       'metrics.cpp',
       'replica_metrics.cpp',
       'reviews.cpp',

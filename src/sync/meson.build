@@ -12,7 +12,7 @@ sync_sources = files(
   'stored_map.cpp',
   'term.cpp',
 )
-sync_dependencies = [get_variable('decide_dep', disabler()), kube_dep]
+sync_dependencies = [decide_dep, kube_dep]
 
 sync_dep = declare_dependency(
   dependencies: sync_dependencies,
