@@ -46,14 +46,7 @@ Refusal broken_request(const Connection& connection, const HttpLimits& limits) {
 }
 
 Response response_to(const Refusal& refusal) {
-  Response response{.status = refusal.status(), .body = Value::object({{"message", refusal.what()}}).dump()};
-  response.body += '\n';
-  if (refusal.status() == Status::too_many_requests || refusal.status() == Status::unavailable) {
-    response.headers.emplace_back("Retry-After", "1");
-  } else if (refusal.status() == Status::unauthorized) {
-    response.headers.emplace_back("WWW-Authenticate", "Bearer");
-  }
-  return response;
+  return {.status = refusal.status(), .body = Value::object({{"message", refusal.what()}}).dump() + "\n"};
 }
 
 void fill(httplib::Response& out, Response response) {
@@ -61,6 +54,11 @@ void fill(httplib::Response& out, Response response) {
   out.set_content(std::move(response.body), std::string(response.content_type));
   for (const auto& [name, value] : response.headers) {
     out.set_header(name, value);
+  }
+  if (response.status == Status::too_many_requests || response.status == Status::unavailable) {
+    out.set_header("Retry-After", "1");
+  } else if (response.status == Status::unauthorized) {
+    out.set_header("WWW-Authenticate", "Bearer");
   }
 }
 

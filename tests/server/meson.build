@@ -1,0 +1,9 @@
+test_sources = files(
+  'certificate_renewal_test.cpp',
+  'certificate_secret_test.cpp',
+  'forwarder_test.cpp',
+  'listener_test.cpp',
+  'socket_test.cpp',
+  'tls_test.cpp',
+)
+test_dependencies = [server_dep, openssl]
