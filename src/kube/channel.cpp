@@ -87,6 +87,9 @@ class Channel::Line {
       if (const auto seconds = parse_integer(head.get_header_value("Retry-After"))) {
         response.retry_after = Seconds{*seconds};
       }
+      for (std::size_t index = 0; index < head.get_header_value_count("Warning"); ++index) {
+        response.warnings.push_back(head.get_header_value("Warning", "", index));
+      }
       if (receiver != nullptr && response.ok() && receiver->opened) {
         receiver->opened();
       }

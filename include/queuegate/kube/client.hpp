@@ -59,6 +59,8 @@ struct Response {
   int status = 0;
   std::string body;
   std::optional<Seconds> retry_after;
+  // The Warning headers, as they were sent.
+  std::vector<std::string> warnings;
   Fault fault = Fault::none;
   std::string fault_text;
 

@@ -42,6 +42,8 @@ struct QueueStatus {
   bool admission_paused = false;
   bool scheduling_paused = false;
   bool draining = false;
+  // Kueue admits its workloads.
+  bool kueue = false;
 
   // These count the namespace's own workloads. A suspended one is held by its owner or by Kueue.
   std::int64_t running = 0;
@@ -62,6 +64,13 @@ std::vector<QueueStatus> queue_statuses(const LedgerSnapshot& snapshot, const di
 
 // The namespaces that have unfinished workloads or Kueue's LocalQueues, sorted.
 Strings active_namespaces(const LedgerSnapshot& snapshot);
+
+// The reason of the Event that says why a workload waits.
+inline constexpr std::string_view held_event_reason = "Held";
+
+ApiResource queue_status_resource();
+// The queue's own name, unless that is no name for an object.
+std::string status_object_name(const std::string& queue);
 
 // The `status` of a QueueStatus object, whose CRD describes the keys. It has `queue` and `namespace` too.
 Value to_json(const QueueStatus& status);

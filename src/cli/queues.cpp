@@ -1,0 +1,43 @@
+#include "cluster_view.hpp"
+#include "commands.hpp"
+#include "queuegate/report/queue_table.hpp"
+#include "terminal.hpp"
+
+namespace queuegate::cli {
+namespace {
+
+Exit run_queues(const Arguments& arguments) {
+  const ClusterView cluster(arguments);
+  const bool everywhere = arguments.has("--all-namespaces");
+  const Value statuses = cluster.queue_statuses(everywhere ? "" : cluster.ns());
+  if (arguments.value("--output") == "json") {
+    print_out(Value::object({{"queues", statuses}}).dump(2) + "\n");
+  } else if (statuses.node().size() == 0) {
+    print_error(everywhere ? "No queues found.\n"
+                           : "No queues found in namespace " + printable(cluster.ns()) + ".\n");
+  } else {
+    print_out(report::queue_tables(statuses.node().items(),
+                                   {.with_namespaces = everywhere, .colour = use_colour()}));
+  }
+  return Exit::passed;
+}
+
+}  // namespace
+
+Command queues_command() {
+  std::vector<Parameter> parameters = cluster_view_flags();
+  parameters.insert(parameters.begin() + 1, all_namespaces_flag());
+  parameters.push_back({.name = "--output",
+                        .short_name = "-o",
+                        .value_name = "FORMAT",
+                        .help = "The output format",
+                        .default_value = "text",
+                        .choices = {"text", "json"}});
+  return {.name = "queues",
+          .summary = "Show a namespace's queues, with their limits, budgets and lines",
+          .examples = {"queuegate queues -n team", "queuegate queues -A -o json"},
+          .parameters = std::move(parameters),
+          .run = run_queues};
+}
+
+}  // namespace queuegate::cli

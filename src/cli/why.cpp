@@ -1,0 +1,170 @@
+#include "queuegate/report/why.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "cluster_view.hpp"
+#include "commands.hpp"
+#include "queuegate/decide/hold.hpp"
+#include "queuegate/kube/wakeup.hpp"
+#include "queuegate/policy/load.hpp"
+#include "queuegate/report/queue_status.hpp"
+#include "queuegate/workload/stamps.hpp"
+#include "queuegate/workload/workload.hpp"
+#include "terminal.hpp"
+
+namespace queuegate::cli {
+namespace {
+
+// A workload that was created a moment ago is not in its QueueStatus yet.
+constexpr int status_reads = 10;
+constexpr std::chrono::milliseconds status_read_gap{400};
+
+std::string lower_case(std::string text) {
+  std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  return text;
+}
+
+// "job", "jobs" and "job.batch" all name a Job, as they do for kubectl.
+std::vector<const Kind*> kinds_named(const Policy& policy, const std::string& word) {
+  if (word.empty()) {
+    return {&job_kind(), &pod_kind()};
+  }
+  const std::string name = lower_case(word.substr(0, word.find('.')));
+  Strings known;
+  for (const Kind& kind : policy.kinds) {
+    if (kind.role == Role::workload) {
+      known.push_back(lower_case(kind.api.kind));
+      if (name == known.back() || name == kind.api.resource) {
+        return {&kind};
+      }
+    }
+  }
+  throw Failure(fmt::format("'{}' is not a kind of workload; use {}", printable(word), listing(known, "or")));
+}
+
+ApiResource served_version(const ClusterView& cluster, const ApiResource& api) {
+  const auto served =
+      api.group.empty() || api.group == "batch" ? std::nullopt : kube::discover(cluster.client(), {api});
+  return served && !served->empty() ? served->front() : api;
+}
+
+report::Evidence find_workload(const ClusterView& cluster, const Policy& policy, const std::string& operand) {
+  const std::size_t slash = operand.find('/');
+  const std::string name = operand.substr(slash == std::string::npos ? 0 : slash + 1);
+  const auto kinds = kinds_named(policy, slash == std::string::npos ? "" : operand.substr(0, slash));
+  for (const Kind* kind : is_dns_subdomain(name) ? kinds : std::vector<const Kind*>()) {
+    const kube::Response response =
+        cluster.client().get(kube::path_of(served_version(cluster, kind->api), cluster.ns(), name));
+    if (response.ok()) {
+      return {.kind = kind, .object = response.json()};
+    }
+    if (response.status != kube::status::not_found) {
+      throw Failure(
+          printable(fmt::format("cannot read {} {}: {}", kind->api.kind, name, response.problem())));
+    }
+  }
+  throw Failure(printable(
+      fmt::format("{} '{}' not found in namespace {}", kinds.front()->api.kind, name, cluster.ns())));
+}
+
+void read_queue(const ClusterView& cluster, report::Evidence& evidence) {
+  const std::string queue(label_of(evidence.object, queue_label));
+  const std::string path =
+      kube::path_of(report::queue_status_resource(), cluster.ns(), report::status_object_name(queue));
+  const bool is_waiting = is_held(*evidence.kind, evidence.object);
+  for (int read = 0; read < status_reads && !queue.empty(); ++read) {
+    const kube::Response response = cluster.client().get(path);
+    evidence.queue = response.ok() ? response.json().take("/status") : Value();
+    // A cluster without the CRD answers with no details.
+    const bool may_come = response.ok() ? evidence.queue["line"].size() < report::max_line_entries
+                                        : response.status == kube::status::not_found &&
+                                              response.json()["details"]["name"].exists();
+    if (!is_waiting || !may_come || evidence.place_in_line().exists()) {
+      return;
+    }
+    kube::sleep_for(status_read_gap, {});
+  }
+}
+
+std::vector<Value> pods_of(const ClusterView& cluster, const report::Evidence& evidence) {
+  const std::string uid = evidence.object["metadata"]["uid"].str();
+  if (evidence.kind->is_pod()) {
+    return {evidence.object};
+  }
+  // A custom kind's pods may belong to Jobs that it makes.
+  Strings owners{uid};
+  const auto is_owned = [&owners](const Value& object) {
+    return contains(owners, controller_of(object).value_or(Owner{}).uid);
+  };
+  kube::Collection pods{.api = pod_kind().api, .ns = cluster.ns()};
+  if (evidence.kind->is_job() && !evidence.object["spec"]["manualSelector"].is_true()) {
+    pods.label_selector = "batch.kubernetes.io/controller-uid=" + uid;
+  } else {
+    for (const Value& job : cluster.list({.api = job_kind().api, .ns = cluster.ns()}).items) {
+      if (is_owned(job)) {
+        owners.push_back(job["metadata"]["uid"].str());
+      }
+    }
+  }
+  ClusterView::Objects found = cluster.list(pods);
+  if (found.failure) {
+    print_error("cannot read its pods: " + printable(found.failure->problem()) + "\n");
+  }
+  std::erase_if(found.items, std::not_fn(is_owned));
+  return std::move(found.items);
+}
+
+Value kueue_workload_of(const ClusterView& cluster, const std::string& uid) {
+  const ApiResource api = served_version(
+      cluster,
+      {.group = "kueue.x-k8s.io", .version = "v1beta2", .kind = "Workload", .resource = "workloads"});
+  for (Value& workload : cluster.list({.api = api, .ns = cluster.ns()}).items) {
+    const std::vector<Node> owners = workload["metadata"]["ownerReferences"].items();
+    if (label_of(workload, "kueue.x-k8s.io/job-uid") == uid ||
+        std::ranges::any_of(owners, [&uid](Node owner) { return owner["uid"].text() == uid; })) {
+      return std::move(workload);
+    }
+  }
+  return {};
+}
+
+Exit run_why(const Arguments& arguments) {
+  const ClusterView cluster(arguments);
+  const PolicyPtr built_in = load_policy({}).policy;
+  report::Evidence evidence = find_workload(cluster, *built_in, arguments.value("JOB"));
+  read_queue(cluster, evidence);
+  if (is_held(*evidence.kind, evidence.object) && !evidence.place_in_line().exists()) {
+    // It may have been released meanwhile.
+    evidence.object = find_workload(cluster, *built_in, arguments.value("JOB")).object;
+  }
+  const std::string uid = evidence.object["metadata"]["uid"].str();
+  evidence.events = cluster
+                        .list({.api = {.version = "v1", .kind = "Event", .resource = "events"},
+                               .ns = cluster.ns(),
+                               .field_selector = "involvedObject.uid=" + uid})
+                        .items;
+  if (!is_held(*evidence.kind, evidence.object)) {
+    evidence.pods = pods_of(cluster, evidence);
+    evidence.kueue_workload = kueue_workload_of(cluster, uid);
+  }
+  print_out(report::explain(evidence, system_clock().now()));
+  return Exit::passed;
+}
+
+}  // namespace
+
+Command why_command() {
+  std::vector<Parameter> parameters = cluster_view_flags();
+  parameters.push_back(
+      {.name = "JOB", .help = "A Job's name, or KIND/NAME for another workload", .required = true});
+  return {.name = "why",
+          .summary = "Say what holds a Job, its place in the line, and when it should start",
+          .examples = {"queuegate why -n team train-x7k2p", "queuegate why jobset/sweep"},
+          .parameters = std::move(parameters),
+          .run = run_why};
+}
+
+}  // namespace queuegate::cli
