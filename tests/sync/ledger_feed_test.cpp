@@ -1,0 +1,137 @@
+#include <atomic>
+#include <catch2/catch_test_macros.hpp>
+
+#include "small_site.hpp"
+
+namespace queuegate::sync {
+namespace {
+
+constexpr const char* team_jobs = "/apis/batch/v1/namespaces/team/jobs/";
+
+ApiResource job_sets() { return {"jobset.x-k8s.io", "v1alpha2", "JobSet", "jobsets"}; }
+
+test::FakeApi::Interceptor refuse_paths(std::string part, int status) {
+  return [part = std::move(part), status](const kube::Request& request) {
+    return request.path.find(part) == std::string::npos ? std::nullopt
+                                                        : std::optional(kube::Response{.status = status});
+  };
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(SmallSite, "the ledger has the stored Jobs before it grants, and follows them", "[feed]") {
+  api.store(job_kind().api, stored_job("old", 1));
+  const auto replica = serve();
+  CHECK(ask(*replica, 4) == Grant::no_room);
+  api.store(job_kind().api, stored_job("later", 2));
+  CHECK(comes_to_have_room_for(*replica, 1));
+  api.remove(std::string(team_jobs) + "old");
+  CHECK(comes_to_have_room_for(*replica, 2));
+
+  Value unlabelled = stored_job("later", 2);
+  unlabelled.erase("/metadata/labels");
+  api.store(job_kind().api, unlabelled);
+  CHECK(comes_to_have_room_for(*replica, 4));
+}
+
+TEST_CASE_METHOD(SmallSite, "a ledger that lost a watch grants nothing until it has listed again", "[feed]") {
+  api.store(job_kind().api, stored_job("gone", 1));
+  const auto replica = serve();
+  api.intercept(refuse_paths("/jobs?", 500));
+  api.expire_watches([&] {
+    api.remove(std::string(team_jobs) + "gone");
+    api.store(job_kind().api, stored_job("missed", 2));
+  });
+  CHECK(test::eventually([&] { return replica->figures().stale; }));
+  CHECK(ask(*replica, 1) == Grant::not_ready);
+  CHECK(replica->ready());
+  api.intercept({});
+  CHECK(comes_to_have_room_for(*replica, 2));
+}
+
+TEST_CASE_METHOD(SmallSite, "a reservation lapses only after a GET that does not find it", "[feed]") {
+  const auto replica = serve();
+  REQUIRE(ask(*replica, 3, false) == Grant::granted);
+  api.intercept(refuse_paths("/jobs/new", 500));
+  clock.advance(reservation_lifetime);
+  REQUIRE(test::eventually([&] { return api.count(std::string("GET ") + team_jobs + "new") >= 2; }));
+  CHECK(replica->ledger().counts().reservations == 1);
+  api.intercept({});
+  CHECK(test::eventually([&] { return replica->ledger().counts().reservations == 0; }));
+}
+
+TEST_CASE_METHOD(SmallSite, "a limit by a new label counts the Jobs that were there before it", "[feed]") {
+  api.store(job_kind().api, stored_job("old", 1));
+  const auto replica = serve();
+  set_policy(queue_document("main", "{limits: [{per: label, label: project, max: {cpu: 3}}]}"));
+  CHECK(comes_to_have_room_for(*replica, 2));
+  CHECK(replica->figures().policy_reloads == 1);
+}
+
+TEST_CASE_METHOD(SmallSite, "a new LimitRange changes what stored Jobs are charged", "[feed]") {
+  api.store(job_kind().api, stored_job("old", 0));
+  const auto replica = serve();
+  api.store(
+      {.version = "v1", .resource = "limitranges"},
+      test::yaml(
+          "{metadata: {name: a, namespace: team}, spec: {limits: [{type: Container, default: {cpu: 3}}]}}"));
+  CHECK(test::eventually([&] {
+    clock.advance(std::chrono::milliseconds{20});
+    return ask(*replica, 2) == Grant::no_room;
+  }));
+}
+
+TEST_CASE_METHOD(SmallSite, "a custom kind is counted for as long as its CRD is there", "[feed]") {
+  const auto replica = serve();
+  CHECK(api.count("GET /apis/jobset") == 0);
+
+  Value job_set = stored_job("set", 3);
+  job_set.set("/spec",
+              Value::object({{"replicatedJobs", Value::array({Value::object({{"template", job_set}})})}}));
+  api.store(job_sets(), job_set);
+  api.serve({job_sets()});
+  CHECK(comes_to_have_room_for(*replica, 1));
+  CHECK(replica->resource_of("JobSet.jobset.x-k8s.io") == job_sets());
+
+  api.intercept(refuse_paths("/readyz", 500));
+  const std::size_t doubts = api.count("GET /readyz");
+  api.serve({});
+  REQUIRE(test::eventually([&] { return api.count("GET /readyz") > doubts + 1; }));
+  CHECK(ask(*replica, 2) == Grant::no_room);
+  api.intercept({});
+  CHECK(comes_to_have_room_for(*replica, 4));
+}
+
+TEST_CASE_METHOD(SmallSite, "a custom kind that may not be read blocks nothing", "[feed]") {
+  api.serve({job_sets()});
+  api.intercept(refuse_paths("/jobsets", 403));
+  CHECK(ask(*serve(), 4) == Grant::granted);
+}
+
+TEST_CASE_METHOD(SmallSite, "a queue that left the policy drains across a restart, until it is empty",
+                 "[drain]") {
+  const auto state_of_main = [](Replica& replica) -> std::string {
+    const PolicyPtr policy = replica.ledger().policy();
+    const auto queue = policy->find_queue("main", {.ns = "team", .user = "alice"});
+    if (!queue) {
+      return "gone";
+    }
+    return queue->spec->draining ? "draining" : "live";
+  };
+  api.store(job_kind().api, stored_job("last", 1));
+  auto replica = serve();
+  REQUIRE(
+      test::eventually([&] { return api.get("/api/v1/namespaces/own/configmaps/queuegate-queues").ok(); }));
+  replica.reset();
+
+  set_policy(queue_document("other", "{}"));
+  replica = serve();
+  CHECK(state_of_main(*replica) == "draining");
+  api.remove(std::string(team_jobs) + "last");
+  CHECK(test::eventually([&] {
+    clock.advance(std::chrono::milliseconds{20});
+    return state_of_main(*replica) == "gone";
+  }));
+}
+
+}  // namespace queuegate::sync
