@@ -4,7 +4,10 @@ namespace queuegate::cli {
 
 const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands = {
-      serve_command(),
+      serve_command(),       //
+      lint_command(),        //
+      schema_command(),      //
+      import_command(),      //
       completion_command(),  //
   };
   return commands;

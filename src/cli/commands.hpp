@@ -7,5 +7,8 @@ namespace queuegate::cli {
 
 Command completion_command();
 Command serve_command();
+Command import_command();
+Command lint_command();
+Command schema_command();
 
 }  // namespace queuegate::cli

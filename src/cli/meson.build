@@ -8,8 +8,10 @@ parser_lib = static_library(
 
 cli_dependencies = [
   base_dep,
+  import_dep,
   manifest_dep,
   server_dep,
+  policy_dep,
 ]
 
 cli_dep = declare_dependency(
@@ -19,8 +21,11 @@ cli_dep = declare_dependency(
     files(
       'commands.cpp',
       'completion.cpp',
+      'import.cpp',
+      'lint.cpp',
       'run.cpp',
       'serve.cpp',
+      'schema.cpp',
       'terminal.cpp',
     ),
     cpp_args: strict,

@@ -10,6 +10,8 @@
 #include <set>
 #include <system_error>
 
+#include "encoding.hpp"
+
 namespace queuegate {
 namespace {
 
@@ -89,6 +91,14 @@ std::string read_file(const std::string& path) {
         fmt::format("{} is larger than {} MiB", printable(input_name(path)), max_chunk_bytes >> 20U));
   }
   return bytes;
+}
+
+std::string read_text_file(const std::string& path) {
+  const std::string bytes = read_file(path);
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+    return utf16_to_utf8(bytes);
+  }
+  return bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
 void stream_chunks(const std::string& path, HelmSources helm, const std::function<void(Chunk)>& take) {

@@ -46,8 +46,9 @@ void check_text(const Cursor& at, std::string_view text, const ScalarType& type)
     return;
   }
   const std::string guess = type.guess == nullptr ? "" : type.guess(text);
-  at.complain(fmt::format("\"{}\" in {} is not {}", text, at.path(), type.noun),
-              guess.empty() ? std::string(type.advice) : fmt::format("did you mean {}?", guess));
+  at.complain(
+      fmt::format("\"{}\" in {} is not {}", text, at.path(), type.noun),
+      guess.empty() || guess == text ? std::string(type.advice) : fmt::format("did you mean {}?", guess));
 }
 
 void check_scalar(const Cursor& at, const ScalarType& type) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "shapes.hpp"
+#include "queuegate/policy/shapes.hpp"
 
 namespace queuegate {
 namespace shapes {

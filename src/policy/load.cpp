@@ -20,9 +20,7 @@ const Shape* shape_of_kind(std::string_view kind) {
   return found == policy_format().end() ? nullptr : found->shape.get();
 }
 
-bool is_read_from_kueue(std::string_view kind) {
-  return std::ranges::find(kueue_policy_kinds, kind) != kueue_policy_kinds.end();
-}
+bool is_read_from_kueue(std::string_view kind) { return contains(kueue_policy_kinds(), kind); }
 
 void complain_of_kind(const Cursor& document) {
   const std::string kind = document["kind"].text();
@@ -30,7 +28,7 @@ void complain_of_kind(const Cursor& document) {
   for (const ShapeMember& member : policy_format()) {
     kinds.emplace_back(member.name);
   }
-  kinds.insert(kinds.end(), kueue_policy_kinds.begin(), kueue_policy_kinds.end());
+  std::ranges::move(kueue_policy_kinds(), std::back_inserter(kinds));
   if (is_read_from_kueue(kind)) {
     document["apiVersion"].complain(fmt::format("{} is one of Kueue's kinds", kind),
                                     "write apiVersion: kueue.x-k8s.io/v1beta2");
@@ -88,8 +86,7 @@ class Loader {
       kueue_objects_.push_back(at);
     } else {
       at["kind"].complain(fmt::format("Kueue's kind {} is not read", kind),
-                          suggest_among(kind, Strings(kueue_policy_kinds.begin(), kueue_policy_kinds.end())),
-                          Severity::warning);
+                          suggest_among(kind, kueue_policy_kinds()), Severity::warning);
     }
   }
 

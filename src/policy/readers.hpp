@@ -1,15 +1,19 @@
 #pragma once
 
-#include <array>
-
 #include "cursor.hpp"
+#include "queuegate/policy/kueue_api.hpp"
 #include "queuegate/policy/load.hpp"
 
 // From one document to its part of a Policy. Each reader reports what a shape cannot express.
 namespace queuegate {
 
-inline constexpr std::array<std::string_view, 5> kueue_policy_kinds{
-    "ResourceFlavor", "ClusterQueue", "Cohort", "LocalQueue", "WorkloadPriorityClass"};
+inline Strings kueue_policy_kinds() {
+  Strings kinds;
+  for (const ApiResource& resource : kueue_policy_resources()) {
+    kinds.push_back(resource.kind);
+  }
+  return kinds;
+}
 
 inline std::string name_in(const Cursor& document) { return document["metadata"]["name"].text(); }
 

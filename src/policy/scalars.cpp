@@ -3,7 +3,7 @@
 #include "queuegate/base/resources.hpp"
 #include "queuegate/base/text.hpp"
 #include "queuegate/base/time.hpp"
-#include "shapes.hpp"
+#include "queuegate/policy/shapes.hpp"
 
 namespace queuegate::shapes {
 namespace {

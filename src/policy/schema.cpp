@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <iterator>
+
 #include "queuegate/policy/format.hpp"
 #include "readers.hpp"
 
@@ -83,7 +86,7 @@ Value policy_schema() {
     branches.push(Value::object({{"if", properties_schema("kind", Value::object({{"const", kind}}))},
                                  {"then", Value::object({{"$ref", "#/definitions/" + kind}})}}));
   }
-  kinds.insert(kinds.end(), kueue_policy_kinds.begin(), kueue_policy_kinds.end());
+  std::ranges::move(kueue_policy_kinds(), std::back_inserter(kinds));
   kinds.emplace_back("List");
   Value schema = properties_schema(
       "kind",

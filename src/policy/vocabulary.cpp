@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "shapes.hpp"
+#include "queuegate/policy/shapes.hpp"
 
 namespace queuegate {
 namespace {
@@ -53,10 +53,6 @@ std::string_view name_of(Operator op) { return operator_names.at(static_cast<std
 
 namespace shapes {
 namespace {
-
-bool is_numeric(Holds holds) {
-  return holds == Holds::duration || holds == Holds::count || holds == Holds::quantity;
-}
 
 ScalarType operand_type(Holds holds) {
   switch (holds) {

@@ -11,6 +11,10 @@ namespace queuegate {
 enum class Holds : std::uint8_t { duration, count, quantity, word, label, text, json };
 enum class KeyedBy : std::uint8_t { nothing, resource, label, pointer };
 
+inline bool is_numeric(Holds holds) {
+  return holds == Holds::duration || holds == Holds::count || holds == Holds::quantity;
+}
+
 struct FieldEntry {
   Field field;
   std::string_view name;

@@ -18,6 +18,8 @@ Strings manifest_files(const std::string& path);
 std::string input_name(const std::string& path);
 
 std::string read_file(const std::string& path);
+// As UTF-8 with no byte order mark, also from UTF-16.
+std::string read_text_file(const std::string& path);
 
 // Hands over each chunk of a file as soon as it has been read.
 void stream_chunks(const std::string& path, HelmSources helm, const std::function<void(Chunk)>& take);

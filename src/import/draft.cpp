@@ -1,0 +1,87 @@
+#include "draft.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "queuegate/manifest/yaml_writer.hpp"
+
+namespace queuegate::importer {
+namespace {
+
+std::string document_head(std::string_view kind, std::string_view name) {
+  return fmt::format("apiVersion: queuegate.io/v1\nkind: {}\nmetadata: {{name: {}}}\n", kind,
+                     yaml_string(name));
+}
+
+}  // namespace
+
+std::string Draft::flavor(std::string_view wanted_name, const Labels& labels, std::string_view guessed_from) {
+  if (const auto known = flavor_names_.find(labels); known != flavor_names_.end()) {
+    return known->second;
+  }
+  std::string name = label_safe(wanted_name);
+  const auto is_taken = [&name](const auto& entry) { return entry.second == name; };
+  for (int number = 2; std::ranges::any_of(flavor_names_, is_taken); ++number) {
+    name = label_safe(fmt::format("{}-{}", wanted_name, number));
+  }
+  flavor_names_.emplace(labels, name);
+  std::string& text = flavors_.emplace_back(document_head("Flavor", name) + "spec:\n  nodeLabels:\n");
+  for (const auto& [key, value] : labels) {
+    text += fmt::format("    {}: {}  # guessed from {}: check it against your nodes' labels\n",
+                        yaml_string(key), yaml_string(value), printable(guessed_from));
+  }
+  return name;
+}
+
+void Draft::add(std::string_view kind, std::string_view name, Node spec, std::string_view remark) {
+  std::string& text = documents_.emplace_back(document_head(kind, name));
+  if (spec.size() > 0) {
+    text += to_yaml(Value::object({{"spec", spec}}));
+  } else if (!remark.empty()) {
+    text += "spec:\n";
+  }
+  if (!remark.empty()) {
+    text += fmt::format("  # {}\n", printable(remark));
+  }
+}
+
+void Draft::left_out(const Position& position, std::string_view setting, std::string_view reason) {
+  Problem note{position, fmt::format("{} is not carried over: {}", setting, reason), "", Severity::warning};
+  const auto is_same = [&note](const Problem& other) {
+    return other.position == note.position && other.message == note.message;
+  };
+  if (std::ranges::none_of(problems_, is_same)) {
+    problems_.push_back(std::move(note));
+  }
+}
+
+void Draft::fail(Problem problem) {
+  problems_.push_back(std::move(problem));
+  failed_ = true;
+}
+
+Imported Draft::finish(std::string_view origin) {
+  std::ranges::stable_sort(
+      problems_, {}, [](const Problem& each) { return std::tie(each.position.file, each.position.line); });
+  if (failed_) {
+    std::erase_if(problems_, [](const Problem& each) { return each.severity == Severity::warning; });
+    return {.problems = problems_};
+  }
+  Strings all = flavors_;
+  all.insert(all.end(), documents_.begin(), documents_.end());
+  return {fmt::format("# Imported from {}.\n{}", origin, join(all, "---\n")), problems_};
+}
+
+std::string priority_remark(std::int64_t priority) {
+  return fmt::format("To order its Jobs when the nodes are full, add waitForNodes: true and priority: {}",
+                     priority);
+}
+
+Value plain_amount(std::string_view text) {
+  const auto number = parse_integer(text);
+  return number ? Value(*number) : Value(text);
+}
+
+}  // namespace queuegate::importer

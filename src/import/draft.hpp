@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "queuegate/base/json.hpp"
+#include "queuegate/base/text.hpp"
+#include "queuegate/import/import.hpp"
+
+namespace queuegate::importer {
+
+inline constexpr std::string_view gpu_resource = "nvidia.com/gpu";
+
+// The policy that an importer is writing.
+class Draft {
+ public:
+  // The name of the flavor with these labels, which is added if it is new. The labels are marked as guesses.
+  std::string flavor(std::string_view wanted_name, const Labels& labels, std::string_view guessed_from);
+  // The remark is a comment on the spec's last line.
+  void add(std::string_view kind, std::string_view name, Node spec, std::string_view remark = {});
+
+  void left_out(const Position& position, std::string_view setting, std::string_view reason);
+  void fail(Problem problem);
+  [[nodiscard]] bool has_failed() const { return failed_; }
+
+  Imported finish(std::string_view origin);
+
+ private:
+  std::map<Labels, std::string> flavor_names_;
+  Strings flavors_;
+  Strings documents_;
+  Problems problems_;
+  bool failed_ = false;
+};
+
+// For a priority in a queue that holds nothing: why it is left out, and the remark that keeps its value.
+inline constexpr std::string_view priority_needs_waiting =
+    "a priority orders waiting workloads, and nothing waits here unless you add waitForNodes: true";
+std::string priority_remark(std::int64_t priority);
+
+// A whole number is written as one, without quotes.
+Value plain_amount(std::string_view text);
+
+}  // namespace queuegate::importer

@@ -1,0 +1,84 @@
+#include <catch2/catch_test_macros.hpp>
+
+#include "documents.hpp"
+
+namespace queuegate::test {
+
+TEST_CASE("no documents make a policy with no queues") {
+  const PolicyPtr policy = must_load("");
+  CHECK(policy->queue_names({.ns = "team"}).empty());
+  CHECK_FALSE(policy->kueue.on);
+}
+
+TEST_CASE("operands and edits are read by value") {
+  const PolicyPtr policy = must_load(own("Rule", "r", R"({
+    require: {wallTime: {max: "24:00:00"}, perPod: {memory: {in: [1Ki, 2]}}, labels: {size: {equals: 5, min: 3}}},
+    set: {ttl: 1h, perContainer: {cpu: 0.5}, podField: {/spec/a: {b: 1}}}})"));
+  const Rule& rule = policy->rules.at(0);
+  CHECK(rule.require.at(0).comparisons.at(0).operands.at(0).number == Quantity::whole(86400));
+  CHECK(rule.require.at(1).key == "memory");
+  CHECK(rule.require.at(1).comparisons.at(0).operands.at(0).number == Quantity::whole(1024));
+  CHECK_FALSE(rule.require.at(2).comparisons.at(0).operands.at(0).number);
+  CHECK(rule.require.at(2).comparisons.at(1).operands.at(0).number == Quantity::whole(3));
+  CHECK(rule.set.at(0).value.dump() == "3600");
+  CHECK(rule.set.at(1).value.dump() == "\"0.5\"");
+  CHECK(rule.set.at(2).value.dump() == R"({"b":1})");
+}
+
+TEST_CASE("an exception with a date holds through that day") {
+  const PolicyPtr policy =
+      must_load(own("Rule", "r", "{except: [{until: 2027-01-31}, {until: \"2027-01-31T10:00:00Z\"}]}"));
+  CHECK(policy->rules.at(0).except.at(0).until == parse_time("2027-02-01"));
+  CHECK(policy->rules.at(0).except.at(1).until == parse_time("2027-01-31T10:00:00Z"));
+}
+
+TEST_CASE("prices are exact") {
+  const PolicyPtr policy = must_load(own("CostModel", "c", "{prices: {cpu: 0.031611, memory: 0.000004237}}"));
+  CHECK(policy->cost_models.at("c").prices.at("cpu").str() == "0.031611");
+  CHECK(policy->cost_models.at("c").prices.at("memory").str() == "0.000004237");
+}
+
+TEST_CASE("the groups and labels that the ledger needs are collected") {
+  const PolicyPtr policy = must_load(
+      own("Queue", "q",
+          R"({access: {groups: ["${namespace}-staff"]}, limits: [{per: label, label: team, max: {jobs: 1}}]})") +
+      own("Rule", "r", "{except: [{groups: [ops]}], limits: [{per: group, name: lab, max: {jobs: 1}}]}"));
+  CHECK(policy->named_groups == Strings{"*-staff", "lab", "ops"});
+  CHECK(policy->limit_labels == Strings{"team"});
+}
+
+TEST_CASE("the facts' signature changes only with what facts are read by") {
+  const auto signature = [](std::string_view spec) {
+    return must_load(own("Rule", "r", spec))->facts_signature;
+  };
+  const std::string base = signature("{when: {pods: {min: 2}}, limits: [{max: {jobs: 1}}]}");
+  CHECK(signature("{when: {pods: {min: 2}}, limits: [{max: {jobs: 9}}]}") == base);
+  CHECK(signature("{when: {pods: {min: 3}}, limits: [{max: {jobs: 1}}]}") != base);
+}
+
+TEST_CASE("the built-in kinds are valid policy documents") {
+  const LoadedPolicy loaded =
+      load_policy(read_policy_documents({in_source_tree("src/policy/built_in_kinds.yaml")}));
+  REQUIRE(as_text(loaded.problems).empty());
+  CHECK(loaded.policy->facts_signature == must_load("")->facts_signature);
+  CHECK(loaded.policy->find_kind("ray.io", "RayCluster")->role == Role::link);
+}
+
+TEST_CASE("a policy's WorkloadKind replaces the built-in one and its links") {
+  const PolicyPtr policy = must_load(
+      own("WorkloadKind", "ray",
+          "{group: ray.io, version: v2, kind: RayJob, resource: rayjobs, podSets: [{template: /t}]}"));
+  CHECK(policy->find_kind("ray.io", "RayJob")->api.version == "v2");
+  CHECK(policy->find_kind("ray.io", "RayCluster") == nullptr);
+  CHECK(policy->find_kind("kubeflow.org", "MPIJob") != nullptr);
+}
+
+TEST_CASE("a link may be a workload in its own right") {
+  const PolicyPtr policy = must_load(own(
+      "WorkloadKind", "ray",
+      "{group: ray.io, version: v1, kind: RayCluster, resource: rayclusters, podSets: [{template: /t}]}"));
+  CHECK(policy->find_kind("ray.io", "RayCluster")->role == Role::workload);
+  CHECK(policy->find_kind("ray.io", "RayJob") != nullptr);
+}
+
+}  // namespace queuegate::test
