@@ -63,6 +63,9 @@ class Pass {
   }
 
   Plan finish() {
+    for (auto& [account, kept] : plan_.kept_limits) {
+      kept.keep = limits_.kept_in(account);
+    }
     plan_.nodes = nodes_.finish();
     plan_.review_at = sooner(plan_.review_at, nodes_.review_at());
     for (const auto& [index, asks] : waiting_for_nodes_) {
@@ -208,6 +211,7 @@ class Pass {
     for (const Charge* charge : limits) {
       limits_.keep(*charge, reservation.start);
       reservation.accounts.push_back(charge->account);
+      plan_.kept_limits[charge->account].priority = candidate.queue->priority;
     }
     if (nodes) {
       reservation.nodes = nodes_.keep(facts, *nodes);

@@ -1,5 +1,6 @@
 // The part of NodeLine that accounts for released workloads: their bound pods, and those on their way.
 #include <algorithm>
+#include <utility>
 
 #include "node_line.hpp"
 #include "queuegate/dispatch/dispatch.hpp"
@@ -73,6 +74,9 @@ Landing& NodeLine::landing_of(const Released& released) {
   if (const auto known = earlier_.landings.find(facts.uid); known != earlier_.landings.end()) {
     landing = known->second;
   }
+  if (std::exchange(landing.stranded, false)) {
+    landing.since = snapshot_.time;
+  }
   landing.end = end_of(facts, snapshot_.time);
   landing.since = std::max(landing.since, facts.started.value_or(landing.since));
   for (const ClusterPod* pod : released.unbound) {
@@ -129,8 +133,7 @@ void NodeLine::land(const Released& released) {
   const Spread spread =
       rooms_.spread(asks, {.end = landing.end, .steered = released.unbound.empty() ? &landing : nullptr});
   if (spread.pods < pods_in(asks) && !released.unbound.empty()) {
-    // Why they are unbound is plain to see, so the timeout does not run.
-    landing.since = snapshot_.time;
+    landing.stranded = true;
     if (keep_for_stranded(released, asks)) {
       return;
     }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace queuegate::dispatch {
 
 Breadth breadth_of(const Charge& charge) {
@@ -73,6 +75,10 @@ void LimitRooms::take(const Charge& charge, std::optional<Time> end) {
 }
 
 bool LimitRooms::is_kept(const Charge& charge) { return room_of(charge).keep().has_value(); }
+
+Keep LimitRooms::kept_in(const std::string& account) const {
+  return rooms_.at(account).keep().value_or(Keep());
+}
 
 std::optional<Time> LimitRooms::earliest(const Charge& charge) {
   return occupied_room_of(charge).earliest(charge.amount, snapshot_.time);

@@ -22,6 +22,7 @@ class LimitRooms {
   void take(const Charge& charge, std::optional<Time> end);
 
   bool is_kept(const Charge& charge);
+  [[nodiscard]] Keep kept_in(const std::string& account) const;
   std::optional<Time> earliest(const Charge& charge);
   // Without a start, the account goes by when it has room itself.
   void keep(const Charge& charge, std::optional<Time> start);

@@ -1,5 +1,5 @@
 dispatch_dep = declare_dependency(
-  dependencies: get_variable('decide_dep', disabler()),
+  dependencies: decide_dep,
   link_with: static_library(
     'dispatch',
     files(
@@ -15,10 +15,11 @@ dispatch_dep = declare_dependency(
       'node_words.cpp',
       'packing.cpp',
       'plan.cpp',
+      'reservation_warning.cpp',
       'room.cpp',
       'soonest_nodes.cpp',
     ),
     cpp_args: strict,
-    dependencies: get_variable('decide_dep', disabler()),
+    dependencies: decide_dep,
   ),
 )

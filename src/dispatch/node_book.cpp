@@ -264,7 +264,7 @@ void NodeBook::warn_of_wait(const Policy& policy, const NodePlan& plan, Time now
   judgement.verdict = Verdict::hold;
   judgement.findings.push_back({.code = Code::held,
                                 .severity = Severity::warning,
-                                .message = "it waits in queue " + facts.queue + ": " + reason->message,
+                                .message = "it waits for nodes: " + reason->message,
                                 .fix = reason->cause == Cause::never_fits
                                            ? "ask for what a node has, or it waits until such a node joins"
                                            : "",

@@ -53,8 +53,14 @@ class Dispatcher::Line {
   }
 
   void check_nodes(Judgement& judgement) const {
+    if (!judgement.claim || !judgement.claim->facts.held_since) {
+      return;
+    }
+    const PolicyPtr policy = replica_.ledger().policy();
+    const auto latest = plan();
+    dispatch::warn_of_reservation(*policy, *latest, clock_.now(), judgement);
     if (nodes_.is_complete()) {
-      nodes_.book().warn_of_wait(*replica_.ledger().policy(), plan()->nodes, clock_.now(), judgement);
+      nodes_.book().warn_of_wait(*policy, latest->nodes, clock_.now(), judgement);
     }
   }
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "queuegate/decide/decide.hpp"
 #include "queuegate/dispatch/node_table.hpp"
 #include "queuegate/dispatch/plan.hpp"
 #include "queuegate/ledger/ledger.hpp"
@@ -22,5 +23,9 @@ bool needs_nodes(const Policy& policy);
 // Which held workloads start at the snapshot's time, and what is kept for those that don't. Pure.
 Plan plan_releases(const LedgerSnapshot& snapshot, const NodeTable& table, const NodePlan& earlier = {},
                    const FailedReleases& failed = {});
+
+// Turns `allow` into `hold`, with a warning, for a workload that joins the line and whose limit has room, but
+// not beside a reservation.
+void warn_of_reservation(const Policy& policy, const Plan& plan, Time now, Judgement& judgement);
 
 }  // namespace queuegate::dispatch

@@ -56,6 +56,12 @@ struct Reservation {
   Strings nodes;
 };
 
+struct KeptLimit {
+  // Of its holder's queue.
+  std::int64_t priority = 0;
+  Keep keep;
+};
+
 struct KeptNode {
   std::string holder_uid;
   Keep keep;
@@ -68,6 +74,8 @@ struct Landing {
   std::optional<Time> end;
   // All its pods have been bound once, so a missing one may well have ended for good.
   bool settled = false;
+  // Its unbound pods have no room. That explains why they are unbound, so the timeout does not run.
+  bool stranded = false;
   // The kept nodes that it was given room on.
   Strings permits;
 };
@@ -87,6 +95,8 @@ struct Plan {
   // By priority, then age.
   std::vector<Waiting> waiting;
   std::vector<Reservation> reservations;
+  // By account, as the pass left them.
+  std::unordered_map<std::string, KeptLimit> kept_limits;
   NodePlan nodes;
   // When the passing of time alone could change the plan.
   std::optional<Time> review_at;
