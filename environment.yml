@@ -27,6 +27,8 @@ dependencies:
   - pytest=9
   - pyyaml=6
   - jsonschema=4
+  - junitparser=4
+  - pre-commit=4
   - kubernetes-server=1.34.3
   - kubernetes-client=1.34.3
   - kubernetes-helm=4.2

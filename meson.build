@@ -20,6 +20,7 @@ add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
 
 headers = include_directories('include')
 strict = ['-Werror']
+version_define = ['-DQUEUEGATE_VERSION="@0@"'.format(meson.project_version())]
 
 cli11 = dependency('CLI11', include_type: 'system')
 fmt = dependency('fmt', include_type: 'system')

@@ -4,10 +4,13 @@ namespace queuegate::cli {
 
 const std::vector<Command>& all_commands() {
   static const std::vector<Command> commands = {
-      serve_command(),       //
+      check_command(),       //
       lint_command(),        //
+      test_command(),        //
+      audit_command(),       //
       schema_command(),      //
       import_command(),      //
+      serve_command(),       //
       completion_command(),  //
   };
   return commands;

@@ -5,10 +5,13 @@
 // Each is defined in the file of its name, and listed in commands.cpp.
 namespace queuegate::cli {
 
+Command audit_command();
+Command check_command();
 Command completion_command();
 Command serve_command();
 Command import_command();
 Command lint_command();
 Command schema_command();
+Command test_command();
 
 }  // namespace queuegate::cli

@@ -33,6 +33,13 @@ void print_problems(const Problems& problems) {
   }
 }
 
+void fail_on(const Problems& problems, const std::string& summary) {
+  if (!problems.empty()) {
+    print_problems(problems);
+    throw Failure(summary);
+  }
+}
+
 bool use_colour() {
   return isatty(STDOUT_FILENO) == 1 && environment_variable("NO_COLOR").empty() &&
          environment_variable("TERM") != "dumb";

@@ -13,6 +13,9 @@ void print_error(std::string_view text);
 // On stderr, one after another.
 void print_problems(const Problems& problems);
 
+// If there are problems, prints them and throws Failure with this summary.
+void fail_on(const Problems& problems, const std::string& summary);
+
 // Standard output is a terminal that shows colour, and NO_COLOR is not set.
 bool use_colour();
 

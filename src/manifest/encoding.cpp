@@ -5,8 +5,6 @@
 namespace queuegate {
 namespace {
 
-constexpr char32_t replacement_character = 0xFFFD;
-
 bool is_surrogate(char32_t code) { return code >= 0xD800 && code <= 0xDFFF; }
 
 void append_utf8(std::string& text, char32_t code) {

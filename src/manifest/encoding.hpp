@@ -6,6 +6,8 @@
 
 namespace queuegate {
 
+inline constexpr char32_t replacement_character = 0xFFFD;
+
 // From UTF-16 with its byte order mark. Half a character becomes U+FFFD, as in kubectl.
 std::string utf16_to_utf8(std::string_view bytes);
 

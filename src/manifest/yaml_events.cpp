@@ -1,3 +1,4 @@
+#include <yaml-cpp/binary.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
@@ -17,6 +18,9 @@ namespace {
 // yaml-cpp's tags for a scalar with none of its own.
 constexpr std::string_view plain_tag = "?";
 constexpr std::string_view quoted_tag = "!";
+constexpr std::string_view binary_tag = "tag:yaml.org,2002:binary";
+
+enum class Container : std::uint8_t { block_map, flow_list, other };
 
 bool is_typed_tag(std::string_view tag) {
   constexpr std::string_view prefix = "tag:yaml.org,2002:";
@@ -42,6 +46,14 @@ class YamlEvents : public YAML::EventHandler {
   }
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    // yaml-cpp makes up a null for each of these two mistakes.
+    if (is_inside(Container::block_map) && !builder_.expects_key() && mark.pos == last_scalar_) {
+      throw SyntaxError(convert(mark), "not valid YAML: this key has no colon",
+                        "write key: value, with a space after the colon");
+    }
+    if (is_inside(Container::flow_list) && from(mark).starts_with(',')) {
+      throw SyntaxError(convert(mark), "not valid YAML: there is nothing before this comma");
+    }
     builder_.scalar(nullptr, convert(mark), anchor);
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -49,10 +61,15 @@ class YamlEvents : public YAML::EventHandler {
   }
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
+    last_scalar_ = mark.pos;
     if (tag == plain_tag && value == "<<" && builder_.expects_key()) {
       builder_.merge_key(convert(mark));
     } else if (tag == plain_tag || is_typed_tag(tag)) {
-      builder_.scalar(resolve(value, mark), convert(mark), anchor);
+      builder_.scalar(resolve(value, tag, mark), convert(mark), anchor);
+    } else if (tag == binary_tag) {
+      const std::vector<unsigned char> bytes = YAML::DecodeBase64(value);
+      builder_.scalar(mend_utf8(std::string(bytes.begin(), bytes.end()), replacement_character),
+                      convert(mark), anchor);
     } else {
       // yaml-cpp writes the escapes \_ and \N as single bytes.
       const bool escaped = tag == quoted_tag && check_quotes(mark);
@@ -60,26 +77,41 @@ class YamlEvents : public YAML::EventHandler {
     }
   }
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                       YAML::EmitterStyle::value /*style*/) override {
+                       YAML::EmitterStyle::value style) override {
+    open_.push_back(style == YAML::EmitterStyle::Flow ? Container::flow_list : Container::other);
     builder_.open(nlohmann::json::value_t::array, convert(mark), anchor);
   }
-  void OnSequenceEnd() override { builder_.close(); }
+  void OnSequenceEnd() override { close(); }
   void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                  YAML::EmitterStyle::value /*style*/) override {
+                  YAML::EmitterStyle::value style) override {
+    open_.push_back(style == YAML::EmitterStyle::Block ? Container::block_map : Container::other);
     builder_.open(nlohmann::json::value_t::object, convert(mark), anchor);
   }
-  void OnMapEnd() override { builder_.close(); }
+  void OnMapEnd() override { close(); }
 
  private:
+  void close() {
+    open_.pop_back();
+    builder_.close();
+  }
+
+  [[nodiscard]] bool is_inside(Container container) const {
+    return !open_.empty() && open_.back() == container;
+  }
+
   [[nodiscard]] std::string_view from(const YAML::Mark& mark) const {
     return text_.substr(std::min(static_cast<std::size_t>(mark.pos), text_.size()));
   }
 
-  [[nodiscard]] nlohmann::json resolve(const std::string& text, const YAML::Mark& mark) const {
+  [[nodiscard]] nlohmann::json resolve(const std::string& text, std::string_view tag,
+                                       const YAML::Mark& mark) const {
     if (is_non_finite(text) && !builder_.expects_key()) {
       throw SyntaxError(convert(mark), text + " cannot be sent as JSON", "put it in quotes");
     }
     const auto typed = resolve_plain(text);
+    if (!typed && tag != plain_tag) {
+      throw SyntaxError(convert(mark), "not valid YAML: the value does not fit its tag");
+    }
     if (!typed) {
       return text;
     }
@@ -116,6 +148,8 @@ class YamlEvents : public YAML::EventHandler {
   std::string_view text_;
   int first_line_;
   TreeBuilder builder_;
+  std::vector<Container> open_;
+  int last_scalar_ = -1;
 };
 
 void check_characters(std::string_view text, int line) {
@@ -165,6 +199,9 @@ Parsed parse_yaml_document(std::string_view text, const Position& start) {
   YamlEvents events(text, start);
   try {
     check_characters(text, start.line);
+    if (text.starts_with('%')) {
+      throw SyntaxError({start.line, 1}, "kubectl does not read YAML directives", "remove this line");
+    }
     std::istringstream stream{std::string(text)};
     // kubectl too ignores whatever follows the end of the first document.
     YAML::Parser(stream).HandleNextDocument(events);

@@ -39,7 +39,7 @@ std::string double_quoted(std::string_view text) {
   std::string quoted = "\"";
   while (!text.empty()) {
     const auto character = first_character(text);
-    const auto [code, length] = character.value_or(Character{0xFFFD, 1});
+    const auto [code, length] = character.value_or(Character{replacement_character, 1});
     if (code == '\n' || code == '\t') {
       quoted += code == '\n' ? "\\n" : "\\t";
     } else if (!character || needs_escape(code)) {

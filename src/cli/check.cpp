@@ -1,0 +1,172 @@
+#include <algorithm>
+
+#include "check_output.hpp"
+#include "check_server.hpp"
+#include "commands.hpp"
+#include "offline_inputs.hpp"
+#include "ordered_work.hpp"
+#include "parameters.hpp"
+#include "policy_files.hpp"
+#include "queuegate/manifest/files.hpp"
+#include "queuegate/report/offline_site.hpp"
+
+namespace queuegate::cli {
+namespace {
+
+// Enough text that handing it to a thread costs little beside parsing it.
+constexpr std::size_t batch_bytes = std::size_t{16} * 1024;
+
+Documents parse_batch(const Chunks& batch) {
+  Documents documents;
+  for (const Chunk& chunk : batch) {
+    append(documents, parse_chunk(chunk));
+  }
+  report::require_types(documents);
+  return documents;
+}
+
+// Parses on every core, where it also runs `process`, and calls `take` in the order of the input.
+template <typename Outcome>
+void stream_documents(const Strings& files, const std::function<Outcome(Documents)>& process,
+                      std::function<void(Outcome)> take) {
+  OrderedWork<Outcome> work(std::move(take));
+  Chunks batch;
+  std::size_t bytes = 0;
+  const auto start_batch = [&] {
+    work.add([&process, chunks = std::exchange(batch, {})] { return process(parse_batch(chunks)); });
+    bytes = 0;
+  };
+  for (const std::string& file : files) {
+    stream_chunks(file, HelmSources::follow, [&](Chunk chunk) {
+      bytes += chunk.text.size();
+      batch.push_back(std::move(chunk));
+      if (bytes >= batch_bytes) {
+        start_batch();
+      }
+    });
+  }
+  start_batch();
+  work.finish();
+}
+
+void check_each_alone(const report::OfflineSite& site, const report::Submitter& submitter,
+                      const Strings& files, CheckOutput& output) {
+  stream_documents<CheckOutput>(
+      files,
+      [&, blank = output](const Documents& documents) {
+        CheckOutput part = blank;
+        part.add(documents.problems);
+        for (const Document& document : documents.documents) {
+          part.add(site.check(submitter, document));
+        }
+        return part;
+      },
+      [&](CheckOutput part) { output.add(std::move(part)); });
+}
+
+void check_together(report::OfflineSite& site, const report::Submitter& submitter, const Strings& files,
+                    CheckOutput& output) {
+  stream_documents<Documents>(files, std::identity(), [&](const Documents& documents) {
+    output.add(documents.problems);
+    for (const Document& document : documents.documents) {
+      const report::Result result = site.check(submitter, document);
+      site.charge(result);
+      output.add(result);
+    }
+  });
+}
+
+void check_offline(const Arguments& arguments, const Strings& files, CheckOutput& output) {
+  const Documents policy =
+      arguments.has("--policy") ? read_policy_or_fail(arguments.values("--policy")) : Documents();
+  const OfflineInputs inputs = load_with_state(policy, read_state(arguments));
+  report::OfflineSite site(inputs.policy, inputs.objects, system_clock().now());
+  const report::Submitter submitter =
+      report::Submitter{arguments.value("--namespace"), arguments.value("--as"),
+                        arguments.values("--as-group")}
+          .authenticated();
+  if (arguments.has("--together")) {
+    check_together(site, submitter, files, output);
+  } else {
+    check_each_alone(site, submitter, files, output);
+  }
+}
+
+void check_usage(const Arguments& arguments) {
+  checked_namespace(arguments);
+  for (const char* flag : {"--policy", "--state", "--as", "--as-group", "--together"}) {
+    if (arguments.has("--server") && arguments.has(flag)) {
+      throw Failure(std::string(flag) +
+                    " cannot go with --server, which judges each workload alone, as you, "
+                    "by the live policy and usage");
+    }
+  }
+  const auto reads_stdin = [&](const char* name) { return std::ranges::count(arguments.values(name), "-"); };
+  if (reads_stdin("FILE") + reads_stdin("--state") + reads_stdin("--policy") > 1) {
+    throw Failure("standard input can be read only once");
+  }
+}
+
+Exit run_check(const Arguments& arguments) {
+  check_usage(arguments);
+  Strings files;
+  for (const std::string& path : arguments.values("FILE")) {
+    std::ranges::move(manifest_files(path), std::back_inserter(files));
+  }
+  CheckOutput output(arguments);
+  if (arguments.has("--server")) {
+    check_on_server(arguments, files, output);
+  } else {
+    check_offline(arguments, files, output);
+  }
+  return output.print(arguments.values("FILE"));
+}
+
+}  // namespace
+
+Command check_command() {
+  return {
+      .name = "check",
+      .summary = "Judge manifests as the webhook would, without submitting them",
+      .examples = {"queuegate check --policy policies/gpu-service -n team job.yaml",
+                   "helm template ./chart | queuegate check --policy site.yaml -o github -"},
+      .parameters =
+          {
+              {.name = "FILE",
+               .help = "A manifest, a folder of them, or - for standard input",
+               .repeats = true,
+               .required = true},
+              policy_flag(),
+              {.name = "--namespace",
+               .short_name = "-n",
+               .value_name = "NS",
+               .help = "For manifests that name none; \"default\" otherwise"},
+              {.name = "--as", .value_name = "USER", .help = "The user who submits"},
+              {.name = "--as-group",
+               .value_name = "GROUP",
+               .help = "A group of that user; may be repeated",
+               .repeats = true},
+              state_flag(),
+              {.name = "--together",
+               .help = "Charge the workloads one after another, instead of judging each alone"},
+              {.name = "--strict", .help = "Also fail on a warning, or if there is no workload"},
+              {.name = "--output",
+               .short_name = "-o",
+               .value_name = "FORMAT",
+               .help = "The output format",
+               .default_value = "text",
+               .choices = report::format_names()},
+              {.name = "--server",
+               .value_name = "URL",
+               .help = "Ask a running queuegate, with the kubeconfig's token"},
+              {.name = "--server-ca",
+               .value_name = "FILE",
+               .help = "The authority of that server's certificate; the system's otherwise"},
+              kubeconfig_flag(),
+              context_flag(),
+          },
+      .run = run_check,
+  };
+}
+
+}  // namespace queuegate::cli

@@ -1,0 +1,45 @@
+#include "offline_inputs.hpp"
+
+#include <algorithm>
+
+#include "policy_files.hpp"
+#include "queuegate/manifest/files.hpp"
+#include "queuegate/report/offline_site.hpp"
+#include "queuegate/workload/validation.hpp"
+
+namespace queuegate::cli {
+
+Parameter state_flag() {
+  return {.name = "--state",
+          .value_name = "FILE",
+          .help = "What the cluster holds, from kubectl get -o yaml|json; may be repeated",
+          .repeats = true};
+}
+
+std::vector<Document> read_state(const Arguments& arguments) {
+  Documents state = read_paths(arguments.values("--state"));
+  report::require_types(state);
+  fail_on(state.problems, "the state cannot be read");
+  return std::move(state.documents);
+}
+
+std::string checked_namespace(const Arguments& arguments) {
+  std::string ns = arguments.value("--namespace");
+  if (!ns.empty() && !is_namespace_name(ns)) {
+    throw Failure("--namespace: \"" + printable(ns) + "\" is not a valid namespace");
+  }
+  return ns;
+}
+
+OfflineInputs load_with_state(const Documents& policy, std::vector<Document> state,
+                              const LoadOptions& options) {
+  const Documents all = report::with_kueue_objects(policy, state);
+  if (all.documents.empty() && all.problems.empty()) {
+    throw Failure("no policy: give --policy PATH, or --server URL");
+  }
+  OfflineInputs inputs{load_policy_or_fail(all, options), policy.documents};
+  std::ranges::move(state, std::back_inserter(inputs.objects));
+  return inputs;
+}
+
+}  // namespace queuegate::cli

@@ -1,0 +1,27 @@
+report_dep = declare_dependency(
+  dependencies: [manifest_dep, dispatch_dep],
+  link_with: static_library(
+    'report',
+    files(
+      'audit.cpp',
+      'audit_output.cpp',
+      'check.cpp',
+      'edits.cpp',
+      'format_github.cpp',
+      'format_junit.cpp',
+      'format_sarif.cpp',
+      'format_text.cpp',
+      'formats.cpp',
+      'offline_site.cpp',
+      'policy_tests_read.cpp',
+      'policy_tests_run.cpp',
+      'queue_status.cpp',
+      'queue_status_json.cpp',
+      'queue_table.cpp',
+      'result.cpp',
+      'why.cpp',
+    ),
+    cpp_args: strict + version_define,
+    dependencies: [manifest_dep, dispatch_dep],
+  ),
+)

@@ -1,0 +1,105 @@
+#include "queuegate/report/offline_site.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "queuegate/decide/facts_of.hpp"
+#include "queuegate/dispatch/dispatch.hpp"
+#include "queuegate/ledger/checkpoint.hpp"
+#include "queuegate/policy/kueue_api.hpp"
+
+namespace queuegate::report {
+
+Documents with_kueue_objects(const Documents& policy, const std::vector<Document>& state) {
+  Documents all;
+  std::ranges::copy_if(state, std::back_inserter(all.documents), [](const Document& document) {
+    return std::ranges::any_of(kueue_policy_resources(), [&](const ApiResource& api) {
+      return api.kind == document.object["kind"].text() &&
+             api.group == group_of(document.object["apiVersion"].text());
+    });
+  });
+  append(all, policy);
+  return all;
+}
+
+OfflineSite::OfflineSite(PolicyPtr policy, const std::vector<Document>& objects, Time now)
+    : policy_(std::move(policy)), clock_(now), ledger_(policy_, clock_) {
+  for (const Document& document : objects) {
+    cluster_.observe(document.object["kind"].text(), document.object);
+    nodes_.observe(document.object["kind"].text(), document.object);
+  }
+  // Only now, because what a workload is charged depends on the other objects.
+  for (const Document& document : objects) {
+    observe_workload(document);
+  }
+  restore_spend(objects);
+  judges_nodes_ = nodes_.has_nodes() && dispatch::needs_nodes(*policy_);
+  plan_nodes();
+}
+
+Result OfflineSite::check(const Submitter& submitter, const Document& document) const {
+  const Site site{.policy = *policy_, .cluster = cluster_, .ledger = ledger_, .now = clock_.now()};
+  return check_document(site, submitter, document, [this](Judgement& judgement) {
+    if (judges_nodes_) {
+      nodes_.warn_of_wait(*policy_, node_plan_, clock_.now(), judgement);
+    }
+  });
+}
+
+void OfflineSite::charge(const Result& result) {
+  if (!result.claim || result.verdict == Verdict::deny) {
+    return;
+  }
+  Facts facts = result.claim->facts;
+  name_if_nameless(facts);
+  // It joined a line that has room, so it would be released at once.
+  if (result.verdict == Verdict::allow && facts.held_since) {
+    facts.held_since.reset();
+    facts.released = true;
+  }
+  ledger_.observe(std::move(facts));
+  plan_nodes();
+}
+
+void OfflineSite::observe_workload(const Document& document) {
+  const Node object = document.object;
+  const Kind* kind = policy_->find_kind(group_of(object["apiVersion"].text()), object["kind"].text());
+  if (kind == nullptr || kind->role == Role::holder) {
+    return;
+  }
+  if (std::optional<Facts> facts = facts_of(*policy_, cluster_, *kind, object)) {
+    name_if_nameless(*facts);
+    ledger_.observe(std::move(*facts));
+  }
+}
+
+void OfflineSite::restore_spend(const std::vector<Document>& objects) {
+  std::vector<SpendCheckpoint> checkpoints;
+  for (const Document& document : objects) {
+    if (document.object["kind"].text() != "ConfigMap" || !checkpoint_shard(document.object)) {
+      continue;
+    }
+    ReadCheckpoint read = read_checkpoint(document.object);
+    if (!read.checkpoint) {
+      throw Failure(Problem{document.start, read.problem}.str());
+    }
+    checkpoints.push_back(std::move(*read.checkpoint));
+  }
+  ledger_.restore_spend(checkpoints);
+}
+
+// No real name or uid has a #.
+void OfflineSite::name_if_nameless(Facts& facts) {
+  const std::string made_up = fmt::format("#{}", ++names_made_);
+  facts.name = facts.name.empty() ? made_up : facts.name;
+  facts.uid = facts.uid.empty() ? made_up : facts.uid;
+}
+
+void OfflineSite::plan_nodes() {
+  if (judges_nodes_) {
+    node_plan_ = dispatch::plan_releases(ledger_.snapshot(), nodes_.table(ledger_), node_plan_).nodes;
+  }
+}
+
+}  // namespace queuegate::report

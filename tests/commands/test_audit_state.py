@@ -1,0 +1,84 @@
+"""`queuegate audit --state`."""
+
+import json
+
+import pytest
+from testbed import job, pod
+
+POLICY = """\
+apiVersion: queuegate.io/v1
+kind: Queue
+metadata: {name: gpu}
+spec:
+  defaults: {wallTime: 1h}
+  limits: [{max: {nvidia.com/gpu: 4}}]
+"""
+
+
+def stored(item, minute, **more):
+    item["metadata"] |= {
+        "uid": item["metadata"]["name"],
+        "creationTimestamp": f"2026-01-01T00:{minute:02}:00Z",
+    }
+    return item | more
+
+
+def child(item, owner):
+    item["metadata"]["ownerReferences"] = [
+        {"apiVersion": "batch/v1", "kind": "Job", "name": owner, "uid": owner, "controller": True}
+    ]
+    return item
+
+
+STATE = [
+    stored(job("late", "team", "gpu", gpus=2, wall_time=60), 9),
+    stored(job("early", "team", "gpu", gpus=3), 1),
+    stored(child(pod("early-x", "team", gpus=3), "early"), 1),
+    stored(job("no-queue", "team"), 2),
+    stored(pod("bare", "other", pod_spec={"nodeName": "a"}), 3),
+    stored(job("done", "team"), 0, status={"conditions": [{"type": "Complete", "status": "True"}]}),
+]
+
+
+@pytest.fixture
+def audit(queuegate, tmp_path):
+    (tmp_path / "draft.yaml").write_text(POLICY)
+
+    def invoke(*arguments, state=STATE):
+        return queuegate(
+            "audit", "--policy", "draft.yaml", "--state", "-", *arguments, stdin=json.dumps({"items": state})
+        )
+
+    return invoke
+
+
+def causes(done):
+    return [
+        (cause["effect"], cause["cause"], [workload["name"] for workload in cause["workloads"]])
+        for cause in json.loads(done.stdout)["causes"]
+    ]
+
+
+def test_workloads_are_grouped_by_cause(audit):
+    done = audit("-o", "json")
+    assert done.returncode == 1
+    assert causes(done) == [
+        ("refused", "queue-missing", ["no-queue", "bare"]),
+        ("over-limit", "over-limit", ["late"]),
+        ("edited", "spec.activeDeadlineSeconds", ["early"]),
+    ]
+
+
+def test_one_namespace(audit):
+    assert causes(audit("-o", "json", "-n", "other")) == [("refused", "queue-missing", ["bare"])]
+
+
+def test_edits_alone_pass(audit):
+    done = audit(state=STATE[1:3])
+    assert done.returncode == 0
+    assert done.stdout.splitlines() == [
+        "Would be edited",
+        "  spec.activeDeadlineSeconds: 1 workload",
+        "    Job team/early: gets 3600",
+        "1 checked, 0 refused, 0 held, 1 edited",
+    ]

@@ -1,0 +1,169 @@
+#include "fuzz/targets.hpp"
+
+#include <stdexcept>
+#include <string>
+
+#include "queuegate/admission/review.hpp"
+#include "queuegate/import/import.hpp"
+#include "queuegate/kube/watch_stream.hpp"
+#include "queuegate/manifest/yaml_writer.hpp"
+#include "queuegate/policy/lint.hpp"
+#include "queuegate/policy/load.hpp"
+#include "queuegate/report/edits.hpp"
+#include "queuegate/report/formats.hpp"
+#include "queuegate/report/offline_site.hpp"
+
+namespace queuegate::fuzz {
+namespace {
+
+constexpr Time now{Seconds{1'800'000'000}};
+
+constexpr std::string_view site_text = R"(
+items:
+- {apiVersion: queuegate.io/v1, kind: Settings, metadata: {name: s}, spec: {defaultQueue: route}}
+- {apiVersion: queuegate.io/v1, kind: Flavor, metadata: {name: cpu}, spec: {maxPerPod: {nvidia.com/gpu: 0}}}
+- {apiVersion: queuegate.io/v1, kind: Flavor, metadata: {name: gpu}, spec: {nodeLabels: {gpu: a}, exclusive: true}}
+- {apiVersion: queuegate.io/v1, kind: CostModel, metadata: {name: c}, spec: {prices: {cpu: 0.5, memory: 1}}}
+- {apiVersion: queuegate.io/v1, kind: Budget, metadata: {name: b}, spec: {costModel: c, windows: [{duration: 1d, amount: 99}]}}
+- {apiVersion: queuegate.io/v1, kind: Queue, metadata: {name: route}, spec: {routeTo: [short, long]}}
+- {apiVersion: queuegate.io/v1, kind: Queue, metadata: {name: short}, spec: {budget: b, require: {wallTime: {max: 1h}}}}
+- apiVersion: queuegate.io/v1
+  kind: Queue
+  metadata: {name: long}
+  spec:
+    flavors: [cpu, gpu]
+    defaults: {wallTime: 1d, perContainer: {memory: 1Gi}}
+    limits: [{max: {cpu: 64}}, {per: user, max: {nvidia.com/gpu: 4}, whenExceeded: wait}]
+)";
+
+constexpr std::string_view job_text = R"(
+apiVersion: batch/v1
+kind: Job
+metadata: {name: a, labels: {kueue.x-k8s.io/queue-name: a}}
+spec: {template: {spec: {containers: [{image: a, resources: {limits: {cpu: 1, nvidia.com/gpu: 1}}}]}}}
+)";
+
+void require(bool holds, const char* property) {
+  if (!holds) {
+    throw std::logic_error(property);
+  }
+}
+
+const PolicyPtr& site_policy() {
+  static const PolicyPtr policy = load_policy(read_documents(site_text, "site.yaml")).policy;
+  require(policy != nullptr, "the site loads");
+  return policy;
+}
+
+void check_and_print(const PolicyPtr& policy, const Documents& manifests) {
+  report::OfflineSite site(policy, {}, now);
+  for (const Document& document : manifests.documents) {
+    const report::Result result = site.check({.user = "alice"}, document);
+    site.charge(result);
+    Value patched = document.object;
+    require(report::apply_patch(patched, result.patch) && patched == result.manifest,
+            "the patch makes the edits");
+    for (const std::string& name : report::format_names()) {
+      report::format_named(name).piece(result, {});
+    }
+  }
+}
+
+bool quantity(std::string_view bytes) {
+  const auto parsed = Quantity::parse(bytes);
+  const std::string hint = quantity_hint(bytes);
+  require(hint.empty() || Quantity::parse(hint), "a hint is a quantity");
+  require(!parsed || Quantity::parse(parsed->str("memory")) == parsed, "a printed quantity reads back");
+  return parsed.has_value();
+}
+
+bool duration(std::string_view bytes) {
+  const auto span = parse_duration(bytes);
+  const auto time = parse_time(bytes);
+  require(!span || parse_duration(format_duration(*span)) == span, "a printed duration reads back");
+  return span || time;
+}
+
+bool manifest(std::string_view bytes) {
+  const Documents read = report::read_manifests(bytes, "fuzz.yaml");
+  for (const Document& document : read.documents) {
+    const Documents again = read_documents(to_yaml(document.object), "again.yaml");
+    require(again.documents.size() == 1 && again.documents.front().object == document.object,
+            "written YAML reads back");
+  }
+  check_and_print(site_policy(), read);
+  return read.problems.empty();
+}
+
+bool policy(std::string_view bytes) {
+  static const Documents job = read_documents(job_text, "job.yaml");
+  const LoadedPolicy loaded = load_policy(read_documents(bytes, "fuzz.yaml"));
+  require((loaded.policy == nullptr) == has_error(loaded.problems),
+          "a policy loads unless there is an error");
+  if (loaded.policy) {
+    lint_policy(*loaded.policy, now);
+    check_and_print(loaded.policy, job);
+  }
+  return loaded.policy != nullptr;
+}
+
+bool review(std::string_view bytes) {
+  const auto read = admission::read_review(bytes);
+  if (!read) {
+    return false;
+  }
+  const ManualClock clock(now);
+  const ClusterState cluster;
+  const Ledger ledger(site_policy(), clock);
+  const Site site{*site_policy(), cluster, ledger, now};
+  const std::string patched = admission::answer_with_patch(*read, place(site, read->submission).object);
+  const std::string judged = admission::answer_with_verdict(*read, judge(site, read->submission));
+  require(parse_json(patched) && parse_json(judged), "answers are JSON");
+  return true;
+}
+
+class EventLog : public kube::Observer {
+ public:
+  void observe(Node object) override { text_ += "+" + object.dump(); }
+  void forget(Node object) override { text_ += "-" + object.dump(); }
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+// The events, and whether the stream was good.
+std::pair<std::string, bool> watched(std::string_view bytes, std::size_t piece_size) {
+  EventLog log;
+  kube::WatchStream stream(log, "0");
+  std::size_t at = 0;
+  while (at < bytes.size() && stream.feed(bytes.substr(at, piece_size))) {
+    at += piece_size;
+  }
+  return {log.text() + stream.resource_version(), !stream.failure()};
+}
+
+bool watch(std::string_view bytes) {
+  const auto whole = watched(bytes, bytes.size());
+  require(whole == watched(bytes, 1 + (bytes.size() % 7)), "where a stream is cut makes no difference");
+  return whole.second;
+}
+
+bool qmgr(std::string_view bytes) {
+  const importer::Imported imported = importer::import_qmgr({{"fuzz.txt", std::string(bytes)}});
+  const bool accepted = !has_error(imported.problems);
+  require(!accepted || load_policy(read_documents(imported.policy, "imported.yaml")).policy,
+          "an import loads");
+  return accepted;
+}
+
+}  // namespace
+
+const std::vector<Target>& targets() {
+  static const std::vector<Target> all{{"quantity", quantity}, {"duration", duration}, {"manifest", manifest},
+                                       {"policy", policy},     {"review", review},     {"watch", watch},
+                                       {"qmgr", qmgr}};
+  return all;
+}
+
+}  // namespace queuegate::fuzz

@@ -1,0 +1,2 @@
+test_sources = files('check_test.cpp', 'edits_test.cpp')
+test_dependencies = [report_dep]
