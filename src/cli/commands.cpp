@@ -11,6 +11,9 @@ const std::vector<Command>& all_commands() {
       schema_command(),      //
       import_command(),      //
       serve_command(),       //
+      queues_command(),      //
+      why_command(),         //
+      ui_command(),          //
       completion_command(),  //
   };
   return commands;

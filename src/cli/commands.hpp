@@ -8,7 +8,10 @@ namespace queuegate::cli {
 Command audit_command();
 Command check_command();
 Command completion_command();
+Command queues_command();
 Command serve_command();
+Command ui_command();
+Command why_command();
 Command import_command();
 Command lint_command();
 Command schema_command();

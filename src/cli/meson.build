@@ -6,6 +6,16 @@ parser_lib = static_library(
   dependencies: [base_dep, cli11],
 )
 
+configure_file(
+  input: 'ui_assets.hpp.in',
+  output: 'ui_assets.hpp',
+  configuration: {
+    'PAGE': fs.read('ui/page.html'),
+    'SCRIPT': fs.read('ui/page.js'),
+    'STYLE': fs.read('ui/page.css'),
+  },
+)
+
 cli_dependencies = [
   base_dep,
   import_dep,
@@ -24,16 +34,21 @@ cli_dep = declare_dependency(
       'check.cpp',
       'check_output.cpp',
       'check_server.cpp',
+      'cluster_view.cpp',
       'commands.cpp',
       'completion.cpp',
+      'dry_run.cpp',
       'import.cpp',
       'lint.cpp',
       'offline_inputs.cpp',
+      'queues.cpp',
       'run.cpp',
-      'serve.cpp',
       'schema.cpp',
+      'serve.cpp',
       'terminal.cpp',
       'test.cpp',
+      'ui.cpp',
+      'why.cpp',
     ),
     cpp_args: strict,
     dependencies: cli_dependencies,

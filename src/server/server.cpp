@@ -7,6 +7,7 @@
 #include "queuegate/server/replica_metrics.hpp"
 #include "queuegate/server/reviews.hpp"
 #include "queuegate/server/usage_metrics.hpp"
+#include "queuegate/sync/dispatcher.hpp"
 #include "queuegate/sync/replica.hpp"
 
 namespace queuegate::server {
@@ -46,6 +47,8 @@ class Server::Parts {
                   .advertise = advertised(options.advertise, https_.address()),
                   .handover = options.handover},
                  client, clock),
+        dispatcher_(replica_, clock,
+                    [this](std::chrono::microseconds waited) { metrics_.count_release(waited); }),
         gate_(replica_.ledger(), replica_.cluster(), clock, gate_hooks()),
         reviews_(gate_, replica_.ledger(), role(), certificates_.tls(),
                  options.certificates.client_ca_file.empty() ? Senders::anyone : Senders::certified,
@@ -86,6 +89,8 @@ class Server::Parts {
   GateHooks gate_hooks() {
     GateHooks hooks;
     hooks.refresh_kueue = [this](const std::string& ns) { return replica_.refresh_kueue(ns); };
+    hooks.kept_nodes = [this](const std::string& uid, Node pod) { return dispatcher_.kept_nodes(uid, pod); };
+    hooks.check_nodes = [this](Judgement& judgement) { dispatcher_.check_nodes(judgement); };
     hooks.decided = [this](const admission::Review& /*review*/, const Judgement& judgement) {
       metrics_.count_decision(judgement);
     };
@@ -154,6 +159,7 @@ class Server::Parts {
   Listener https_;
   Listener status_;
   sync::Replica replica_;
+  sync::Dispatcher dispatcher_;
   Gate gate_;
   Reviews reviews_;
   UsageMetrics usage_;

@@ -1,18 +1,23 @@
 sync_sources = files(
+  'dispatcher.cpp',
   'drain_keeper.cpp',
   'election.cpp',
   'file_changes.cpp',
+  'held_events.cpp',
   'kueue_mirror.cpp',
   'ledger_feed.cpp',
+  'node_feed.cpp',
   'policy_keeper.cpp',
+  'releaser.cpp',
   'replica.cpp',
   'served_kinds.cpp',
   'site.cpp',
   'spend_keeper.cpp',
+  'status_writer.cpp',
   'stored_map.cpp',
   'term.cpp',
 )
-sync_dependencies = [decide_dep, kube_dep]
+sync_dependencies = [kube_dep, report_dep]
 
 sync_dep = declare_dependency(
   dependencies: sync_dependencies,
