@@ -1,23 +1,17 @@
 #include <fmt/format.h>
-#include <openssl/evp.h>
 
 #include "queuegate/admission/review.hpp"
+#include "queuegate/base/base64.hpp"
 #include "queuegate/workload/workload.hpp"
 
 namespace queuegate::admission {
 namespace {
 
-std::string base64(std::string_view bytes) {
-  std::string text((4 * ((bytes.size() + 2) / 3)) + 1, '\0');
-  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()), reinterpret_cast<const unsigned char*>(bytes.data()),
-                              static_cast<int>(bytes.size())));
-  return text;
-}
-
 // `rest` is further members of the response, each with a comma in front.
 std::string envelope(const Review& review, bool allowed, std::string_view rest) {
-  return fmt::format(R"({{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{{"uid":{},"allowed":{}{}}}}})",
-                     Value(review.uid).dump(), allowed, rest);
+  return fmt::format(
+      R"({{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{{"uid":{},"allowed":{}{}}}}})",
+      Value(review.uid).dump(), allowed, rest);
 }
 
 // The API server drops a warning that has a control character.
@@ -25,8 +19,10 @@ std::string warnings_member(const Findings& findings) {
   Strings warnings;
   for (const Finding& finding : findings) {
     if (finding.severity == Severity::warning) {
-      const std::string message = finding.code == Code::no_route ? join(split(finding.message, '\n'), " - ") : finding.message;
-      warnings.push_back(printable(fmt::format("{}: {}{}{}", name_of(finding.code), message, finding.fix.empty() ? "" : "; fix: ", finding.fix)));
+      const std::string message =
+          finding.code == Code::no_route ? join(split(finding.message, '\n'), " - ") : finding.message;
+      warnings.push_back(printable(fmt::format("{}: {}{}{}", name_of(finding.code), message,
+                                               finding.fix.empty() ? "" : "; fix: ", finding.fix)));
     }
   }
   return warnings.empty() ? "" : R"(,"warnings":)" + Value(warnings).dump();
@@ -34,8 +30,9 @@ std::string warnings_member(const Findings& findings) {
 
 // A controller's worker would sleep on retryAfterSeconds, and it retries by itself anyway.
 std::string status_member(const std::string& message, bool temporary, bool from_controller) {
-  return fmt::format(R"(,"status":{{"status":"Failure","code":{},"reason":"{}","message":{}{}}})", temporary ? 429 : 403,
-                     temporary ? "TooManyRequests" : "Forbidden", Value(message).dump(),
+  return fmt::format(R"(,"status":{{"status":"Failure","code":{},"reason":"{}","message":{}{}}})",
+                     temporary ? 429 : 403, temporary ? "TooManyRequests" : "Forbidden",
+                     Value(message).dump(),
                      temporary && !from_controller ? R"(,"details":{"retryAfterSeconds":1})" : "");
 }
 
@@ -61,10 +58,12 @@ std::string refusal(const Review& review, const Findings& findings) {
   std::erase_if(errors, [](const Finding& finding) { return finding.severity != Severity::error; });
   // A generated name is made anew on each try, so the person knows the object by its prefix.
   const Node object = review.submission.object;
-  const std::string_view prefix = review.operation == "CREATE" ? object["metadata"]["generateName"].text() : "";
+  const std::string_view prefix =
+      review.operation == "CREATE" ? object["metadata"]["generateName"].text() : "";
   const std::string name = display_name(object);
   const bool is_generated = !prefix.empty() && name.starts_with(prefix.substr(0, 58));
-  return std::string(trim(fmt::format("{} {}: refused\n{}", printable(review.kind), printable(is_generated ? prefix : name), describe(errors))));
+  return std::string(trim(fmt::format("{} {}: refused\n{}", printable(review.kind),
+                                      printable(is_generated ? prefix : name), describe(errors))));
 }
 
 }  // namespace
@@ -79,15 +78,22 @@ std::string codes_of(const Findings& findings) {
 
 std::string answer_with_patch(const Review& review, Node edited, const Findings& warnings) {
   const Value patch = json_patch(review.submission.object, edited);
-  const std::string members = patch.node().size() == 0 ? "" : fmt::format(R"(,"patchType":"JSONPatch","patch":"{}")", base64(patch.dump()));
+  const std::string members =
+      patch.node().size() == 0
+          ? ""
+          : fmt::format(R"(,"patchType":"JSONPatch","patch":"{}")", encode_base64(patch.dump()));
   return envelope(review, true, members + warnings_member(warnings));
 }
 
 std::string answer_with_verdict(const Review& review, const Judgement& judgement) {
   const bool allowed = judgement.verdict != Verdict::deny;
-  const std::string status = allowed ? "" : status_member(refusal(review, judgement.findings), judgement.temporary, judgement.from_controller);
+  const std::string status = allowed ? ""
+                                     : status_member(refusal(review, judgement.findings), judgement.temporary,
+                                                     judgement.from_controller);
   // kubectl prints the warnings of every try.
-  return envelope(review, allowed, status + (judgement.temporary ? "" : warnings_member(judgement.findings)) + audit_member(judgement));
+  return envelope(
+      review, allowed,
+      status + (judgement.temporary ? "" : warnings_member(judgement.findings)) + audit_member(judgement));
 }
 
 std::string answer_try_again(const Review& review, std::string_view reason, bool from_controller) {

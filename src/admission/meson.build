@@ -4,6 +4,6 @@ admission_dep = declare_dependency(
     'admission',
     files('answer.cpp', 'review.cpp'),
     cpp_args: strict,
-    dependencies: [decide_dep, openssl],
+    dependencies: decide_dep,
   ),
 )

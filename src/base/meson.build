@@ -13,6 +13,7 @@ base_dep = declare_dependency(
   link_with: static_library(
     'base',
     files(
+      'base64.cpp',
       'clock.cpp',
       'finding.cpp',
       'log.cpp',
@@ -25,7 +26,7 @@ base_dep = declare_dependency(
     ),
     include_directories: headers,
     cpp_args: strict,
-    dependencies: [fmt, json],
+    dependencies: [fmt, json, openssl],
     link_with: json_lib,
   ),
 )

@@ -17,16 +17,23 @@ std::string_view name_of(Verdict verdict) {
 }
 
 Judgement conclude(const Subject& subject, Outcome outcome) {
-  Judgement judgement{.verdict = Verdict::allow, .findings = std::move(outcome.findings), .user = subject.identity.user, .cost = outcome.cost};
+  Judgement judgement{.verdict = Verdict::allow,
+                      .findings = std::move(outcome.findings),
+                      .user = subject.identity.user,
+                      .cost = outcome.cost};
   if (has_error(judgement.findings)) {
     judgement.verdict = Verdict::deny;
     judgement.temporary = outcome.temporary;
     // What would have followed an admission is noise beside a refusal.
-    std::erase_if(judgement.findings, [](const Finding& finding) { return finding.code == Code::held || finding.code == Code::queued; });
-    judgement.misses_kueue_object = subject.policy.kueue.on && std::ranges::any_of(judgement.findings, [](const Finding& finding) {
-      return finding.code == Code::queue_missing || finding.code == Code::queue_unknown || finding.code == Code::no_route ||
-             finding.code == Code::no_flavor || finding.code == Code::invalid || finding.code == Code::access_denied;
+    std::erase_if(judgement.findings, [](const Finding& finding) {
+      return finding.code == Code::held || finding.code == Code::queued;
     });
+    judgement.misses_kueue_object =
+        subject.policy.kueue.on && std::ranges::any_of(judgement.findings, [](const Finding& finding) {
+          return finding.code == Code::queue_missing || finding.code == Code::queue_unknown ||
+                 finding.code == Code::no_route || finding.code == Code::no_flavor ||
+                 finding.code == Code::invalid || finding.code == Code::access_denied;
+        });
   } else if (std::ranges::find(judgement.findings, Code::held, &Finding::code) != judgement.findings.end()) {
     judgement.verdict = Verdict::hold;
   }
@@ -61,12 +68,6 @@ Judgement only_warn(const Subject& subject, Outcome outcome, const Edits& edits)
   judgement.temporary = false;
   judgement.claim.reset();
   return judgement;
-}
-
-void drop_known(Findings& findings, const Findings& before) {
-  std::erase_if(findings, [&before](const Finding& finding) {
-    return std::ranges::any_of(before, [&finding](const Finding& old) { return old.code == finding.code && old.message == finding.message; });
-  });
 }
 
 }  // namespace queuegate

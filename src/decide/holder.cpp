@@ -34,7 +34,8 @@ bool restore_template(const Kind& kind, Node old_holder, Value& holder) {
 // The decision on the Job or Pod that a controller will make of the template.
 class Rehearsal {
  public:
-  Rehearsal(const Subject& owner, const Kind& kind, Node holder) : subject_(child_subject(owner, kind, holder)), draft_(child_of(kind, holder)) {
+  Rehearsal(const Subject& owner, const Kind& kind, Node holder)
+      : subject_(child_subject(owner, kind, holder)), draft_(child_of(kind, holder)) {
     outcome = route({.subject = subject_}, draft_);
   }
 
@@ -84,9 +85,14 @@ Judgement judge_template(const Subject& subject, const Submission& submission, b
   }
   Outcome& outcome = rehearsal->outcome;
   if (submission.old_object.exists() && !outcome.findings.empty()) {
-    drop_known(outcome.findings, Rehearsal(subject, subject.kind, submission.old_object).outcome.findings);
+    // Only what the update brings is held against it.
+    const Findings before = Rehearsal(subject, subject.kind, submission.old_object).outcome.findings;
+    std::erase_if(outcome.findings, [&before](const Finding& finding) {
+      return std::ranges::find(before, finding.message, &Finding::message) != before.end();
+    });
   }
-  Judgement judgement = warns ? only_warn(rehearsal->subject(), std::move(outcome), submission.old_object.exists() ? Edits() : rehearsal->edits())
+  Judgement judgement = warns ? only_warn(rehearsal->subject(), std::move(outcome),
+                                          submission.old_object.exists() ? Edits() : rehearsal->edits())
                               : conclude(subject, std::move(outcome));
   judgement.claim.reset();
   return judgement;
@@ -97,13 +103,15 @@ Judgement judge_template(const Subject& subject, const Submission& submission, b
 Placement place_holder(const Site& site, const Submission& submission, const Kind& kind) {
   Value holder = submission.object;
   const bool from_controller = is_trusted(site.policy, kind, holder, submission.user);
-  const Subject subject = new_subject(site, submission, kind, from_controller ? holder.at(kind.held_template) : Node());
+  const Subject subject =
+      new_subject(site, submission, kind, from_controller ? holder.at(kind.held_template) : Node());
   if (!holder.at(kind.held_template).is_object()) {
     return {.object = std::move(holder), .judgement = conclude(subject, {})};
   }
   const bool exempt = is_exempt(site.policy, submission.ns, subject.identity.user, subject.identity.groups);
   const bool enforced = !exempt && site.policy.settings.mode == Mode::enforce;
-  const bool unchanged = submission.old_object.exists() && restore_template(kind, submission.old_object, holder);
+  const bool unchanged =
+      submission.old_object.exists() && restore_template(kind, submission.old_object, holder);
   if (!unchanged) {
     write_user_stamps(subject, kind.held_template, holder);
   }
@@ -114,7 +122,8 @@ Placement place_holder(const Site& site, const Submission& submission, const Kin
   }
   const bool may_edit = enforced && !unchanged;
   const bool keeps_template = unchanged && holder.at(kind.held_template) != labelled.at(kind.held_template);
-  Judgement judgement = exempt || keeps_template ? conclude(subject, {}) : judge_template(subject, submission, may_edit, labelled);
+  Judgement judgement = exempt || keeps_template ? conclude(subject, {})
+                                                 : judge_template(subject, submission, may_edit, labelled);
   return {.object = may_edit ? std::move(labelled) : std::move(holder), .judgement = std::move(judgement)};
 }
 

@@ -12,13 +12,15 @@ namespace {
 
 bool has_grown(const Facts& before, const Facts& after) {
   const auto exceeds = [](const Resources& more, const Resources& less) {
-    return std::ranges::any_of(more, [&less](const Resources::Entry& entry) { return entry.amount > less.get(entry.name); });
+    return std::ranges::any_of(
+        more, [&less](const Resources::Entry& entry) { return entry.amount > less.get(entry.name); });
   };
   const bool runs_longer = before.wall_time && (!after.wall_time || *after.wall_time > *before.wall_time);
   bool grown = runs_longer || after.queue != before.queue || after.pods.size() > before.pods.size();
   // Pod set by pod set, since they may be on different flavors.
   for (std::size_t index = 0; !grown && index < after.pods.size(); ++index) {
-    grown = after.pods[index].count > before.pods[index].count || exceeds(after.pods[index].per_pod, before.pods[index].per_pod);
+    grown = after.pods[index].count > before.pods[index].count ||
+            exceeds(after.pods[index].per_pod, before.pods[index].per_pod);
   }
   return grown;
 }
@@ -28,25 +30,45 @@ bool changes_accounts(const Facts& before, const Facts& after) {
          (after.running && !before.running) || (after.held_since && !before.held_since);
 }
 
+// A violation stays the same one while its numbers change, so that a workload can shrink towards a newer
+// limit. Another image is another violation.
+void drop_known(Findings& findings, const Findings& before) {
+  std::erase_if(findings, [&before](const Finding& finding) {
+    return std::ranges::any_of(before, [&finding](const Finding& old) {
+      return old.code == finding.code && old.source == finding.source &&
+             (!finding.pointer.ends_with("/image") || old.message == finding.message);
+    });
+  });
+}
+
 // The checks of a create, on a workload that keeps its queue and its flavors.
-Outcome check_in_place(const Subject& subject, const Workload& workload, const Facts& facts, const Ledger* ledger) {
-  const auto queue = facts.queue.empty() ? std::nullopt : subject.policy.find_queue(facts.queue, subject.variables());
+Outcome check_in_place(const Subject& subject, const Workload& workload, const Facts& facts,
+                       const Ledger* ledger) {
+  const auto queue =
+      facts.queue.empty() ? std::nullopt : subject.policy.find_queue(facts.queue, subject.variables());
   if (!queue || queue->spec->draining) {
-    return {.findings = {facts.queue.empty() ? queue_missing_finding(subject) : queue_unknown_finding(subject, facts.queue)}};
+    return {.findings = {facts.queue.empty() ? queue_missing_finding(subject)
+                                             : queue_unknown_finding(subject, facts.queue)}};
   }
   Findings findings = check_access(subject, *queue);
   append(findings, check_paused(subject, *queue));
-  append(findings, choose_flavors({.subject = subject, .queue = *queue, .workload = workload, .facts = facts, .reach = {},
-                                   .settled = stamped_flavors(workload)}).findings);
+  append(findings, choose_flavors({.subject = subject,
+                                   .queue = *queue,
+                                   .workload = workload,
+                                   .facts = facts,
+                                   .reach = {},
+                                   .settled = stamped_flavors(workload)})
+                       .findings);
   const Assessment assessment = ledger == nullptr ? Assessment() : ledger->assess(facts);
-  append(findings, run_checks({.subject = subject,
-                               .queue = *queue,
-                               .workload = workload,
-                               .own_demands = demands_before_flavors(workload),
-                               .rules = rules_covering(rules_met_before_edits(subject, workload.object), facts),
-                               .facts = facts,
-                               .charges = charges_of(subject.policy, facts),
-                               .assessment = assessment}));
+  append(findings,
+         run_checks({.subject = subject,
+                     .queue = *queue,
+                     .workload = workload,
+                     .own_demands = demands_before_flavors(workload),
+                     .rules = rules_covering(rules_met_before_edits(subject, workload.object), facts),
+                     .facts = facts,
+                     .charges = charges_of(subject.policy, facts),
+                     .assessment = assessment}));
   const bool temporary = is_temporary(findings, assessment, facts);
   return {.findings = std::move(findings), .temporary = temporary};
 }
@@ -86,9 +108,11 @@ Judgement judge_update(const Site& site, const Submission& submission, const Kin
   if (update.unenforced) {
     return conclude(update.subject, {});
   }
-  Judgement judgement = update.moves(object)
-                            ? judge_entrance({.site = site, .subject = update.mover(), .object = object, .arrival = update.arrival(object)})
-                            : judge_in_place(update);
+  Judgement judgement = update.moves(object) ? judge_entrance({.site = site,
+                                                               .subject = update.mover(),
+                                                               .object = object,
+                                                               .arrival = update.arrival(object)})
+                                             : judge_in_place(update);
   if (judgement.claim) {
     judgement.claim->replaces = update.subject.identity.resource_version;
   }

@@ -29,7 +29,4 @@ Judgement conclude(const Subject& subject, Outcome outcome);
 // In warn mode nothing is refused, held or edited: each becomes a warning of what would have happened.
 Judgement only_warn(const Subject& subject, Outcome outcome, const Edits& edits);
 
-// An update is refused only for what the old object did not have.
-void drop_known(Findings& findings, const Findings& before);
-
 }  // namespace queuegate

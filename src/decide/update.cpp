@@ -23,7 +23,8 @@ Findings edit_changed_fields(const Update& update, Draft& draft) {
   draft.spare_unchanged(update.old_object);
   Findings findings;
   for (const std::string& name : {facts.routed_from, facts.queue}) {
-    if (const auto queue = name.empty() ? std::nullopt : subject.policy.find_queue(name, subject.variables())) {
+    if (const auto queue =
+            name.empty() ? std::nullopt : subject.policy.find_queue(name, subject.variables())) {
       append(findings, apply_defaults(subject, *queue, draft));
     }
   }
@@ -45,7 +46,8 @@ void move_to_released_flavor(const Update& update, Draft& draft) {
 
 bool resumes_into_line(const Update& update, Node object) {
   const Subject& subject = update.subject;
-  if (update.unenforced || update.is_child || subject.policy.kueue.on || !update.before.suspended || object.at(subject.kind.suspend).is_true()) {
+  if (update.unenforced || update.is_child || subject.policy.kueue.on || !update.before.suspended ||
+      object.at(subject.kind.suspend).is_true()) {
     return false;
   }
   return charges_of(subject.policy, stored_facts(subject, subject.read(object))).has_line();
@@ -55,18 +57,24 @@ Findings keep_in_line(const Update& update, Draft& draft) {
   const Subject& subject = update.subject;
   const Node submitted = update.submission.object;
   const bool lets_go = update.was_held && !is_held(subject.kind, submitted);
+  if (update.was_held) {
+    // Also before a release, which may have taken off only some of the marks.
+    restore_hold(draft.object(), subject.kind, update.old_object);
+  }
   if (lets_go && (update.release || subject.policy.settings.mode == Mode::warn)) {
     lift_hold(draft.object(), subject.kind);
     if (update.release) {
       move_to_released_flavor(update, draft);
     }
   } else if (update.was_held) {
-    restore_hold(draft.object(), subject.kind, update.old_object);
     if (lets_go) {
-      return {{.code = Code::held, .severity = Severity::warning, .message = subject.noun() + " keeps its place in the line, and starts when its turn comes"}};
+      return {{.code = Code::held,
+               .severity = Severity::warning,
+               .message = subject.noun() + " keeps its place in the line, and starts when its turn comes"}};
     }
   } else if (resumes_into_line(update, draft.node())) {
-    put_hold(draft.object(), subject.policy, subject.kind, update.submission.arrival.value_or(update.site.now));
+    put_hold(draft.object(), subject.policy, subject.kind,
+             update.submission.arrival.value_or(update.site.now));
   } else {
     // A stale stamp would make the next suspension look like a hold.
     set_annotation(draft.object(), "", stamp::held, "");
@@ -85,8 +93,10 @@ Update::Update(const Site& where, const Submission& request, const Kind& kind)
       was_held(is_held(kind, old_object)) {
   const std::optional<Owner> owner = was_placed(old_object) ? std::nullopt : controller_of(old_object);
   is_child = owner && site.ledger.covers(owner->uid);
-  unenforced = before.finished || site.policy.settings.mode == Mode::warn || is_exempt(site.policy, request.ns, request.user, request.groups);
-  release = was_held ? site.ledger.pending_release(subject.identity.key(), subject.identity.resource_version) : nullptr;
+  unenforced = before.finished || site.policy.settings.mode == Mode::warn ||
+               is_exempt(site.policy, request.ns, request.user, request.groups);
+  release = was_held ? site.ledger.pending_release(subject.identity.key(), subject.identity.resource_version)
+                     : nullptr;
   subject.identity.generation = request.object["metadata"]["generation"].integer().value_or(0);
   if (subject.applicant.empty() || subject.applicant == request.user) {
     subject.applicant = request.user;
@@ -119,7 +129,8 @@ Subject Update::mover() const {
 
 bool nodes_differ(const Kind& kind, Node first, Node second) {
   const Strings pointers = template_pointers(kind, first);
-  return pointers != template_pointers(kind, second) || std::ranges::any_of(pointers, [&](const std::string& pointer) {
+  return pointers != template_pointers(kind, second) ||
+         std::ranges::any_of(pointers, [&](const std::string& pointer) {
            const NodeDemands one = NodeDemands::read(first.at(pointer)["spec"]);
            const NodeDemands other = NodeDemands::read(second.at(pointer)["spec"]);
            return one.selector != other.selector || one.terms != other.terms;
@@ -139,9 +150,14 @@ Placement place_update(const Site& site, const Submission& submission, const Kin
       restore_hold(draft.object(), kind, update.old_object);
     }
     const Subject mover = update.mover();
-    return {.object = place_entrance({.site = site, .subject = mover, .object = draft.node(), .arrival = update.arrival(draft.node())}).object};
+    return {.object = place_entrance({.site = site,
+                                      .subject = mover,
+                                      .object = draft.node(),
+                                      .arrival = update.arrival(draft.node())})
+                          .object};
   }
-  Findings warnings = was_placed(update.old_object) && !update.unenforced ? edit_changed_fields(update, draft) : Findings();
+  Findings warnings =
+      was_placed(update.old_object) && !update.unenforced ? edit_changed_fields(update, draft) : Findings();
   append(warnings, keep_in_line(update, draft));
   if (was_placed(update.old_object)) {
     set_annotation(draft.object(), "", stamp::edits, encode_edits(draft.edits()));

@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "credentials.hpp"
-#include "queuegate/kube/base64.hpp"
+#include "queuegate/base/base64.hpp"
 #include "queuegate/manifest/document.hpp"
 #include "tls.hpp"
 

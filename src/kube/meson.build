@@ -13,7 +13,6 @@ kube_dep = declare_dependency(
     'kube',
     files(
       'api.cpp',
-      'base64.cpp',
       'client.cpp',
       'credentials.cpp',
       'discovery.cpp',

@@ -5,10 +5,10 @@
 #include <array>
 #include <utility>
 
+#include "queuegate/base/base64.hpp"
 #include "queuegate/base/finding.hpp"
 #include "queuegate/base/log.hpp"
 #include "queuegate/kube/api.hpp"
-#include "queuegate/kube/base64.hpp"
 
 namespace queuegate::server {
 namespace {
@@ -25,14 +25,14 @@ constexpr std::array<std::pair<std::string_view, std::string CertificateSet::*>,
 CertificateSet set_in(Node secret) {
   CertificateSet set;
   for (const auto& [key, member] : secret_keys) {
-    set.*member = kube::decode_base64(secret["data"][key].text()).value_or("");
+    set.*member = decode_base64(secret["data"][key].text()).value_or("");
   }
   return set;
 }
 
 void store_in(Value& secret, const CertificateSet& set) {
   for (const auto& [key, member] : secret_keys) {
-    secret.set(fmt::format("/data/{}", key), kube::encode_base64(set.*member));
+    secret.set(fmt::format("/data/{}", key), encode_base64(set.*member));
   }
 }
 
@@ -69,7 +69,7 @@ bool CertificateSecret::reconcile(const std::stop_token& stop) {
   if (!set) {
     return false;
   }
-  const std::string bundle = kube::encode_base64(set->authorities);
+  const std::string bundle = encode_base64(set->authorities);
   for (const Configuration& configuration : configurations) {
     if (!publish(configuration, bundle, stop)) {
       return false;

@@ -1,2 +1,2 @@
-test_sources = files('checkpoint_test.cpp')
+test_sources = files('ledger_test.cpp', 'checkpoint_test.cpp')
 test_dependencies = [ledger_dep]

@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "queuegate/kube/base64.hpp"
+#include "queuegate/base/base64.hpp"
 
 namespace queuegate::server {
 namespace {
@@ -104,7 +104,7 @@ TEST_CASE_METHOD(SecretFixture, "the first pass sets everything up, and later on
   first.secret.refresh();
   CHECK(first.tls.expiry() == clock.now() + certificate_lifetime);
   CHECK(api.bundles_match_secret());
-  const auto pem = kube::decode_base64(api.objects.at(secret_path).at("/data/tls.crt").text());
+  const auto pem = decode_base64(api.objects.at(secret_path).at("/data/tls.crt").text());
   CHECK(Certificate::parse_all(pem.value_or("")).at(0).names_host("gate.test.svc"));
 
   const int writes = api.writes;

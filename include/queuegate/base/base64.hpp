@@ -4,10 +4,9 @@
 #include <string>
 #include <string_view>
 
-// How kubeconfigs and API objects hold bytes.
-namespace queuegate::kube {
+namespace queuegate {
 
 std::string encode_base64(std::string_view bytes);
 std::optional<std::string> decode_base64(std::string_view text);
 
-}  // namespace queuegate::kube
+}  // namespace queuegate

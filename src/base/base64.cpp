@@ -1,11 +1,11 @@
-#include "queuegate/kube/base64.hpp"
+#include "queuegate/base/base64.hpp"
 
 #include <openssl/evp.h>
 
 #include <memory>
 #include <vector>
 
-namespace queuegate::kube {
+namespace queuegate {
 
 std::string encode_base64(std::string_view bytes) {
   const std::vector<unsigned char> input(bytes.begin(), bytes.end());
@@ -33,4 +33,4 @@ std::optional<std::string> decode_base64(std::string_view text) {
   return std::string(output.begin(), output.begin() + length + last);
 }
 
-}  // namespace queuegate::kube
+}  // namespace queuegate

@@ -1,0 +1,32 @@
+#include "decide/rows.hpp"
+
+namespace queuegate::test {
+
+TEST_CASE("under Kueue a workload needs a LocalQueue that can admit") {
+  check_rows(kueue_site() + kueue_object("LocalQueue", "dangling", "{clusterQueue: gone}") +
+                 kueue_object("LocalQueue", "stopped", "{clusterQueue: shared, stopPolicy: Hold}") +
+                 document("Queue", "ours"),
+             {{"whole", job().cpu(1), ""},
+              {"misspelt", job().queue("mian"), "queue-unknown"},
+              {"no label", job().no_queue(), "queue-missing"},
+              {"no ClusterQueue", job().queue("dangling"), "queue-unknown"},
+              {"only ours", job().queue("ours"), "queue-unknown"},
+              {"stopped", job().queue("stopped"), "queue-paused"}});
+  CHECK(ToyCluster(kueue_site("namespaceSelector: {}, stopPolicy: Hold")).dry_run(job()).allowed());
+  check_rows(kueue_site() + kueue_object("LocalQueue", "default", "{clusterQueue: shared}"),
+             {{"the default", job().no_queue(), ""}});
+  check_rows(kueue_object("LocalQueue", "main", "{clusterQueue: not-given}"),
+             {{"no ClusterQueue given", job().gpus(99), ""}});
+}
+
+TEST_CASE("a namespaceSelector refuses only a namespace that is known not to match") {
+  check_rows(kueue_site("stopPolicy: None"), {{"no selector", job(), "access-denied"}});
+  ToyCluster cluster(kueue_site("namespaceSelector: {matchLabels: {tier: gold}}"));
+  check_rows(cluster, {{"not seen", job(), ""}});
+  cluster.state.observe("Namespace", yaml("{metadata: {name: team, labels: {tier: iron}}}"));
+  check_rows(cluster, {{"other labels", job(), "access-denied"}});
+  cluster.state.observe("Namespace", yaml("{metadata: {name: team, labels: {tier: gold}}}"));
+  check_rows(cluster, {{"selected", job(), ""}});
+}
+
+}  // namespace queuegate::test

@@ -1,0 +1,85 @@
+#include "decide/rows.hpp"
+
+namespace queuegate::test {
+
+TEST_CASE("each field and operator passes and fails at its boundary") {
+  struct Boundary {
+    std::string require;
+    Builder passing;
+    Builder failing;
+  };
+  const std::string claim = "/spec/volumes/-";
+  const std::vector<Boundary> rows{
+      {"wallTime: {lessThan: 24h}", job().wall_time(86399), job().wall_time(86400)},
+      {"wallTime: {max: '24:00:00'}", job().wall_time(86400), job()},
+      {"wallTime: {greaterThan: 1h}", job(), job().wall_time(3600)},
+      {"wallTime: {max: 1h, optional: true}", job(), job().wall_time(3601)},
+      {"podWallTime: {max: 1m}", job().in_pod("/spec/activeDeadlineSeconds", 60), job().wall_time(60)},
+      {"maxExecTime: {max: 1m}", job().label(max_exec_time_label, "60"),
+       job().label(max_exec_time_label, "61")},
+      {"retries: {lessThan: 2}", job().with("/spec/backoffLimit", 1), job()},
+      {"retries: {lessThan: 2}", Builder::pod(), job().with("/spec/backoffLimit", 2)},
+      {"ttl: {max: 1h}", job().with("/spec/ttlSecondsAfterFinished", 3600), job()},
+      {"pods: {max: 2}", job().parallelism(9).with("/spec/completions", 2), job().parallelism(3)},
+      {"kind: {notIn: [Pod]}", Builder::holder("Deployment"), Builder::pod()},
+      {"priorityClass: {equals: low}",
+       job().label(priority_class_label, "low").in_pod("/spec/priorityClassName", "high"), job()},
+      {"priorityClass: {notIn: [high]}", job(), job().in_pod("/spec/priorityClassName", "high")},
+      {"total: {nvidia.com/gpu: {min: 1, max: 32}}", job().gpus(8).parallelism(4), job()},
+      {"total: {nvidia.com/gpu: {min: 1, max: 32}}", job().gpus(1), job().gpus(3).parallelism(11)},
+      {"perPod: {cpu: {in: [1, 2, 4]}}", job().request("cpu", "2000m"), job().cpu(3)},
+      {"perPod: {memory: {lessThan: 16G}}", job().request("memory", "14Gi"), job().request("memory", "15Gi")},
+      {"perContainer: {memory: {exists: true}}", job().limit("memory", "1Gi"), job()},
+      {"perContainerLimit: {memory: {exists: true}}", job().limit("memory", "0"),
+       job().request("memory", "1Gi")},
+      {"labels: {owner: {equals: '${user}'}}", job().label("owner", "alice"), job().label("owner", "bob")},
+      {"annotations: {note: {exists: false}}", job(), job().annotation("note", "")},
+      {"podLabels: {tier: {min: 2}}", job().in_pod("/metadata/labels/tier", "10"),
+       job().in_pod("/metadata/labels/tier", "gold")},
+      {"nodeSelector: {disk: {in: [ssd]}}", job().selector("disk", "ssd"), job()},
+      {"image: {matches: ['registry.example/*']}", job(),
+       job().in_pod("/spec/initContainers/-", yaml("{name: i, image: registry.example.org/x}"))},
+      {"field: {/spec/schedule: {exists: true}}", Builder::cron_job().with("/spec/schedule", "@daily"),
+       job()},
+      {"podField: {/spec/hostNetwork: {equals: false, optional: true}}", job(),
+       job().in_pod("/spec/hostNetwork", true)},
+      {"podField: {/spec/volumes/*/claim: {matches: ['pvc-${namespace}-*']}}", job(),
+       job().in_pod(claim, yaml("{claim: pvc-lab-1}"))},
+      {"podField: {/spec/volumes/*/claim: {matches: ['pvc-${namespace}-*']}}",
+       job().in_pod(claim, yaml("{claim: pvc-team-1}")), job().in_pod(claim, yaml("{name: x}"))}};
+  for (const Boundary& row : rows) {
+    check_rows(main_queue("{require: {" + row.require + "}}"),
+               {{row.require, row.passing, ""}, {row.require, row.failing, "requirement"}});
+  }
+}
+
+TEST_CASE("every broken requirement is told at once, with its numbers and its fix") {
+  ToyCluster cluster(
+      main_queue("{require: {wallTime: {lessThan: 24h}, perPod: {memory: {lessThan: 16G}}}}") +
+      document(
+          "Rule", "retries",
+          "{require: {retries: {max: 1}}, message: 'retries waste GPUs', fix: 'ask ${user} to lower it'}"));
+  const std::string text = cluster.dry_run(job().wall_time(90000).request("memory", "15Gi")).text();
+  CHECK_THAT(text, ContainsSubstring("the wall time is 25h, but queue main requires less than 24h\n"
+                                     "    fix: set spec.activeDeadlineSeconds to less than 86400 (24h)"));
+  CHECK_THAT(text, ContainsSubstring("each pod's memory is 15Gi, but queue main requires less than 16G"));
+  CHECK_THAT(text, ContainsSubstring("retries waste GPUs (the number of retries is 6, but rule retries "
+                                     "requires at most 1)\n    fix: ask alice to lower it"));
+}
+
+TEST_CASE("a rule applies by match, except, until and when") {
+  ToyCluster cluster(
+      main_queue() + document("Queue", "other") +
+      document("Rule", "short",
+               "{match: {queues: [main], kinds: [Job]}, except: [{users: [bob], until: 2027-01-10}],"
+               " when: {total: {nvidia.com/gpu: {min: 1}}}, require: {wallTime: {max: 1h}}}"));
+  check_rows(cluster, {{"matched", job().gpus(1), "requirement"},
+                       {"no GPU", job(), ""},
+                       {"another queue", job().gpus(1).queue("other"), ""},
+                       {"another kind", Builder::cron_job().gpus(1), ""},
+                       {"on the exception's last day", job().gpus(1), "", {.user = "bob"}}});
+  cluster.clock.advance(std::chrono::days{1});
+  check_rows(cluster, {{"expired", job().gpus(1), "requirement", {.user = "bob"}}});
+}
+
+}  // namespace queuegate::test

@@ -1,0 +1,80 @@
+#include "queuegate/decide/hold.hpp"
+#include <catch2/generators/catch_generators.hpp>
+#include "decide/rows.hpp"
+
+namespace queuegate::test {
+
+namespace {
+
+Admitted release(ToyCluster& cluster, const Admitted& held, const Kind& kind,
+                 const std::optional<Facts>& as = std::nullopt) {
+  REQUIRE(cluster.ledger.reserve_release(as ? *as : cluster.facts(held.object).value()).grant ==
+          Grant::granted);
+  Value lifted = held.object;
+  lift_hold(lifted, kind);
+  return cluster.update(lifted, {.user = "any-account"});
+}
+
+}  // namespace
+
+TEST_CASE("only a reserved release lets a held workload start") {
+  const bool is_pod = GENERATE(false, true);
+  const Kind& kind = is_pod ? pod_kind() : job_kind();
+  const Builder manifest = is_pod ? Builder::pod() : job();
+  ToyCluster cluster(main_queue("{limits: [{max: {jobs: 1}, whenExceeded: wait}]}"));
+  const Admitted first = cluster.create(manifest.name("first"));
+  CHECK(first.judgement.verdict == Verdict::allow);
+  CHECK(is_held(kind, first.object));
+  const Admitted second = cluster.create(manifest);
+  CHECK(second.judgement.verdict == Verdict::hold);
+
+  Value by_hand = second.object;
+  lift_hold(by_hand, kind);
+  cluster.clock.advance(Seconds{5});
+  CHECK(cluster.validate(by_hand, {}, second.object).verdict == Verdict::deny);
+  const Admitted kept = cluster.update(by_hand);
+  CHECK(is_held(kind, kept.object));
+  CHECK(annotation_of(kept.object, stamp::held) == annotation_of(second.object, stamp::held));
+
+  const Admitted released = release(cluster, first, kind);
+  CHECK(released.allowed());
+  CHECK_FALSE(is_held(kind, released.object));
+  CHECK(cluster.ledger.counts().reservations == 0);
+  CHECK(cluster.ledger.reserve_release(cluster.facts(kept.object).value()).grant == Grant::no_room);
+  CHECK(cluster.ledger.reserve_release(cluster.facts(second.object).value()).grant == Grant::outdated);
+}
+
+TEST_CASE("a Job that its owner suspended joins the line when it is resumed") {
+  ToyCluster cluster(main_queue("{pauseScheduling: true}"));
+  const Admitted created = cluster.create(job().suspended());
+  CHECK_FALSE(is_held(job_kind(), created.object));
+  const Admitted resumed = cluster.update(created.changed("/spec/suspend", false));
+  CHECK(is_held(job_kind(), resumed.object));
+  CHECK(resumed.codes() == "held");
+}
+
+TEST_CASE("a release may move a Job to another flavor") {
+  ToyCluster cluster(gpu_flavors() + main_queue("{flavors: [cpu, a100, h100], waitForNodes: true}"));
+  const Admitted held = cluster.create(job().gpus(1).selector("disk", "ssd"));
+  const std::vector<Facts> others =
+      other_flavors(*cluster.ledger.policy(), cluster.facts(held.object).value());
+  REQUIRE(others.size() == 1);
+  const Admitted moved = release(cluster, held, job_kind(), others.front());
+  CHECK(moved.codes().empty());
+  CHECK(moved.pod_spec()["nodeSelector"].dump() == R"({"disk":"ssd","gpu":"h100"})");
+  CHECK_FALSE(moved.pod_spec()["tolerations"].exists());
+  CHECK(cluster.facts(moved.object).value().pods.front().flavors == Strings{"h100"});
+}
+
+TEST_CASE("under Kueue the hold is Kueue's own gate") {
+  ToyCluster cluster(kueue_site() + main_queue("{pauseScheduling: true}"));
+  const Admitted held =
+      cluster.create(job().suspended().annotation(kueue_gate_annotation, "example.org/other"));
+  CHECK(annotation_of(held.object, kueue_gate_annotation) == "example.org/other,queuegate.io/hold");
+  const Admitted released = release(cluster, held, job_kind());
+  CHECK(annotation_of(released.object, kueue_gate_annotation) == "example.org/other");
+  CHECK(released.object.at("/spec/suspend").is_true());
+  CHECK(cluster.facts(released.object).value().released);
+}
+
+}  // namespace queuegate::test

@@ -1,0 +1,23 @@
+test_sources = files(
+  'checks/access_test.cpp',
+  'checks/budget_test.cpp',
+  'checks/kueue_priority_test.cpp',
+  'checks/kueue_queue_test.cpp',
+  'checks/kueue_resources_test.cpp',
+  'checks/limits_test.cpp',
+  'checks/never_fits_test.cpp',
+  'checks/node_name_test.cpp',
+  'checks/partitions_test.cpp',
+  'checks/paused_test.cpp',
+  'checks/queue_known_test.cpp',
+  'checks/requirements_test.cpp',
+  'checks/route_only_test.cpp',
+  'children_test.cpp',
+  'edits_test.cpp',
+  'flavors_test.cpp',
+  'hold_test.cpp',
+  'property_test.cpp',
+  'routing_test.cpp',
+  'update_test.cpp',
+)
+test_dependencies = [decide_dep]

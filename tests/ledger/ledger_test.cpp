@@ -1,0 +1,231 @@
+#include "queuegate/ledger/ledger.hpp"
+
+#include <atomic>
+#include <catch2/catch_test_macros.hpp>
+#include <random>
+#include <thread>
+
+#include "support/policy.hpp"
+
+namespace queuegate::test {
+namespace {
+
+Facts gpu_job(const std::string& name, std::int64_t gpus, const std::string& version = "1") {
+  return {.kind = "Job",
+          .ns = "team",
+          .name = name,
+          .uid = "uid-" + name,
+          .resource_version = version,
+          .generation = 1,
+          .queue = "main",
+          .pods = {{.count = gpus,
+                    .per_pod = {{"a.io/gpu", Quantity::whole(1)}},
+                    .demands = std::make_shared<NodeDemands>()}},
+          .released = true};
+}
+
+Facts child_of(const Facts& owner, const std::string& kind, const std::string& name) {
+  Facts child = gpu_job(name, 1);
+  child.kind = kind;
+  child.owner_uid = owner.uid;
+  return child;
+}
+
+struct Quota {
+  Grant claim(Facts facts, const std::string& replaces = "") {
+    return ledger.reserve({.facts = std::move(facts), .replaces = replaces}, false).grant;
+  }
+  [[nodiscard]] std::int64_t used() const {
+    const LedgerSnapshot snapshot = ledger.snapshot();
+    return snapshot.accounts.empty()
+               ? 0
+               : static_cast<std::int64_t>(snapshot.accounts.begin()->second.used.get("a.io/gpu").milli() /
+                                           1000);
+  }
+
+  ManualClock clock{parse_time("2027-01-10").value()};
+  Ledger ledger{policy_from(main_queue("{limits: [{max: {a.io/gpu: 12}}]}")), clock};
+};
+
+struct GpuHours : Quota {
+  GpuHours() {
+    ledger.set_policy(
+        policy_from(main_queue("{budget: b}") + document("CostModel", "m", "{prices: {a.io/gpu: 3600}}") +
+                    document("Budget", "b", "{costModel: m, windows: [{duration: 100s, amount: 1000000}]}")));
+  }
+  [[nodiscard]] Facts running(const std::string& name, std::int64_t gpus) const {
+    Facts facts = gpu_job(name, gpus);
+    facts.running = true;
+    facts.started = clock.now();
+    return facts;
+  }
+  [[nodiscard]] std::string spent() const { return ledger.spend().records.at(0).windows.at(0).spent.str(); }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Quota, "of many claims at once, exactly the quota is granted") {
+  std::atomic<int> granted = 0;
+  {
+    std::vector<std::jthread> clients;
+    clients.reserve(8);
+    for (int client = 0; client < 8; ++client) {
+      clients.emplace_back([&, client] {
+        for (int index = 0; index < 25; ++index) {
+          const Facts facts = gpu_job(std::to_string((client * 100) + index), 1);
+          if (claim(facts) == Grant::granted) {
+            ++granted;
+            ledger.observe(facts);
+          }
+        }
+      });
+    }
+  }
+  CHECK(granted == 12);
+  CHECK(ledger.counts().reservations == 0);
+}
+
+TEST_CASE_METHOD(Quota, "a reservation lapses after its time and a GET that does not find it") {
+  CHECK(ledger.reserve({.facts = gpu_job("dry", 12)}, true).grant == Grant::granted);
+  CHECK(claim(gpu_job("a", 12)) == Grant::granted);
+  clock.advance(reservation_lifetime - Seconds{1});
+  CHECK(ledger.overdue().empty());
+  clock.advance(Seconds{1});
+  const Overdue late = ledger.overdue().at(0);
+  ledger.settle(late, gpu_job("a", 12));
+  CHECK(used() == 12);
+  clock.advance(Seconds{5});
+  ledger.settle(late, std::nullopt);
+  CHECK(used() == 0);
+}
+
+TEST_CASE_METHOD(Quota, "repeats of one name count once, at the largest charge") {
+  ledger.observe(gpu_job("a", 4));
+  for (int attempt = 0; attempt < 50; ++attempt) {
+    Facts repeat = gpu_job("a", attempt == 0 ? 6 : 2);
+    repeat.uid += std::to_string(attempt);
+    CHECK(claim(repeat) == Grant::granted);
+  }
+  CHECK(used() == 6);
+  CHECK(ledger.counts().reservations < 10);
+}
+
+TEST_CASE_METHOD(Quota, "an update's reservation is not confirmed by an older version") {
+  ledger.observe(gpu_job("a", 1, "1"));
+  Facts grown = gpu_job("a", 8, "3");
+  grown.generation = 2;
+  CHECK(claim(grown, "3") == Grant::granted);
+  ledger.observe(gpu_job("a", 1, "2"));
+  ledger.observe(gpu_job("a", 1, "3"));
+  CHECK(used() == 8);
+  ledger.observe(gpu_job("a", 1, "4"));
+  CHECK(used() == 1);
+}
+
+TEST_CASE_METHOD(Quota, "a controller that retries under new names is capped") {
+  int granted = 0;
+  for (int attempt = 0; attempt < 13; ++attempt) {
+    granted +=
+        ledger.reserve({.facts = gpu_job(std::to_string(attempt), 1), .maker_uid = "set"}, false).grant ==
+                Grant::granted
+            ? 1
+            : 0;
+  }
+  CHECK(granted == 8);
+  CHECK(claim(gpu_job("person", 1)) == Grant::granted);
+}
+
+TEST_CASE_METHOD(Quota, "nothing is granted while stale or past the Lease") {
+  ledger.set_current(false);
+  CHECK(claim(gpu_job("a", 1)) == Grant::not_ready);
+  ledger.set_current(true);
+  ledger.open_until(clock.steady() + Seconds{1});
+  CHECK(claim(gpu_job("a", 1)) == Grant::granted);
+  clock.advance(Seconds{1});
+  CHECK(claim(gpu_job("b", 1)) == Grant::not_ready);
+}
+
+TEST_CASE_METHOD(Quota, "a list forgets what it does not hold, of its own kind only") {
+  ledger.observe(gpu_job("gone", 1));
+  ledger.observe(gpu_job("kept", 2));
+  ledger.observe(child_of({}, "Pod", "pod"));
+  ledger.begin_list("Job");
+  ledger.observe(gpu_job("kept", 2));
+  ledger.end_list("Job");
+  CHECK(used() == 3);
+}
+
+TEST_CASE_METHOD(Quota, "children are covered in whatever order the watches bring them") {
+  const Facts parent = gpu_job("parent", 5);
+  Facts link = child_of(parent, "RayCluster", "link");
+  link.is_link = true;
+  ledger.observe(child_of(link, "Pod", "pod"));
+  ledger.observe(link);
+  CHECK(used() == 1);
+  CHECK(claim(parent) == Grant::granted);
+  CHECK(used() == 5);
+  ledger.observe(parent);
+  CHECK(ledger.charged_uid(link.uid) == parent.uid);
+
+  Facts adopted = child_of(parent, "Pod", "adopted");
+  adopted.created = parent.created - Seconds{1};
+  ledger.observe(adopted);
+  CHECK(used() == 6);
+  ledger.forget(parent.key());
+  CHECK(used() == 2);
+}
+
+TEST_CASE_METHOD(GpuHours,
+                 "after a restart, time is charged once: by what is listed, then at the saved rate") {
+  const Facts stays = running("stays", 1);
+  Facts ends = running("ends", 10);
+  for (const Facts& facts : {stays, ends, running("vanishes", 100)}) {
+    ledger.observe(facts);
+  }
+  clock.advance(Seconds{10});
+  const SpendCheckpoint saved = ledger.spend();
+  CHECK(spent() == "1110");
+
+  ends.running = false;
+  ends.finished = true;
+  ends.ended = clock.now() + Seconds{2};
+  ledger.clear();
+  clock.advance(Seconds{7});
+  ledger.observe(stays);
+  ledger.observe(ends);
+  clock.advance(Seconds{1});
+  ledger.restore_spend({saved});
+  CHECK(spent() == std::to_string(1110 + 8 + 20 + 800));
+  clock.advance(Seconds{85});
+  CHECK(spent() == "3");
+}
+
+TEST_CASE_METHOD(GpuHours, "an account whose checkpoint is unreadable grants nothing") {
+  ledger.set_unknown_spend([](const std::string&) { return "damaged"; });
+  CHECK(claim(running("a", 1)) == Grant::no_room);
+}
+
+TEST_CASE_METHOD(GpuHours, "what is promised equals a sum over the workloads, as time passes") {
+  std::mt19937 dice(7);
+  std::map<std::string, Facts> present;
+  for (int step = 0; step < 500; ++step) {
+    clock.advance(Seconds{dice() % 9});
+    Facts facts = running(std::to_string(dice() % 20), static_cast<std::int64_t>(1 + (dice() % 4)));
+    facts.wall_time = Seconds{1 + (dice() % 300)};
+    facts.running = dice() % 2 == 0;
+    ledger.forget(facts.key());
+    ledger.observe(facts);
+    present[facts.name] = facts;
+    const LedgerSnapshot snapshot = ledger.snapshot();
+    for (const BudgetPeriod& period : snapshot.budgets.at("b/").periods) {
+      Money sum;
+      for (const auto& [name, one] : present) {
+        sum = sum + period.cost_of(charges_of(*snapshot.policy, one).bill.value().rate,
+                                   one.running ? one.started.value() : clock.now(), one.wall_time);
+      }
+      REQUIRE(period.promised.str() == sum.str());
+    }
+  }
+}
+
+}  // namespace queuegate::test
