@@ -28,7 +28,7 @@ transport_lib = static_library(
   link_with: http_lib,
 )
 
-server_dependencies = [admission_dep, sync_dep]
+server_dependencies = [admission_dep, report_dep, sync_dep]
 
 server_dep = declare_dependency(
   dependencies: server_dependencies,
@@ -39,6 +39,7 @@ server_dep = declare_dependency(
       'exposition.cpp',
       'gate.cpp',
       'metrics.cpp',
+      'policy_api.cpp',
       'replica_metrics.cpp',
       'reviews.cpp',
       'server.cpp',

@@ -49,6 +49,9 @@ std::vector<Document> manifests_in(const std::string& body, const std::string& f
     std::ranges::transform(read.problems, std::back_inserter(lines), &Problem::str);
     throw Refusal(Status::bad_request, join(lines, "\n"));
   }
+  if (read.documents.empty()) {
+    throw Refusal(Status::bad_request, fmt::format("{}: there is no document in it", printable(file)));
+  }
   return std::move(read.documents);
 }
 

@@ -4,6 +4,7 @@
 
 #include "queuegate/base/log.hpp"
 #include "queuegate/server/listener.hpp"
+#include "queuegate/server/policy_api.hpp"
 #include "queuegate/server/replica_metrics.hpp"
 #include "queuegate/server/reviews.hpp"
 #include "queuegate/server/usage_metrics.hpp"
@@ -53,6 +54,7 @@ class Server::Parts {
         reviews_(gate_, replica_.ledger(), role(), certificates_.tls(),
                  options.certificates.client_ca_file.empty() ? Senders::anyone : Senders::certified,
                  metrics_),
+        api_(replica_, dispatcher_, certificates_.tls(), clock),
         usage_(replica_.ledger()) {}
   Parts(const Parts&) = delete;
   Parts& operator=(const Parts&) = delete;
@@ -110,6 +112,12 @@ class Server::Parts {
     if (path == "/mutate" || path == "/validate") {
       return reviews_.answer(path == "/mutate" ? Phase::mutate : Phase::validate, request);
     }
+    if (path == "/v1/check") {
+      return api_.check(request);
+    }
+    if (path == "/v1/queues") {
+      return api_.queues(request);
+    }
     throw Refusal(Status::not_found, "this port serves /mutate, /validate, /v1/check and /v1/queues");
   }
 
@@ -162,6 +170,7 @@ class Server::Parts {
   sync::Dispatcher dispatcher_;
   Gate gate_;
   Reviews reviews_;
+  PolicyApi api_;
   UsageMetrics usage_;
 };
 

@@ -3,6 +3,8 @@ test_sources = files(
   'certificate_secret_test.cpp',
   'forwarder_test.cpp',
   'listener_test.cpp',
+  'metrics_test.cpp',
+  'reviews_test.cpp',
   'socket_test.cpp',
   'tls_test.cpp',
 )

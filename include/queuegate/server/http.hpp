@@ -79,7 +79,7 @@ inline constexpr std::size_t mebibyte = std::size_t{1024} * 1024;
 struct HttpLimits {
   std::size_t body = 16 * mebibyte;
   // Of all the large bodies in memory together.
-  std::size_t all_bodies = 256 * mebibyte;
+  std::size_t all_bodies = 128 * mebibyte;
   // For the TLS handshake, for a request from its first byte to its last, and for sending the answer.
   std::chrono::milliseconds transfer = Seconds{10};
   // Above the API server's 90 s: it does not repeat a POST that meets a closing connection.

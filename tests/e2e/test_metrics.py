@@ -1,0 +1,81 @@
+"""/metrics says what happened, in a form that Prometheus accepts and docs/metrics.md describes."""
+
+import re
+
+import pytest
+from testbed import GPU, ROOT, job, run, wait_for
+
+POLICY = """
+apiVersion: queuegate.io/v1
+kind: Queue
+metadata: {name: main}
+spec:
+  budget: hours
+  defaults: {wallTime: 1h}
+  limits:
+    - max: {nvidia.com/gpu: 4}
+    - {per: user, max: {nvidia.com/gpu: 2}, whenExceeded: wait}
+---
+apiVersion: queuegate.io/v1
+kind: CostModel
+metadata: {name: gpus}
+spec: {prices: {nvidia.com/gpu: 1}}
+---
+apiVersion: queuegate.io/v1
+kind: Budget
+metadata: {name: hours}
+spec: {costModel: gpus, per: user, windows: [{amount: 100}]}
+"""
+
+
+@pytest.fixture
+def gate(cluster):
+    return cluster.serve(POLICY)
+
+
+def test_decisions_usage_waiting_and_spend_are_counted(cluster, gate, namespace):
+    replica, alice = gate.replicas[0], cluster.api("alice")
+
+    def becomes(value, name, **labels):
+        wait_for(lambda: replica.metric(f"queuegate_{name}", **labels) == value, f"{name} {labels} = {value}")
+
+    alice.create(job("first", namespace, "main", gpus=2))
+    becomes(1, "workloads", queue="main", state="released")
+    alice.create(job("second", namespace, "main", gpus=1))
+    becomes(1, "workloads", queue="main", state="held")
+    assert alice.refusal(job("lost", namespace, "secret-name"))
+    assert alice.refusal(job("third", namespace, "main", gpus=2))
+
+    becomes(1, "decisions_total", verdict="hold", code="held")
+    becomes(1, "decisions_total", verdict="deny", code="queue-unknown")
+    becomes(1, "decisions_total", verdict="deny", code="over-limit")
+    becomes(3, "limit_usage", queue="main", per="queue", resource=GPU)
+    becomes(2, "limit_usage", queue="main", per="user", resource=GPU, when_exceeded="wait")
+    becomes(4, "limit_max", queue="main", per="queue", resource=GPU)
+    becomes(100, "budget_amount", budget="hours", window="total")
+    assert replica.metric("queuegate_longest_wait_seconds", queue="main") > 0
+    assert replica.metric("queuegate_review_duration_seconds_count", phase="validate") >= 4
+    wait_for(lambda: replica.metric("queuegate_budget_spent", budget="hours") > 0, "some spend")
+
+    text = replica.status("/metrics")[1]
+    assert "alice" not in text
+    assert "secret-name" not in text
+    run("promtool", "check", "metrics", stdin=text)
+
+    alice.delete("Job", "first", namespace)
+    becomes(2, "wait_duration_seconds_count")
+
+
+def test_the_replicas_state_is_shown_and_every_metric_is_documented(gate):
+    replica = gate.replicas[0]
+    assert [replica.metric(f"queuegate_{name}") for name in ("leader", "ledger_ready", "policy_valid")] == [
+        1
+    ] * 3
+    assert replica.metric("queuegate_certificate_expiry_timestamp_seconds") > 0
+    gate.set_policy("kind: Nonsense")
+    assert replica.metric("queuegate_policy_reloads_total", result="failure") == 1
+    assert replica.metric("queuegate_policy_valid") == 0
+
+    served = re.findall(r"^# TYPE (\w+) (\w+)$", replica.status("/metrics")[1], re.MULTILINE)
+    documented = re.findall(r"^\| `(\w+)` \| (\w+) \|", (ROOT / "docs/metrics.md").read_text(), re.MULTILINE)
+    assert sorted(served) == sorted(documented)
