@@ -14,7 +14,6 @@
 namespace queuegate::kube {
 namespace {
 
-constexpr std::string_view service_account_folder = "/var/run/secrets/kubernetes.io/serviceaccount/";
 constexpr std::string_view default_namespace = "default";
 
 std::string environment_value(const char* name) {
@@ -202,7 +201,7 @@ Cluster from_kubeconfig(const Kubeconfig& config, const std::string& context_nam
   return found;
 }
 
-Cluster from_service_account() {
+Cluster from_service_account(const std::string& folder) {
   const std::string host = environment_value("KUBERNETES_SERVICE_HOST");
   const std::string port = environment_value("KUBERNETES_SERVICE_PORT");
   if (host.empty() || port.empty()) {
@@ -210,7 +209,6 @@ Cluster from_service_account() {
         "no cluster was found: there is no kubeconfig, and this is not a pod; give --kubeconfig or set "
         "KUBECONFIG");
   }
-  const std::string folder(service_account_folder);
   std::error_code ignored;
   const bool ipv6 = host.find(':') != std::string::npos;
   return {.connection = {.url = fmt::format("https://{}:{}", ipv6 ? "[" + host + "]" : host, port),
@@ -246,7 +244,7 @@ Cluster find_cluster(const ClusterFlags& flags) {
   if (!flags.context.empty()) {
     throw Failure("--context needs a kubeconfig, and none was found; give --kubeconfig or set KUBECONFIG");
   }
-  return from_service_account();
+  return from_service_account(flags.service_account_folder + "/");
 }
 
 }  // namespace queuegate::kube

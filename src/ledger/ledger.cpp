@@ -11,7 +11,8 @@ namespace queuegate {
 
 class Ledger::Books {
  public:
-  Books(PolicyPtr policy, const Clock& time_source) : clock(time_source), accounts(std::move(policy), time_source) {}
+  Books(PolicyPtr policy, const Clock& time_source)
+      : clock(time_source), accounts(std::move(policy), time_source) {}
 
   // Runs a change under the lock, and then tells the listener.
   template <typename Change>
@@ -69,7 +70,9 @@ class Ledger::Books {
   void forget(const std::string& key) {
     store(key, [](Entry& entry) {
       if (const FactsPtr gone = std::exchange(entry.stored, nullptr)) {
-        std::erase_if(entry.reservations, [&gone](const Reservation& reservation) { return reservation.facts->uid == gone->uid; });
+        std::erase_if(entry.reservations, [&gone](const Reservation& reservation) {
+          return reservation.facts->uid == gone->uid;
+        });
       }
     });
   }
@@ -100,12 +103,15 @@ class Ledger::Books {
  private:
   [[nodiscard]] Rate running_rate(const std::string& key) const {
     const Entry* entry = entries.find(key);
-    const auto run = entry != nullptr && entry->stored && entry->stored->running ? accounts.run_of(*entry->stored) : std::nullopt;
+    const auto run = entry != nullptr && entry->stored && entry->stored->running
+                         ? accounts.run_of(*entry->stored)
+                         : std::nullopt;
     return run ? run->rate : Rate();
   }
 };
 
-Ledger::Ledger(PolicyPtr policy, const Clock& clock) : books_(std::make_unique<Books>(std::move(policy), clock)) {}
+Ledger::Ledger(PolicyPtr policy, const Clock& clock)
+    : books_(std::make_unique<Books>(std::move(policy), clock)) {}
 Ledger::~Ledger() = default;
 
 PolicyPtr Ledger::policy() const {
@@ -184,7 +190,8 @@ void Ledger::end_list(const std::string& kind) {
 void Ledger::clear() {
   books_->write([&] {
     while (!books_->entries.all().empty()) {
-      books_->entries.edit(std::string(books_->entries.all().begin()->first), [](Entry& entry) { entry = {}; });
+      books_->entries.edit(std::string(books_->entries.all().begin()->first),
+                           [](Entry& entry) { entry = {}; });
     }
     books_->accounts.forget_spend();
     books_->finished_runs.emplace();
@@ -207,7 +214,8 @@ Reserved Ledger::reserve(Claim claim, bool dry_run) {
     return books_->reserve(std::move(claim), false);
   }
   Assessment assessment = books_->assess(claim.facts);
-  return {.grant = assessment.admits(claim.facts) ? Grant::granted : Grant::no_room, .assessment = std::move(assessment)};
+  return {.grant = assessment.admits(claim.facts) ? Grant::granted : Grant::no_room,
+          .assessment = std::move(assessment)};
 }
 
 Reserved Ledger::reserve_release(Facts released) {
@@ -229,7 +237,8 @@ Reserved Ledger::reserve_release(Facts released) {
 void Ledger::cancel_release(const std::string& key) {
   books_->write([&] {
     books_->entries.edit(key, [](Entry& entry) {
-      std::erase_if(entry.reservations, [](const Reservation& reservation) { return reservation.is_release; });
+      std::erase_if(entry.reservations,
+                    [](const Reservation& reservation) { return reservation.is_release; });
     });
   });
 }
@@ -240,12 +249,24 @@ FactsPtr Ledger::pending_release(const std::string& key, std::string_view resour
   return release == nullptr ? nullptr : release->facts;
 }
 
+std::optional<SteadyTime> Ledger::last_unconfirmed_grant() const {
+  const std::scoped_lock lock(books_->mutex);
+  std::optional<SteadyTime> last;
+  for (const Entry* entry : books_->entries.reserved()) {
+    for (const Reservation& reservation : entry->reservations) {
+      last = std::max(last, std::optional(reservation.expires - reservation_lifetime));
+    }
+  }
+  return last;
+}
+
 std::vector<Overdue> Ledger::overdue() const {
   const std::scoped_lock lock(books_->mutex);
   const SteadyTime now = books_->clock.steady();
   std::vector<Overdue> late;
   for (const Entry* entry : books_->entries.reserved()) {
-    if (const Reservation& first = *std::ranges::min_element(entry->reservations, {}, &Reservation::expires); first.expires <= now) {
+    if (const Reservation& first = *std::ranges::min_element(entry->reservations, {}, &Reservation::expires);
+        first.expires <= now) {
       late.push_back({.kind = first.facts->kind, .ns = first.facts->ns, .name = first.facts->name});
     }
   }
@@ -256,14 +277,16 @@ void Ledger::settle(const Overdue& overdue, const std::optional<Facts>& found) {
   books_->write([&] {
     const SteadyTime now = books_->clock.steady();
     books_->entries.edit(Facts::key_of(overdue.kind, overdue.ns, overdue.name), [&](Entry& entry) {
-      const bool watch_is_behind = found && !found->finished &&
-                                   (!entry.stored || entry.stored->resource_version != found->resource_version);
+      const bool watch_is_behind =
+          found && !found->finished &&
+          (!entry.stored || entry.stored->resource_version != found->resource_version);
       for (Reservation& reservation : entry.reservations) {
         if (watch_is_behind && reservation.expires <= now) {
           reservation.expires = now + Seconds{2};
         }
       }
-      std::erase_if(entry.reservations, [now](const Reservation& reservation) { return reservation.expires <= now; });
+      std::erase_if(entry.reservations,
+                    [now](const Reservation& reservation) { return reservation.expires <= now; });
     });
   });
 }
@@ -291,7 +314,8 @@ void Ledger::restore_spend(const std::vector<SpendCheckpoint>& checkpoints) {
   books_->write([&] {
     std::vector<Run> runs;
     if (auto finished = std::exchange(books_->finished_runs, std::nullopt)) {
-      std::ranges::transform(*finished, std::back_inserter(runs), [](auto& item) { return std::move(item.second); });
+      std::ranges::transform(*finished, std::back_inserter(runs),
+                             [](auto& item) { return std::move(item.second); });
     }
     for (const auto& [key, entry] : books_->entries.all()) {
       if (auto run = entry.counted() == nullptr ? std::nullopt : books_->accounts.run_of(*entry.stored)) {

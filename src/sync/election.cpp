@@ -102,9 +102,12 @@ void Election::hand_over(kube::Lease& lease) {
   }
   term_->stop_granting();
   // A create that failed is never confirmed, so the wait ends where it would after a crash.
-  const SteadyTime latest = office_.clock.steady() + options_.handover;
+  const auto unsettled = [this] {
+    const auto grant = office_.ledger.last_unconfirmed_grant();
+    return grant && office_.clock.steady() < *grant + options_.handover;
+  };
   const auto holds_on = [&] { return lease.tenure() && lease.tenure()->number == term_->tenure().number; };
-  while (office_.ledger.counts().reservations > 0 && office_.clock.steady() < latest && holds_on()) {
+  while (unsettled() && holds_on()) {
     term_->renewed(lease.tenure().value_or(kube::Tenure{}).grant_until);
     std::this_thread::sleep_for(settle_poll_interval);
     lease.contend(false);

@@ -15,6 +15,20 @@ namespace {
 
 using Catch::Matchers::ContainsSubstring;
 
+// Sets an environment variable for one test.
+// NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs.
+class Variable {
+ public:
+  Variable(const char* name, const std::string& value) : name_(name) { setenv(name, value.c_str(), 1); }
+  Variable(const Variable&) = delete;
+  Variable& operator=(const Variable&) = delete;
+  ~Variable() { unsetenv(name_); }
+
+ private:
+  const char* name_;
+};
+// NOLINTEND(concurrency-mt-unsafe)
+
 std::string kubeconfig_with(std::string_view user) {
   return fmt::format(R"(current-context: one
 clusters: [{{name: site, cluster: {{server: "https://127.0.0.1:6443", tls-server-name: api}}}}]
@@ -65,10 +79,28 @@ TEST_CASE("of the files in KUBECONFIG, the first that says something wins", "[ku
   const std::string list = fmt::format("{}/absent:{}:{}", folder.path(),
                                        folder.write("first", "users: [{name: me, user: {token: first}}]"),
                                        folder.write("second", kubeconfig_with("{token: second}")));
-  setenv("KUBECONFIG", list.c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
+  const Variable kubeconfig("KUBECONFIG", list);
   const Cluster cluster = find_cluster({});
-  unsetenv("KUBECONFIG");  // NOLINT(concurrency-mt-unsafe)
   CHECK(cluster.connection.credentials->current().token == "first");
+}
+
+TEST_CASE("with no kubeconfig, a pod uses its service account", "[kubeconfig]") {
+  test::ScratchFolder folder;
+  folder.write("token", "mounted");
+  folder.write("ca.crt", "authority");
+  folder.write("namespace", "own\n");
+  const ClusterFlags flags{.service_account_folder = folder.path()};
+  const Variable kubeconfig("KUBECONFIG", folder.path() + "/absent");
+  const Variable host("KUBERNETES_SERVICE_HOST", "::1");
+  const Variable no_port("KUBERNETES_SERVICE_PORT", "");
+  CHECK_THROWS_WITH(find_cluster(flags), ContainsSubstring("no cluster was found"));
+
+  const Variable port("KUBERNETES_SERVICE_PORT", "6443");
+  const Cluster cluster = find_cluster(flags);
+  CHECK(cluster.connection.url == "https://[::1]:6443");
+  CHECK(cluster.connection.ca_pem == "authority");
+  CHECK(cluster.connection.credentials->current().token == "mounted");
+  CHECK(cluster.ns == "own");
 }
 
 TEST_CASE("a token file beats a token, and is read again after a refusal", "[kubeconfig]") {

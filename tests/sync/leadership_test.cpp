@@ -52,6 +52,15 @@ TEST_CASE_METHOD(SmallSite, "a clean stop waits for its reservations, and then n
   CHECK(test::eventually([&] { return leader->leader().address == "b:1"; }));
 }
 
+TEST_CASE_METHOD(SmallSite, "a clean stop does not wait for a create that failed a while ago",
+                 "[leadership]") {
+  const auto leader = serve();
+  REQUIRE(ask(*leader, 3, false) == Grant::granted);
+  clock.advance(leader->options().handover);
+  leader->hand_over();
+  CHECK(api.get(own_lease).json()["spec"]["holderIdentity"].text().empty());
+}
+
 TEST_CASE_METHOD(SmallSite, "after a crash nothing is listed or granted before the handover is over",
                  "[leadership]") {
   give_lease_to(api, "a:1");

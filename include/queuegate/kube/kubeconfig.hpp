@@ -6,10 +6,11 @@
 
 namespace queuegate::kube {
 
-// --kubeconfig and --context; empty where not given.
 struct ClusterFlags {
+  // --kubeconfig and --context; empty where not given.
   std::string kubeconfig;
   std::string context;
+  std::string service_account_folder = "/var/run/secrets/kubernetes.io/serviceaccount";
 };
 
 struct Cluster {

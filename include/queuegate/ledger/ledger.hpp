@@ -142,6 +142,8 @@ class Ledger {
   // The release that was reserved for this version, if any.
   [[nodiscard]] FactsPtr pending_release(const std::string& key, std::string_view resource_version) const;
 
+  // When the newest reservation was granted; nothing if there is none.
+  [[nodiscard]] std::optional<SteadyTime> last_unconfirmed_grant() const;
   [[nodiscard]] std::vector<Overdue> overdue() const;
   // With what the GET found, if anything. A reservation stays if the watch has yet to bring that object.
   void settle(const Overdue& overdue, const std::optional<Facts>& found);
