@@ -2,7 +2,7 @@ catch2 = dependency('catch2-with-main', version: '>=3', include_type: 'system')
 test_headers = include_directories('.')
 test_env = {'QUEUEGATE_SOURCE_DIR': meson.project_source_root()}
 
-foreach module : modules
+foreach module : modules + ['fuzz']
   if fs.exists(module / 'meson.build')
     subdir(module)
     test(

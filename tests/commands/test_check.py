@@ -110,7 +110,7 @@ def test_text_gives_the_line_the_reason_the_fix_and_the_counts(check, tmp_path):
         "job.yaml:3: Job train-: refused",
         "  queue-missing: the Job has no queue",
         done.stdout.splitlines()[2],
-        "job.yaml:15: Job b: allowed in queue team-user-queue on a100 (1 pod, nvidia.com/gpu 1)",
+        "job.yaml:14: Job b: allowed in queue team-user-queue on a100 (1 pod, nvidia.com/gpu 1)",
         "2 checked, 1 refused, 1 skipped",
     ]
     assert done.stdout.splitlines()[2].startswith(f"    fix: add the label {QUEUE_LABEL}: ")
