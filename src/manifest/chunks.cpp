@@ -85,10 +85,15 @@ void Splitter::take_lines(Chunks& chunks) {
   std::size_t start = 0;
   for (std::size_t end = unread_.find('\n', searched_); end != std::string::npos;
        end = unread_.find('\n', start)) {
-    const std::string_view line = std::string_view(unread_).substr(start, end - start);
-    take_line(line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0)), chunks);
+    std::string_view lines = std::string_view(unread_).substr(start, end - start);
+    // A carriage return ends a line by itself too.
+    do {
+      const std::string_view line = lines.substr(0, lines.find('\r'));
+      take_line(line, chunks);
+      lines.remove_prefix(std::min(line.size() + 1, lines.size()));
+      ++line_;
+    } while (!lines.empty());
     start = end + 1;
-    ++line_;
   }
   unread_.erase(0, start);
   searched_ = unread_.size();

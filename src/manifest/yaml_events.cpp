@@ -180,6 +180,12 @@ std::string likely_fix(std::string_view text, const YAML::Exception& error) {
   if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
     return "indent with spaces, not tabs";
   }
+  if (text.substr(0, at + line.size()).find(":\u00A0") != std::string_view::npos) {
+    return "a colon here or above is followed by a no-break space; type an ordinary one";
+  }
+  if (line.starts_with("```")) {
+    return "remove the Markdown fence";
+  }
   if (line.find("{{") != std::string_view::npos) {
     return "if this is a template, render it first";
   }

@@ -20,7 +20,7 @@ bool is_container_resource(std::string_view name) {
   return name == "cpu" || name == "memory" || name == "ephemeral-storage" || is_huge_pages(name);
 }
 
-void refuse_resource_name(const Field& amount, const std::string& name) {
+void refuse_resource_name(const Field& amount, std::string_view name) {
   const std::string meant = closest(name, {"cpu", "memory", "ephemeral-storage"});
   amount.refuse("is not a resource that a container can ask for",
                 meant.empty() || name.starts_with('g')
@@ -28,12 +28,13 @@ void refuse_resource_name(const Field& amount, const std::string& name) {
                     : "write " + meant);
 }
 
-void check_amounts(const Field& field, const Resources& amounts) {
-  for (const auto& [name, amount] : amounts) {
+void check_amounts(const Field& field) {
+  for (const auto& [name, written] : field->members()) {
+    const Quantity amount = Quantity::parse(trim(written.scalar())).value_or(Quantity());
     if (!is_container_resource(name)) {
       refuse_resource_name(field[name], name);
-    } else if (Quantity::parse(field.node()[name].scalar()).value_or(Quantity()) < Quantity()) {
-      field[name].refuse(fmt::format("is {}, which is negative", field[name]->scalar()), "write 0 or more");
+    } else if (amount < Quantity()) {
+      field[name].refuse(fmt::format("is {}, which is negative", written.scalar()), "write 0 or more");
     } else if (is_extended(name) && !amount.is_whole()) {
       field[name].refuse(fmt::format("is {}, but it comes in whole units only", amount.str()),
                          "write a whole number");
@@ -62,8 +63,8 @@ void check_request(const Field& resources, const Resources::Entry& request, cons
 void check_requirements(const Field& resources) {
   const Resources requests = read_resources(resources.node()["requests"]);
   const Resources limits = read_resources(resources.node()["limits"]);
-  check_amounts(resources["requests"], requests);
-  check_amounts(resources["limits"], limits);
+  check_amounts(resources["requests"]);
+  check_amounts(resources["limits"]);
   for (const Resources::Entry& request : requests) {
     check_request(resources, request, limits);
   }

@@ -255,19 +255,32 @@ void check_custom_kind(const Kind& kind, Node object, TypeChecker& checker) {
   }
 }
 
+// Other groups have kinds that are not gated, so only in batch is every unknown name a slip.
+std::string kind_meant(std::string_view group, std::string_view name) {
+  for (const Kind& kind : core_kinds()) {
+    if (equal_but_for_case(kind.api.kind, trim(name)) || equal_but_for_case(kind.api.resource, name)) {
+      return kind.api.kind;
+    }
+  }
+  if (group != "batch") {
+    return {};
+  }
+  return closest(name, {"CronJob"}).empty() ? "Job" : "CronJob";
+}
+
 }  // namespace
 
 Findings kind_errors(Node object) {
   const std::string_view api_version = object["apiVersion"].text();
   const std::string_view name = object["kind"].text();
-  const auto meant = std::ranges::find_if(
-      core_kinds(), [name](const Kind& kind) { return equal_but_for_case(kind.api.kind, name); });
+  const auto meant = std::ranges::find(core_kinds(), kind_meant(group_of(api_version), name),
+                                       [](const Kind& kind) { return kind.api.kind; });
   // A custom resource's group has a dot, and it may call its kinds what it likes.
   if (meant == core_kinds().end() || group_of(api_version).find('.') != std::string_view::npos ||
       (meant->api.kind == name && meant->api.api_version() == api_version)) {
     return {};
   }
-  return {{.message = fmt::format("there is no kind {} in {}", name, api_version),
+  return {{.message = fmt::format("there is no kind \"{}\" in {}", name, api_version),
            .fix = fmt::format("write apiVersion: {} and kind: {}", meant->api.api_version(), meant->api.kind),
            .pointer = meant->api.kind == name ? "/apiVersion" : "/kind"}};
 }

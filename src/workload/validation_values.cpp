@@ -15,6 +15,7 @@ namespace {
 constexpr std::size_t max_label_length = 63;
 // Its Jobs add 11 characters.
 constexpr std::size_t max_cron_job_name = 52;
+constexpr std::size_t generated_suffix = 5;
 constexpr std::size_t max_annotation_bytes = std::size_t{256} * 1024;
 
 constexpr const char* label_rule =
@@ -82,6 +83,11 @@ void check_names(const Field& metadata, std::size_t longest) {
   if (!prefix->text().empty() &&
       !is_dns_subdomain(prefix->str() + (prefix->text().ends_with('-') ? "a" : ""))) {
     prefix.refuse(fmt::format("is {}, which cannot start a name", prefix->dump()), name_rule);
+  }
+  if (name->text().empty() &&
+      std::min(prefix->text().size() + generated_suffix, max_label_length) > longest) {
+    prefix.refuse(fmt::format("has {} characters", prefix->text().size()),
+                  fmt::format("use at most {}", longest - generated_suffix));
   }
   const Field ns = metadata["namespace"];
   if (!ns->text().empty() && !is_namespace_name(ns->text())) {

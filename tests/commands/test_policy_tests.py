@@ -1,5 +1,7 @@
 """`queuegate test`."""
 
+import shutil
+
 import pytest
 import yaml
 from testbed import ROOT, job
@@ -127,3 +129,12 @@ def test_a_mistake_in_a_test_is_never_a_pass(queuegate, site, case, cause):
 def test_the_shipped_sites_pass(queuegate):
     done = queuegate("test", ROOT / "policies")
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_authors_guide(queuegate, tmp_path):
+    shutil.copytree(ROOT / "policies/gpu-service", tmp_path / "site")
+    example = (
+        (ROOT / "docs/authors.md").read_text().partition("quota.yaml`:\n\n```yaml\n")[2].partition("```")[0]
+    )
+    (tmp_path / "site/tests/quota.yaml").write_text(example)
+    assert queuegate("test", "site/tests/quota.yaml").stdout.endswith("3 passed, 0 failed\n")

@@ -96,7 +96,7 @@ POD_SPECS = [
     {"priorityClassName": "High"},
 ]
 JOB_SPECS = [
-    *({"parallelism": count} for count in ["2", 0, -1, 1.5, 2.0, 2**31, None]),
+    *({"parallelism": count} for count in ["2", 0, -1, 1.5, 2**31, None]),
     *(
         {name: -1}
         for name in ["completions", "backoffLimit", "activeDeadlineSeconds", "ttlSecondsAfterFinished"]

@@ -116,7 +116,7 @@ bool review(std::string_view bytes) {
   const ClusterState cluster;
   const Ledger ledger(site_policy(), clock);
   const Site site{*site_policy(), cluster, ledger, now};
-  const std::string patched = admission::answer_with_patch(*read, place(site, read->submission).object);
+  const std::string patched = admission::answer_with_patch(*read, place(site, read->submission).object, {});
   const std::string judged = admission::answer_with_verdict(*read, judge(site, read->submission));
   require(parse_json(patched) && parse_json(judged), "answers are JSON");
   return true;

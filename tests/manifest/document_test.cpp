@@ -126,6 +126,7 @@ TEST_CASE("encodings and line ends make no difference") {
   const std::u16string wide = u"a: |\r\n  \U0001F600\r\n  x\r\n---\r\nb: 1\r\n";
   CHECK(outcome("\xEF\xBB\xBF"
                 "a: |\r\n  \U0001F600\r\n  x\r\n---\r\nb: 1\r\n") == expected);
+  CHECK(outcome("a: |\r  \U0001F600\r  x\r---\rb: 1\r") == expected);
   CHECK(outcome(as_utf16(wide, true)) == expected);
   CHECK(outcome(as_utf16(wide, false)) == expected);
   CHECK(outcome(as_utf16(u"{\"a\": 1}{\"b\": 2}", false)) == R"({"a":1}{"b":2})");

@@ -54,6 +54,7 @@ TEST_CASE("a slip in a Job's type is refused, and another group's Job is skipped
   const auto [type, verdict] = GENERATE(table<std::string, Verdict>({
       {"apiVersion: v1\nkind: Job", Verdict::deny},
       {"apiVersion: batch/v1\nkind: job", Verdict::deny},
+      {"apiVersion: batch/v1\nkind: Jbo", Verdict::deny},
       {"apiVersion: batch/v1beta1\nkind: Job", Verdict::deny},
       {"apiVersion: example.com/v1\nkind: Job", Verdict::skip},
   }));
