@@ -65,6 +65,11 @@ class Kubelet:
     def finish(self, pod: Object, phase: str = "Succeeded") -> None:
         self._set_phase(pod, phase)
 
+    def finish_after(self, pod: Object, seconds: float) -> None:
+        timer = threading.Timer(seconds, self._finish_if_there, [pod])
+        timer.daemon = True
+        timer.start()
+
     def _run(self) -> None:
         while not self._stopped.is_set():
             with contextlib.suppress(*_API_FAILURES):
@@ -94,9 +99,7 @@ class Kubelet:
     def _start(self, pod: Object) -> None:
         running = self._set_phase(pod, "Running", resourceVersion=pod["metadata"]["resourceVersion"])
         if seconds := pod["metadata"].get("annotations", {}).get(RUN_SECONDS):
-            timer = threading.Timer(float(seconds), self._finish_if_there, [running])
-            timer.daemon = True
-            timer.start()
+            self.finish_after(running, float(seconds))
 
     def _finish_if_there(self, pod: Object) -> None:
         with contextlib.suppress(*_API_FAILURES):

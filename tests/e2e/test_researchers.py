@@ -1,0 +1,249 @@
+"""QueueStatus, `queues`, `why` and `ui`, as a user who may only view one namespace."""
+
+import http.client
+import json
+import re
+from dataclasses import dataclass
+
+import pytest
+from testbed import Process, job, pod, queuegate_binary, wait_for
+from testbed.browser import Browser
+from testbed.definitions import definition
+from testbed.kueue import Kueue, cluster_queue, local_queue, resource_flavor
+from testbed.line import queue, wait_for_release
+
+MARKUP = "<img src=x onerror=document.title='run'>"
+POLICY = (
+    queue(
+        "gpu",
+        "flavors: [a100], budget: gpu-hours, limits: [{flavor: a100, max: {nvidia.com/gpu: 8}, whenExceeded: wait},"
+        " {per: user, max: {jobs: 5}}]",
+    )
+    + queue("Night_Shift", "pauseScheduling: true")
+    + queue("open", "")
+    + """
+---
+apiVersion: queuegate.io/v1
+kind: Flavor
+metadata: {name: a100}
+spec: {nodeLabels: {gpu: a100}}
+---
+apiVersion: queuegate.io/v1
+kind: CostModel
+metadata: {name: gpus}
+spec: {prices: {nvidia.com/gpu: 1}}
+---
+apiVersion: queuegate.io/v1
+kind: Budget
+metadata: {name: gpu-hours}
+spec: {costModel: gpus, per: namespace, windows: [{amount: 100}]}
+"""
+)
+
+
+def let_view(cluster, user, namespace):
+    cluster.admin.create(
+        {
+            "apiVersion": "rbac.authorization.k8s.io/v1",
+            "kind": "RoleBinding",
+            "metadata": {"name": "view", "namespace": namespace},
+            "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "view"},
+            "subjects": [{"kind": "User", "name": user}],
+        }
+    )
+    can_list = ("get", "qs,jobs", "-n", namespace)
+    wait_for(lambda: cluster.kubectl(user)(*can_list, check=False).returncode == 0, f"{user}'s rights")
+
+
+@dataclass
+class Site:
+    ours: str
+    theirs: str
+
+
+class TestBusyQueue:
+    @pytest.fixture(scope="class")
+    @classmethod
+    def cluster(cls, class_cluster):
+        return class_cluster
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def site(cls, cluster):
+        """Each namespace runs one Job, and has one waiting. Theirs is first in line."""
+        cluster.add_node("gpu-1", gpus=8, labels={"gpu": "a100"})
+        cluster.serve(POLICY)
+        site = Site(cluster.add_namespace(), cluster.add_namespace())
+        for user, name, namespace, gpus in (
+            ("bob", "secret-running", site.theirs, 4),
+            ("alice", "train", site.ours, 2),
+            ("bob", "secret-waiting", site.theirs, 8),
+            (MARKUP, "sweep", site.ours, 4),
+        ):
+            cluster.api(user, ["researchers"]).create(job(name, namespace, "gpu", gpus=gpus, wall_time=3600))
+        cluster.api("alice").create(pod("nightly", site.ours, "Night_Shift"))
+        cluster.running_pods(site.ours)
+        let_view(cluster, "dave", site.ours)
+
+        def counts():
+            statuses = [item["status"] for item in cluster.admin.items("QueueStatus", site.ours)]
+            return sorted((status["queue"], status["running"], len(status["line"])) for status in statuses)
+
+        wait_for(lambda: counts() == [("Night_Shift", 0, 1), ("gpu", 1, 1), ("open", 0, 0)], "the statuses")
+        return site
+
+    @pytest.fixture
+    def as_viewer(self, cluster, site, queuegate):
+        return lambda *words: queuegate(*words, "-n", site.ours, "--kubeconfig", cluster.kubeconfig("dave"))
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def page(cls, cluster, site, tmp_path_factory):
+        command = [queuegate_binary(), "ui", "-n", site.ours, "--kubeconfig", cluster.kubeconfig("alice")]
+        server = Process(command, tmp_path_factory.mktemp("ui") / "log")
+        server.spawn()
+        try:
+            server.wait_until(lambda: "http://" in server.log(), "its address")
+            yield re.findall(r"http://\S+", server.log())[0]
+            assert server.stop() == 0
+        finally:
+            server.kill()
+
+    def test_kubectl_shows_the_queues(self, cluster, site):
+        kubectl = cluster.kubectl("dave")
+        table = kubectl("get", "qs", "-n", site.ours).stdout
+        assert re.search(r"gpu +Open +1 +1 +0 +nvidia.com/gpu 6/8 +94", table)
+        assert "SchedulingPaused" in table
+        described = kubectl("describe", "qs", "-n", site.ours).stdout
+        assert "a100" in described
+        assert not re.search(f"secret|bob|{site.theirs}", described)
+
+    def test_queues_draws_bars(self, as_viewer):
+        shown = as_viewer("queues").stdout
+        assert re.search(r"queue gpu on flavor a100 +nvidia.com/gpu +6 +8 +wait +\[#{15}\.{5}\] +75%", shown)
+        assert re.search(r"gpu +2 +Job/sweep", shown)
+        assert "\x1b" not in shown
+        assert len(json.loads(as_viewer("queues", "-o", "json").stdout)["queues"]) == 3
+
+    def test_queues_says_what_may_not_be_read(self, as_viewer):
+        refused = as_viewer("queues", "-A")
+        assert (refused.returncode, refused.stdout) == (2, "")
+        assert "forbidden" in refused.stderr
+
+    def test_why_gives_the_reason_the_place_and_an_estimate(self, as_viewer):
+        answer = as_viewer("why", "sweep").stdout
+        assert "has 6 of its limit of 8 in use" in answer
+        assert "place in line: 2" in answer
+        assert re.search(r"estimated start: \S+ \(in (1h5\dm|2h)\)", answer)
+        assert "secret" not in answer
+        assert "scheduling is paused" in as_viewer("why", "pod/nightly").stdout
+        assert "Job train is running" in as_viewer("why", "train").stdout
+
+    @pytest.mark.parametrize(
+        ("name", "words"), [("nothing", "not found"), ("../x", "not a kind"), ("job/", "not found")]
+    )
+    def test_why_refuses_what_names_no_workload(self, as_viewer, name, words):
+        refused = as_viewer("why", name)
+        assert refused.returncode == 2
+        assert words in refused.stderr
+
+    def test_why_explains_an_unschedulable_pod(self, cluster, site, as_viewer):
+        cluster.api("alice").create(job("huge", site.ours, "open", cpu=1000))
+        wait_for(
+            lambda: re.search("1 pod is unschedulable.*Insufficient cpu", as_viewer("why", "huge").stdout),
+            "why",
+        )
+
+    def test_a_status_is_written_only_when_it_changes(self, cluster, site):
+        def status(name):
+            return cluster.admin.get("QueueStatus", name, site.theirs)
+
+        paused = next(
+            item
+            for item in cluster.admin.items("QueueStatus", site.theirs)
+            if item["status"]["schedulingPaused"]
+        )
+        cluster.api("bob").create(job("more", site.theirs, "open"))
+        wait_for(lambda: status("open")["status"]["running"] == 1, "the new count")
+        assert status(paused["metadata"]["name"]) == paused
+
+    def test_the_page_shows_markup_as_text_and_judges_a_manifest(self, cluster, site, page, tmp_path):
+        def verdict(manifest, words):
+            browser.type("#manifest", manifest)
+            browser.click("#check button")
+            wait_for(lambda: words in browser.text("#verdicts"), f"'{words}' on the page")
+            return browser.text("#verdicts")
+
+        with Browser(tmp_path) as browser:
+            browser.open(page)
+            wait_for(lambda: MARKUP in browser.text("#line"), "the line")
+            assert "6 of 8" in browser.text("#queues")
+            assert "94 of 100 left" in browser.text("#queues")
+            assert "manifest:" in verdict("kind: [", "error")
+            assert "skipped" in verdict(json.dumps({"apiVersion": "v1", "kind": MARKUP}), MARKUP)
+            assert "queue-missing" in verdict(json.dumps(job("lost")), "refused")
+            assert "flavor a100" in verdict(
+                json.dumps(job("new", queue="gpu", gpus=4, wall_time=60)), "would wait"
+            )
+            assert browser.run("return [document.title, document.images.length]") == ["queuegate", 0]
+            loaded = browser.run("return performance.getEntriesByType('resource').map(entry => entry.name)")
+            assert all(address.startswith(page) for address in loaded)
+            browser.screenshot(tmp_path / "page.png")
+        assert cluster.admin.find("Job", "new", site.ours) is None
+
+    @pytest.mark.parametrize(
+        ("headers", "status"),
+        [
+            ({}, 200),
+            ({"Host": "localhost:1234"}, 200),
+            ({"Host": "example.com"}, 403),
+            ({"Host": "127.0.0.1.example.com:80"}, 403),
+            ({"Origin": "http://example.com"}, 403),
+        ],
+    )
+    def test_the_page_answers_only_to_itself(self, page, headers, status):
+        connection = http.client.HTTPConnection(page.split("/")[2])
+        connection.request("GET", "/api/queues", headers=headers)
+        assert connection.getresponse().status == status
+        connection.close()
+
+    def test_the_page_is_served_only_on_loopback(self, as_viewer):
+        refused = as_viewer("ui", "--listen", "0.0.0.0:0")
+        assert refused.returncode == 2
+        assert "127.0.0.1:PORT" in refused.stderr
+
+
+def test_why_explains_a_job_that_kueue_holds(cluster, namespace, queuegate):
+    cluster.add(definition("kueue.x-k8s.io/v1beta2", "Workload"))
+    kueue = Kueue(cluster)
+    kueue.add(
+        resource_flavor("any"),
+        cluster_queue("all", {"any": {"cpu": 8}}),
+        local_queue("main", namespace, "all"),
+    )
+    cluster.serve(None)
+    created = cluster.api("alice").create(job("train", namespace, "main", cpu=4, spec={"suspend": True}))
+    labels = {"kueue.x-k8s.io/job-uid": created["metadata"]["uid"]}
+    metadata = {"name": "job-train", "namespace": namespace, "labels": labels}
+    cluster.admin.create({"apiVersion": "kueue.x-k8s.io/v1beta2", "kind": "Workload", "metadata": metadata})
+    pending = {"type": "QuotaReserved", "status": "False", "message": "insufficient unused quota for cpu"}
+    cluster.admin.patch(
+        "Workload", "job-train", namespace, {"status": {"conditions": [pending]}}, subresource="status"
+    )
+    answer = queuegate("why", "train", "-n", namespace, "--kubeconfig", cluster.kubeconfig("alice")).stdout
+    assert answer == "Job train is held by Kueue in queue main\n  reason: insufficient unused quota for cpu\n"
+
+
+def test_without_the_crd_the_line_runs_and_why_reads_the_event(cluster, namespace, queuegate):
+    gate = cluster.serve(queue("main", "limits: [{max: {jobs: 1}, whenExceeded: wait}]"), start=False)
+    crd = ("CustomResourceDefinition", "queuestatuses.queuegate.io")
+    cluster.admin.delete(*crd)
+    wait_for(lambda: not cluster.admin.find(*crd), "the CRD to go")
+    gate.start()
+    for name in ("first", "second"):
+        cluster.api("alice").create(job(name, namespace, "main"))
+    wait_for_release(cluster, "first", namespace)
+    flags = ("-n", namespace, "--kubeconfig", cluster.kubeconfig("alice"))
+    wait_for(lambda: "Waiting at place 1" in queuegate("why", "second", *flags).stdout, "the reason")
+    assert "no QueueStatus resource" in queuegate("queues", *flags).stderr
+    assert "QueueStatus" not in gate.log()
