@@ -57,7 +57,7 @@ class Watcher::Running {
                                                ? "give queuegate's account get, list and watch on them"
                                                : "");
       }
-      sleep_for(backoff_.next(failure.retry_after), attempt);
+      sleep_for(backoff_.next(failure), attempt);
     }
   }
 
@@ -100,7 +100,7 @@ class Watcher::Running {
     };
     const auto query = fmt::format("watch=true&allowWatchBookmarks=true&timeoutSeconds={}&resourceVersion={}",
                                    watch_length.count(), url_escape(version));
-    const Response response = client_.stream(
+    Response response = client_.stream(
         {.path = collection_.path_with(query), .timeout = stall_timeout, .stop = stop}, {opened, take});
     if (stream.failure()) {
       return stream.failure();

@@ -58,7 +58,7 @@ bool ServedKinds::server_is_starting(const std::stop_token& stop) {
   // One that stays unready for some other reason is believed in the end.
   constexpr int most_doubts = 30;
   const kube::Response readiness = client_.get("/readyz", stop);
-  const bool unready = readiness.fault != kube::Fault::none || readiness.status >= kube::status::server_error;
+  const bool unready = !readiness.ok() && readiness.status != kube::status::not_found;
   doubts_ = unready ? std::min(doubts_ + 1, most_doubts) : 0;
   return unready && doubts_ < most_doubts;
 }
