@@ -25,9 +25,36 @@ Documents parse_batch(const Chunks& batch) {
   return documents;
 }
 
+// Hands over the manifests' chunks in order. It can be called once.
+using ChunkSource = std::function<void(const std::function<void(Chunk)>&)>;
+
+ChunkSource chunks_of(const Strings& files) {
+  return [&files](const auto& take) {
+    for (const std::string& file : files) {
+      stream_chunks(file, HelmSources::follow, take);
+    }
+  };
+}
+
+// A LocalQueue may come in the same file as its Job. Finding it means holding the whole input.
+ChunkSource read_ahead_for_kueue(const ChunkSource& source, OfflineInputs& inputs) {
+  Chunks chunks;
+  Documents applied;
+  source([&](Chunk chunk) {
+    if (chunk.text.find("kueue.x-k8s.io/v") != std::string::npos) {
+      append(applied, parse_chunk(chunk));
+    }
+    chunks.push_back(std::move(chunk));
+  });
+  apply_kueue_objects(applied.documents, inputs);
+  return [chunks = std::move(chunks)](const auto& take) mutable {
+    std::ranges::for_each(chunks, [&take](Chunk& chunk) { take(std::move(chunk)); });
+  };
+}
+
 // Parses on every core, where it also runs `process`, and calls `take` in the order of the input.
 template <typename Outcome>
-void stream_documents(const Strings& files, const std::function<Outcome(Documents)>& process,
+void stream_documents(const ChunkSource& source, const std::function<Outcome(Documents)>& process,
                       std::function<void(Outcome)> take) {
   OrderedWork<Outcome> work(std::move(take));
   Chunks batch;
@@ -36,23 +63,21 @@ void stream_documents(const Strings& files, const std::function<Outcome(Document
     work.add([&process, chunks = std::exchange(batch, {})] { return process(parse_batch(chunks)); });
     bytes = 0;
   };
-  for (const std::string& file : files) {
-    stream_chunks(file, HelmSources::follow, [&](Chunk chunk) {
-      bytes += chunk.text.size();
-      batch.push_back(std::move(chunk));
-      if (bytes >= batch_bytes) {
-        start_batch();
-      }
-    });
-  }
+  source([&](Chunk chunk) {
+    bytes += chunk.text.size();
+    batch.push_back(std::move(chunk));
+    if (bytes >= batch_bytes) {
+      start_batch();
+    }
+  });
   start_batch();
   work.finish();
 }
 
 void check_each_alone(const report::OfflineSite& site, const report::Submitter& submitter,
-                      const Strings& files, CheckOutput& output) {
+                      const ChunkSource& source, CheckOutput& output) {
   stream_documents<CheckOutput>(
-      files,
+      source,
       [&, blank = output](const Documents& documents) {
         CheckOutput part = blank;
         part.add(documents.problems);
@@ -64,9 +89,9 @@ void check_each_alone(const report::OfflineSite& site, const report::Submitter& 
       [&](CheckOutput part) { output.add(std::move(part)); });
 }
 
-void check_together(report::OfflineSite& site, const report::Submitter& submitter, const Strings& files,
+void check_together(report::OfflineSite& site, const report::Submitter& submitter, const ChunkSource& source,
                     CheckOutput& output) {
-  stream_documents<Documents>(files, std::identity(), [&](const Documents& documents) {
+  stream_documents<Documents>(source, std::identity(), [&](const Documents& documents) {
     output.add(documents.problems);
     for (const Document& document : documents.documents) {
       const report::Result result = site.check(submitter, document);
@@ -79,16 +104,18 @@ void check_together(report::OfflineSite& site, const report::Submitter& submitte
 void check_offline(const Arguments& arguments, const Strings& files, CheckOutput& output) {
   const Documents policy =
       arguments.has("--policy") ? read_policy_or_fail(arguments.values("--policy")) : Documents();
-  const OfflineInputs inputs = load_with_state(policy, read_state(arguments));
+  OfflineInputs inputs = load_with_state(policy, read_state(arguments));
+  const ChunkSource source =
+      inputs.policy->kueue.on ? read_ahead_for_kueue(chunks_of(files), inputs) : chunks_of(files);
   report::OfflineSite site(inputs.policy, inputs.objects, system_clock().now());
   const report::Submitter submitter =
       report::Submitter{arguments.value("--namespace"), arguments.value("--as"),
                         arguments.values("--as-group")}
           .authenticated();
   if (arguments.has("--together")) {
-    check_together(site, submitter, files, output);
+    check_together(site, submitter, source, output);
   } else {
-    check_each_alone(site, submitter, files, output);
+    check_each_alone(site, submitter, source, output);
   }
 }
 

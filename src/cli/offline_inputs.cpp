@@ -37,9 +37,20 @@ OfflineInputs load_with_state(const Documents& policy, std::vector<Document> sta
   if (all.documents.empty() && all.problems.empty()) {
     throw Failure("no policy: give --policy PATH, or --server URL");
   }
-  OfflineInputs inputs{load_policy_or_fail(all, options), policy.documents};
+  OfflineInputs inputs{load_policy_or_fail(all, options), policy.documents, all};
   std::ranges::move(state, std::back_inserter(inputs.objects));
   return inputs;
+}
+
+void apply_kueue_objects(const std::vector<Document>& manifests, OfflineInputs& inputs) {
+  Documents applied = report::with_kueue_objects({}, manifests);
+  std::erase_if(applied.documents, [&inputs](const Document& document) {
+    return !inputs.policy->kueue.knows(document.object["kind"].text());
+  });
+  if (!applied.documents.empty()) {
+    append(inputs.loaded_from, std::move(applied));
+    inputs.policy = load_policy_or_fail(inputs.loaded_from);
+  }
 }
 
 }  // namespace queuegate::cli

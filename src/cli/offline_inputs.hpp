@@ -19,8 +19,13 @@ struct OfflineInputs {
   PolicyPtr policy;
   // The policy's documents, then the state's.
   std::vector<Document> objects;
+  // Those that the policy was loaded from.
+  Documents loaded_from;
 };
 OfflineInputs load_with_state(const Documents& policy, std::vector<Document> state,
                               const LoadOptions& options = {});
+
+// Loads the policy again with those of the manifests that are Kueue's. A kind that was not known stays so.
+void apply_kueue_objects(const std::vector<Document>& manifests, OfflineInputs& inputs);
 
 }  // namespace queuegate::cli

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "readers.hpp"
@@ -58,6 +59,12 @@ class Resolver {
   }
 
   void add_awaited_flavors() {
+    if (flavors_unseen()) {
+      // Their quotas hold whatever their labels are.
+      for (const auto& [name, queue] : policy_.kueue.cluster_queues) {
+        std::ranges::move(names_of(queue.quotas), std::back_inserter(awaited_flavors_));
+      }
+    }
     for (const std::string& name : awaited_flavors_) {
       policy_.flavors.emplace(name, Flavor{.name = name});
     }
