@@ -54,18 +54,20 @@ find_installer() {
   echo "$cache/bin/micromamba"
 }
 
+# install_environment FILE PREFIX WHAT
 # An environment that exists is changed in place, since builds and running servers use it.
 install_environment() {
+  local file=$1 prefix=$2 what=$3
   local installed=$prefix/queuegate-environment.yml installer packages verb=create
-  [[ -f $installed && $(<"$installed") == "$(<"$root/environment.yml")" ]] && return
+  [[ -f $installed && $(<"$installed") == "$(<"$file")" ]] && return
   installer=$(find_installer) || exit
   [[ -d $prefix/conda-meta ]] && verb=install
-  mapfile -t packages < <(sed -n '/^dependencies:/,$s/^  - \([^ ]*\).*/\1/p' "$root/environment.yml")
-  say "Installing the toolchain and Kubernetes from conda-forge into $prefix (once; some minutes)"
+  mapfile -t packages < <(sed -n '/^dependencies:/,$s/^  - \([^ ]*\).*/\1/p' "$file")
+  say "Installing $what from conda-forge into $prefix (once; some minutes)"
   [[ $installer == "$cache"/* ]] && export MAMBA_ROOT_PREFIX=$cache/mamba
   "$installer" "$verb" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-    "${packages[@]}" >&2 || die "$installer could not install environment.yml"
-  cp "$root/environment.yml" "$installed"
+    "${packages[@]}" >&2 || die "$installer could not install $file"
+  cp "$file" "$installed"
 }
 
 use_environment() {
@@ -73,7 +75,7 @@ use_environment() {
   mkdir -p "$cache"
   (
     if command -v flock >/dev/null; then flock 9; fi
-    install_environment
+    install_environment "$root/environment.yml" "$prefix" "the toolchain and Kubernetes"
   ) 9>"$cache/lock"
   export PATH=$prefix/bin:$PATH CMAKE_PREFIX_PATH=$prefix
   export PKG_CONFIG_PATH=$prefix/lib/pkgconfig:$prefix/share/pkgconfig

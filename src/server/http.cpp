@@ -168,8 +168,8 @@ class HttpSession::Protocol final : private httplib::Server {
  public:
   Protocol(HttpService& service, Connection& connection, Peer peer)
       : service_(service), connection_(connection), stream_(connection), route_{.peer = peer} {
-    Post("/", [this](const httplib::Request& request, httplib::Response& response,
-                     const httplib::ContentReader& reader) { answer(request, &reader, response); });
+    Post("/:any", [this](const httplib::Request& request, httplib::Response& response,
+                         const httplib::ContentReader& reader) { answer(request, &reader, response); });
     set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
       if (request.method == "POST") {
         return HandlerResponse::Unhandled;
@@ -195,9 +195,10 @@ class HttpSession::Protocol final : private httplib::Server {
   }
 
  private:
-  // Every request takes one route, and its body is plain bytes whatever its headers claim.
+  // Every request takes one route, which needs no regular expression, and its body is plain bytes whatever
+  // its headers claim.
   void prepare(httplib::Request& request) {
-    route_.path = std::exchange(request.path, "/");
+    route_.path = std::exchange(request.path, "/x");
     request.ranges.clear();
     request.headers.erase("Content-Type");
     request.headers.erase("Accept-Encoding");

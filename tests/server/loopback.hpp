@@ -40,10 +40,13 @@ inline Response echo(Request& request) { return {.body = request.body()}; }
 template <typename Condition>
 bool eventually(Condition condition) {
   const SteadyTime deadline = SteadyTime::clock::now() + test_patience;
-  while (!condition() && SteadyTime::clock::now() < deadline) {
+  while (!condition()) {
+    if (SteadyTime::clock::now() > deadline) {
+      return false;
+    }
     std::this_thread::sleep_for(std::chrono::milliseconds{2});
   }
-  return condition();
+  return true;
 }
 
 class TestClient {

@@ -99,6 +99,8 @@ struct ReviewFixture {
 
 TEST_CASE_METHOD(ReviewFixture, "reviews sent to both replicas at once share one limit", "[reviews]") {
   const ReviewServer follower(*tls, leader.listener.address().str());
+  // httplib's client compiles a regex on each thread, and libstdc++ fills a cache for that with no lock.
+  REQUIRE(follower.outcome(review_of("first"), "/mutate") == allowed);
   std::atomic<int> granted = 0;
   {
     std::vector<std::jthread> senders;

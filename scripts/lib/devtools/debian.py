@@ -1,4 +1,4 @@
-"""The two programs that the tests need and conda-forge lacks. Without them, those tests fail."""
+"""The programs that the tests and benchmarks need and conda-forge lacks. Without them, those fail."""
 
 import os
 import shutil
@@ -43,3 +43,11 @@ def provide_promtool() -> None:
             return
         run("dpkg-deb", "--extract", next(Path(folder).glob("*.deb")), folder)
         shutil.copy(Path(folder, "usr/bin/promtool"), Path(sys.prefix, "bin"))
+
+
+def provide_wrk() -> None:
+    if shutil.which("wrk"):
+        return
+    print("Installing Debian's wrk")
+    if not (_update_lists() and _apt("install", "--no-install-recommends", "wrk")):
+        raise SystemExit("Could not. The benchmarks need: sudo apt-get install wrk")

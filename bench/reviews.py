@@ -1,0 +1,85 @@
+"""CPU and latency of one review over TLS, beside OPA."""
+
+import base64
+import copy
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from figures import Row
+from rig import BENCH, PHASES, Rig, Sizes, load, require, running_gate
+from testbed import GPU, QUEUE_LABEL, Object, Process, free_port
+
+
+def _container(job: Object) -> Object:
+    return job["spec"]["template"]["spec"]["containers"][0]
+
+
+_MISTAKES: dict[str, Callable[[Object], object]] = {
+    "no queue": lambda job: job["metadata"]["labels"].pop(QUEUE_LABEL),
+    "an unknown queue": lambda job: job["metadata"]["labels"].update({QUEUE_LABEL: "other"}),
+    "a foreign image": lambda job: _container(job).update(image="busybox"),
+    "too large a pod": lambda job: _container(job)["resources"]["limits"].update({GPU: "9"}),
+    "too long a wall time": lambda job: job["spec"].update(activeDeadlineSeconds=10**6),
+    "too many pods": lambda job: job["spec"].update(parallelism=300_000, completions=300_000),
+}
+
+
+@contextmanager
+def _opa(rig: Rig, port: int) -> Iterator[Process]:
+    certs = rig.gate.certs
+    flags = [
+        f"--addr=127.0.0.1:{port}",
+        f"--tls-cert-file={certs}/tls.crt",
+        f"--tls-private-key-file={certs}/tls.key",
+    ]
+    command = ["opa", "run", "--server", "--skip-version-check", "--log-level=error", *flags, BENCH / "rego"]
+    opa = Process(command, rig.gate.folder / "opa.log")
+
+    def answers() -> bool:
+        try:
+            return rig.ask(port, "/v0/data/webhook/validate", rig.reviews["validate"])["allowed"]
+        except OSError:
+            return False
+
+    opa.spawn()
+    try:
+        opa.wait_until(answers, "OPA to allow the Job")
+        yield opa
+    finally:
+        opa.kill()
+
+
+def _require_same_meaning(rig: Rig, opa_port: int) -> None:
+    for port, prefix in ((rig.gate.replicas[0].port, ""), (opa_port, "/v0/data/webhook")):
+        patch = base64.b64decode(rig.ask(port, f"{prefix}/mutate", rig.reviews["mutate"])["patch"])
+        edited = {operation["path"] for operation in json.loads(patch)}
+        wanted = {"/metadata/annotations", "/spec/activeDeadlineSeconds", "/spec/template/spec/nodeSelector"}
+        require(wanted <= edited, f"{prefix}/mutate edits only {edited}")
+        for name, make_mistake in _MISTAKES.items():
+            review = copy.deepcopy(rig.reviews["validate"])
+            make_mistake(review["request"]["object"])
+            require(
+                not rig.ask(port, f"{prefix}/validate", review)["allowed"], f"{prefix}/validate allows {name}"
+            )
+
+
+def measure(sizes: Sizes) -> list[Row]:
+    port = free_port()
+    with running_gate() as rig, _opa(rig, port) as opa:
+        _require_same_meaning(rig, port)
+        ours = rig.load_gate(sizes.load_seconds)
+        url = f"https://127.0.0.1:{port}/v0/data/webhook"
+        theirs = {
+            phase: load(opa.pid, f"{url}/{phase}", rig.reviews[phase], sizes.load_seconds) for phase in PHASES
+        }
+    slower = [max(side[phase].cpu for phase in PHASES) for side in (ours, theirs)]
+    rows = [Row("CPU per review, the slower phase", slower[0], "µs", "OPA", slower[1], must=6, goal=10)]
+    for phase in PHASES:
+        own, peer = ours[phase], theirs[phase]
+        rows += [
+            Row(f"`/{phase}`: CPU", own.cpu, "µs", "OPA", peer.cpu),
+            Row(f"`/{phase}`: median latency under load", own.p50 / 1000, "ms", "OPA", peer.p50 / 1000),
+            Row(f"`/{phase}`: 99th percentile", own.p99 / 1000, "ms", "OPA", peer.p99 / 1000),
+        ]
+    return rows

@@ -1,0 +1,139 @@
+"""What the measures share: sizes, the Job, a running gate, and load."""
+
+import copy
+import json
+import os
+import re
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from testbed import Cluster, Gate, Object, https, run
+
+BENCH = Path(__file__).parent
+POLICY = BENCH / "policy.yaml"
+# Recorded from Kubernetes 1.34.3: alice creates a Job with one GPU.
+REVIEW: Object = json.loads((BENCH / "review.json").read_text())
+NAMESPACE: str = REVIEW["request"]["namespace"]
+PHASES = ("mutate", "validate")
+CONNECTIONS = 16
+
+
+@dataclass(frozen=True)
+class Sizes:
+    load_seconds: int = 8
+    repeats: int = 30
+    many_manifests: int = 5000
+    ledgers: tuple[int, int] = (10_000, 100_000)
+    queues: int = 1000
+
+
+QUICK = Sizes(load_seconds=1, repeats=3, many_manifests=50, ledgers=(100, 200), queues=20)
+
+
+@dataclass(frozen=True)
+class Load:
+    """Of one review, in microseconds."""
+
+    cpu: float
+    p50: float
+    p99: float
+
+
+def require(condition: object, problem: str) -> None:
+    if not condition:
+        raise RuntimeError(f"the measurement is void: {problem}")
+
+
+def manifest() -> Object:
+    """The recorded Job, without what only the API server writes."""
+    job = copy.deepcopy(REVIEW["request"]["object"])
+    del job["metadata"]["managedFields"], job["status"]
+    return job
+
+
+def seconds_of(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def median_seconds(action: Callable[[], object], repeats: int) -> float:
+    return statistics.median(seconds_of(action) for _ in range(repeats))
+
+
+def peak_mebibytes(pid: int) -> float:
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
+
+
+def _cpu_seconds(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def wrk(url: str, body: Object, seconds: int, *script_arguments: str) -> str:
+    with tempfile.NamedTemporaryFile("w") as file:
+        json.dump(body, file, separators=(",", ":"))
+        file.flush()
+        options = ["-t1", f"-c{CONNECTIONS}", f"-d{seconds}s", "--timeout=30s", "-s", BENCH / "post.lua"]
+        return run("wrk", *options, url, "--", file.name, *script_arguments, timeout=seconds + 60).stdout
+
+
+def load(pid: int, url: str, review: Object, seconds: int) -> Load:
+    wrk(url, review, 1)
+    before = _cpu_seconds(pid)
+    summary = json.loads(wrk(url, review, seconds).splitlines()[-1])
+    spent = _cpu_seconds(pid) - before
+    require(summary["requests"] and not summary["failures"], f"{url} gave {summary}")
+    return Load(1e6 * spent / summary["requests"], summary["p50"], summary["p99"])
+
+
+@dataclass(frozen=True)
+class Rig:
+    cluster: Cluster
+    gate: Gate
+    # By phase. That of /validate holds the Job as the API server hands it on from /mutate.
+    reviews: dict[str, Object]
+
+    @property
+    def pid(self) -> int:
+        return self.gate.replicas[0].pid
+
+    def ask(self, port: int, path: str, review: Object) -> Object:
+        with closing(https.connect(port, self.gate.ca_file)) as connection:
+            return https.call(connection, path, review).json()["response"]
+
+    def load_gate(self, seconds: int) -> dict[str, Load]:
+        replica = self.gate.replicas[0]
+
+        def not_allowed() -> float:
+            verdicts = ("hold", "deny", "retry", "skip")
+            return sum(replica.metric("queuegate_decisions_total", verdict=verdict) for verdict in verdicts)
+
+        require(
+            self.ask(replica.port, "/mutate", self.reviews["mutate"]).get("patch"), "/mutate edits nothing"
+        )
+        before = not_allowed()
+        loads = {
+            phase: load(self.pid, f"{replica.url}/{phase}", self.reviews[phase], seconds) for phase in PHASES
+        }
+        require(not_allowed() == before, "some reviews were not allowed")
+        return loads
+
+
+@contextmanager
+def running_gate(policy: str | Path = POLICY) -> Iterator[Rig]:
+    """One replica on a control plane whose controllers are stopped, so that Jobs stay as they are made."""
+    with tempfile.TemporaryDirectory(prefix="queuegate-bench-") as folder, Cluster(Path(folder)) as cluster:
+        cluster.add_namespace(NAMESPACE)
+        gate = cluster.serve(policy)
+        cluster.controller_manager.kill()
+        cluster.scheduler.kill()
+        cluster.kubelet.stop()
+        stored = cluster.api("alice").create(manifest(), dry_run=True)
+        request = {**REVIEW["request"], "name": stored["metadata"]["name"], "object": stored}
+        yield Rig(cluster, gate, {"mutate": REVIEW, "validate": {**REVIEW, "request": request}})
