@@ -2,11 +2,12 @@
 
 import argparse
 import json
-import re
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import asdict
+from pathlib import Path
 
 import check
 import create
@@ -16,7 +17,7 @@ import waiting
 from devtools.debian import provide_wrk
 from figures import Row, machine, plot, table
 from rig import BENCH, QUICK, Sizes
-from testbed import ROOT, run
+from testbed import ROOT
 
 import ledger
 
@@ -33,8 +34,11 @@ RESULTS = ROOT / "build" / "bench-results"
 PAGE = ROOT / "docs" / "performance.md"
 
 
-def _version(*command: str) -> str:
-    return re.findall(r"\d+\.\d+\.\d+", run(*command).stdout)[0]
+def _version(program: str) -> str:
+    """From its package's record, because conda-forge's conftest does not print its own."""
+    records = Path(shutil.which(program) or program).parent.parent / "conda-meta"
+    found = [json.loads(file.read_text())["version"] for file in records.glob(f"{program}-[0-9]*.json")]
+    return found[0] if found else "of an unknown version"
 
 
 def _save(name: str, rows: list[Row]) -> None:
@@ -47,7 +51,7 @@ def _write_page() -> None:
     if missing := [file.stem for file in files if not file.exists()]:
         raise RuntimeError(f"nothing was written: first run scripts/bench {' '.join(missing)}")
     rows = [Row(**row) for file in files for row in json.loads(file.read_text())]
-    peers = f"OPA {_version('opa', 'version')} and conftest {_version('conftest', '--version')}"
+    peers = f"OPA {_version('opa')} and conftest {_version('conftest')}"
     figures = (
         f"On {machine()}, with {peers}.\n\n![queuegate beside its peers](performance.svg)\n\n{table(rows)}"
     )
