@@ -62,6 +62,8 @@ foreach name : ['kubectl-queuegate', 'kubectl_complete-queuegate']
   install_symlink(name, pointing_to: 'queuegate', install_dir: get_option('bindir'))
 endforeach
 
+executable('dispatch_bench', 'bench/dispatch_bench.cpp', dependencies: dispatch_dep, build_by_default: false)
+
 if get_option('tests')
   subdir('tests')
 endif

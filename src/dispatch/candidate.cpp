@@ -2,15 +2,21 @@
 
 namespace queuegate::dispatch {
 
-Candidate Candidate::of(const Policy& policy, FactsPtr facts, Move move) {
+Candidate Candidate::of(const Policy& policy, FactsPtr facts, const Facts* stored) {
   Charges charges = charges_of(policy, *facts);
   // A limit that refuses has counted the workload since it was created, but not on a flavor that it moves to.
-  std::erase_if(charges.limits, [move](const Charge& charge) {
-    const bool is_new = move == Move::flavor && !charge.limit->flavor.empty();
+  std::erase_if(charges.limits, [stored](const Charge& charge) {
+    const bool is_new = stored != nullptr && !charge.limit->flavor.empty();
     return !charge.enforced() || (!charge.waits() && !is_new);
   });
-  if (charges.bill && charges.bill->budget->when_exceeded != WhenExceeded::wait) {
-    charges.bill.reset();
+  // Likewise a budget that refuses has yet to pay only for a dearer flavor.
+  if (auto& bill = charges.bill; bill && bill->budget->when_exceeded == WhenExceeded::reject) {
+    const std::optional<Bill> paid = stored == nullptr ? bill : charges_of(policy, *stored).bill;
+    if (paid && paid->rate < bill->rate) {
+      bill->rate = bill->rate - paid->rate;
+    } else {
+      bill.reset();
+    }
   }
   return {.facts = std::move(facts),
           .queue = charges.queue ? charges.queue->spec : nullptr,

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -9,8 +8,6 @@
 #include "queuegate/ledger/charges.hpp"
 
 namespace queuegate::dispatch {
-
-enum class Move : std::uint8_t { none, flavor };
 
 // A held workload on one flavor, and what stands in its way there.
 struct Candidate {
@@ -27,7 +24,8 @@ struct Candidate {
   bool over_budget = false;
   NodeFit nodes;
 
-  static Candidate of(const Policy& policy, FactsPtr facts, Move move);
+  // `stored` is the workload on the flavor that it has, if `facts` moves it to another.
+  static Candidate of(const Policy& policy, FactsPtr facts, const Facts* stored = nullptr);
   void meet(Obstacle found);
 };
 

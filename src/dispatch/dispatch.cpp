@@ -49,7 +49,7 @@ class Pass {
         nodes_(snapshot, table, earlier) {}
 
   void consider(const InLine& held) {
-    Candidate candidate = Candidate::of(policy_, held.facts, Move::none);
+    Candidate candidate = Candidate::of(policy_, held.facts);
     if (const auto failure = failed_.find(held.facts->uid); failure != failed_.end()) {
       candidate.meet({.reason = {.cause = Cause::release_failed, .message = failure->second}});
     } else if (policy_.settings.mode == Mode::enforce && candidate.queue != nullptr) {
@@ -109,8 +109,9 @@ class Pass {
     if (!own.obstacle) {
       return own;
     }
-    for (Facts& moved : other_flavors(policy_, *own.facts)) {
-      Candidate other = Candidate::of(policy_, std::make_shared<const Facts>(std::move(moved)), Move::flavor);
+    const FactsPtr stored = own.facts;
+    for (Facts& moved : other_flavors(policy_, *stored)) {
+      Candidate other = Candidate::of(policy_, std::make_shared<const Facts>(std::move(moved)), stored.get());
       examine(other);
       if (!other.obstacle) {
         return other;

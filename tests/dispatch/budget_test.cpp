@@ -1,4 +1,5 @@
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 
 #include "support/scene.hpp"
 
@@ -50,6 +51,25 @@ TEST_CASE("cheap workloads cannot use up what a dear one waits for", "[budget]")
 
   scene.finish("running");
   CHECK(scene.pass() == Strings{"dear", "cheap"});
+}
+
+TEST_CASE("a Job moves to a dearer flavor only if a budget that refuses can pay the difference", "[budget]") {
+  const int amount = GENERATE(2, 3);
+  Scene scene(
+      test::policy_document("CostModel", "prices", "{prices: {cpu: 1}, flavorPrices: {dear: {cpu: 3}}}") +
+      test::policy_document("Budget", "all",
+                            fmt::format("{{costModel: prices, windows: [{{amount: {}}}]}}", amount)) +
+      test::policy_document("Flavor", "cheap", "{}") + test::policy_document("Flavor", "dear", "{}") +
+      queue_document("{budget: all, flavors: [cheap, dear], limits: [{flavor: cheap, max: {jobs: 1}, "
+                     "whenExceeded: wait}]}"));
+  for (const std::string name : {"free", "moves"}) {
+    Facts facts =
+        scene.facts_for({.name = name, .requests = name == "free" ? "{}" : "{cpu: 1}", .wall_time = hour});
+    facts.pods[0].flavors = {"cheap"};
+    facts.pods[0].own_demands = facts.pods[0].demands;
+    scene.hold_facts(facts);
+  }
+  CHECK(scene.pass() == (amount == 3 ? Strings{"free", "moves"} : Strings{"free"}));
 }
 
 TEST_CASE("a workload that the budget can never pay for blocks nobody", "[budget]") {

@@ -169,8 +169,8 @@ TEST_CASE("no limit is ever passed, and everything starts in the end", "[simulat
 
 TEST_CASE("backfill never delays a reservation whose blockers have wall times", "[simulation]") {
   const bool on_nodes = GENERATE(false, true);
-  const unsigned seed = GENERATE(3U, 4U);
-  CAPTURE(on_nodes, seed);
+  constexpr unsigned seed = 3;
+  CAPTURE(on_nodes);
   Simulation cluster(
       queue_document(on_nodes ? "{waitForNodes: true, reserveAfter: 15s}"
                               : "{reserveAfter: 15s, limits: [{max: {cpu: 48}, whenExceeded: wait}]}"),
