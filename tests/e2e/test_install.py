@@ -1,0 +1,115 @@
+"""The chart, installed by Helm, with the API server reaching the binary through the Service."""
+
+import re
+import ssl
+
+import pytest
+from quota import SITE, wait_for_room
+from testbed import CHART, ROOT, job, wait_for
+from testbed.control_plane import make_certificates
+from testbed.gate import WEBHOOK_KINDS
+from testbed.release import Release
+
+RESTRICTED = {"pod-security.kubernetes.io/enforce": "restricted"}
+
+
+@pytest.fixture
+def release(cluster):
+    # Labelled as gated, to show that the chart leaves its own namespace out all the same.
+    release = Release(cluster, cluster.add_namespace("queuegate-", labels=RESTRICTED))
+    # What gates of earlier tests left, and Helm would refuse to adopt.
+    for kind in ("ClusterRole", "ClusterRoleBinding"):
+        for item in cluster.admin.items(kind, labels="app.kubernetes.io/name=queuegate"):
+            cluster.admin.delete(kind, item["metadata"]["name"])
+    yield release
+    release.pod.kill()
+    print(release.pod.log())
+    release.helm("uninstall", "queuegate", "--ignore-not-found")
+
+
+def test_install_upgrade_and_uninstall(cluster, release, namespace):
+    alice = cluster.api("alice")
+    installed = release.install({"policy": SITE})
+    assert "queuegate.io/enabled=true" in installed.stdout
+    assert "Warning" not in installed.stderr
+    wait_for(lambda: len(cluster.admin.items("Pod", release.namespace)) >= 2, "the pods to pass Pod Security")
+
+    release.start_pod()
+    assert release.probe("livenessProbe")
+    wait_for_room(alice, namespace, "main", 12)
+    alice.create(job("first", namespace, "main", gpus=5))
+
+    generation = release.get("Deployment")["metadata"]["generation"]
+    release.upgrade({"policy": SITE.replace("gpu: 12", "gpu: 7")})
+    assert alice.refusal(job("probe", namespace, "main"), dry_run=True) is None
+    assert release.get("Deployment")["metadata"]["generation"] == generation
+    release.sync_volumes()
+    wait_for_room(alice, namespace, "main", 2)
+
+    certificate = release.get("Secret", "queuegate-tls")["data"]
+    release.upgrade({"extraArgs": ["--handover=1s"]})
+    assert release.pod.stop() == 0
+    release.start_pod()
+    wait_for_room(alice, namespace, "main", 2)
+    assert release.get("Secret", "queuegate-tls")["data"] == certificate
+    assert "forbidden" not in release.pod.log().lower()
+
+    release.helm("uninstall", "queuegate")
+    release.pod.stop()
+    wait_for(lambda: not alice.refusal(job("free", namespace), dry_run=True), "the gate to be gone")
+    for kind in (*WEBHOOK_KINDS, "ClusterRole", "ClusterRoleBinding", "PriorityClass", "Secret"):
+        assert cluster.admin.items(kind, release.namespace, labels="app.kubernetes.io/name=queuegate") == []
+
+
+def test_the_way_out_in_an_emergency_and_back(cluster, release, namespace):
+    alice = cluster.api("alice")
+    release.install({"policy": SITE})
+    release.start_pod()
+    wait_for_room(alice, namespace, "main", 12)
+
+    cluster.kubectl("admin")(
+        "delete", "mutatingwebhookconfiguration,validatingwebhookconfiguration", "admission-queuegate"
+    )
+    wait_for(
+        lambda: not alice.refusal(job("unjudged", namespace, "main", gpus=5, wall_time=86400)),
+        "the gate to open",
+    )
+
+    release.upgrade({})
+    wait_for_room(alice, namespace, "main", 7)
+
+
+def test_a_supplied_certificate_is_renewed_with_no_restart(cluster, release, namespace):
+    def issue():
+        folder = make_certificates(release.folder / "issued", f"queuegate.{release.namespace}.svc")
+        files = {name: (folder / name).read_text() for name in ("tls.crt", "tls.key", "ca.crt")}
+        metadata = {"name": "serving", "namespace": release.namespace}
+        cluster.admin.apply({"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "stringData": files})
+        return files
+
+    def served():
+        assert cluster.admin.refusal(job("probe", namespace, "main"), dry_run=True) is None
+        return ssl.get_server_certificate((release.address, 8443))
+
+    first = issue()
+    release.install(
+        {"policy": SITE, "tls": {"mode": "secret", "secretName": "serving", "caBundle": first["ca.crt"]}}
+    )
+    release.start_pod()
+    wait_for_room(cluster.admin, namespace, "main", 12)
+    assert served() == first["tls.crt"]
+
+    second = issue()
+    release.sync_volumes()
+    wait_for(lambda: served() == second["tls.crt"], "the new certificate to be served")
+
+
+def test_the_alerts_and_the_dashboard_use_metrics_that_exist(cluster, namespace):
+    gate = cluster.serve(ROOT / "policies/constraints")
+    cluster.admin.create(job("job", namespace, cpu=1, gpus=1, wall_time=60, spec={"backoffLimit": 0}))
+    exported = set(re.findall(r"^# TYPE (\w+)", gate.replicas[0].status("/metrics")[1], re.MULTILINE))
+    used = "".join((CHART / "files" / name).read_text() for name in ("alerts.yaml", "dashboard.json"))
+    assert {name.removesuffix("_bucket") for name in re.findall(r"queuegate_\w+", used)} <= exported
+
+    page = (ROOT / "docs/operations.md").read_text()
+    assert [name for name in exported if f"`{name.removeprefix('queuegate_')}`" not in page] == []
