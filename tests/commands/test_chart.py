@@ -73,7 +73,9 @@ def test_it_has_no_wildcard_rights_and_may_read_one_secret(defaults):
     assert [rule["resourceNames"] for rule in rules if "secrets" in rule["resources"]] == [["queuegate-tls"]]
 
 
-@pytest.mark.parametrize("policy", [CUSTOM_KIND, "\ufeff" + CUSTOM_KIND.replace("\n", "\r\n")])
+@pytest.mark.parametrize(
+    "policy", [CUSTOM_KIND, f"\n{CUSTOM_KIND}\n", "\ufeff" + CUSTOM_KIND.replace("\n", "\r\n")]
+)
 def test_rules_rights_and_conditions_follow_the_policys_kinds(policy):
     objects = render("gate", {"policy": policy})
     validate = webhooks(objects)["validate.queuegate.io"]

@@ -12,8 +12,9 @@ LATENCY = "queuegate_review_duration_seconds_bucket"
 # One sample a minute, in promtool's notation: "start+step x count".
 HEALTHY = {
     "queuegate_ledger_ready": "1+0x30",
-    "queuegate_leader": "1+0x30",
-    "queuegate_sync_age_seconds": "20+0x30",
+    "queuegate_ledger_stale": "0+0x30",
+    "queuegate_leader_terms_total": "1+0x30",
+    "queuegate_checkpoint_write_failures_total": "2+0x30",
     "queuegate_policy_valid": "1+0x30",
     "queuegate_certificate_expiry_timestamp_seconds": "9000000+0x30",
     LATENCY + '{le="0.001"}': "0+100x30",
@@ -26,12 +27,13 @@ HEALTHY = {
 }
 FAULTS = {
     "QueuegateDown": {"queuegate_ledger_ready": "0+0x30"},
-    "QueuegateSyncStale": {"queuegate_sync_age_seconds": "0+60x30"},
-    "QueuegateLeaderFlapping": {"queuegate_leader": "0 1 " * 15 + "0"},
+    "QueuegateSyncStale": {"queuegate_ledger_stale": "1+0x30"},
+    "QueuegateLeaderFlapping": {"queuegate_leader_terms_total": "1+1x30"},
     "QueuegatePolicyBroken": {"queuegate_policy_valid": "0+0x30"},
     "QueuegateCertificateExpiring": {"queuegate_certificate_expiry_timestamp_seconds": "90000+0x30"},
     "QueuegateSlowReviews": {LATENCY + '{le="0.001"}': "0+50x30"},
     "QueuegateRejectingRequests": {"queuegate_rejected_requests_total": "0+1x30"},
+    "QueuegateSpendNotSaved": {"queuegate_checkpoint_write_failures_total": "0+1x30"},
     "QueuegateLongWait": {"queuegate_longest_wait_seconds": "90000+0x30"},
     "QueuegateBudgetNearlySpent": {"queuegate_budget_spent": "95+0x30"},
 }

@@ -46,7 +46,7 @@ spec:
 
 
 def add_gpu_node(cluster):
-    cluster.add_node("gpu", gpus=64, labels=A100)
+    cluster.add_node("gpu", gpus=1024, labels=A100)
 
 
 def wait_for_room(api, namespace, queue, gpus, timeout=30):

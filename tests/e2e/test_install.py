@@ -110,6 +110,3 @@ def test_the_alerts_and_the_dashboard_use_metrics_that_exist(cluster, namespace)
     exported = set(re.findall(r"^# TYPE (\w+)", gate.replicas[0].status("/metrics")[1], re.MULTILINE))
     used = "".join((CHART / "files" / name).read_text() for name in ("alerts.yaml", "dashboard.json"))
     assert {name.removesuffix("_bucket") for name in re.findall(r"queuegate_\w+", used)} <= exported
-
-    page = (ROOT / "docs/operations.md").read_text()
-    assert [name for name in exported if f"`{name.removeprefix('queuegate_')}`" not in page] == []

@@ -9,13 +9,13 @@ groups:
         annotations:
           summary: No replica has a ready ledger, so new workloads in gated namespaces are refused.
       - alert: QueuegateSyncStale
-        expr: queuegate_sync_age_seconds > 180 and queuegate_leader == 1
-        for: 2m
+        expr: queuegate_ledger_stale == 1
+        for: 1m
         labels: {severity: warning}
         annotations:
-          summary: The leader's view of the cluster is {{ $value | humanizeDuration }} old.
+          summary: The leader may be behind the cluster, so it grants nothing.
       - alert: QueuegateLeaderFlapping
-        expr: sum(changes(queuegate_leader[30m])) > 10
+        expr: sum(increase(queuegate_leader_terms_total[30m])) > 5
         labels: {severity: warning}
         annotations:
           summary: The Lease keeps changing hands.
@@ -43,6 +43,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Requests are turned away without a decision, as {{ $labels.reason }}.
+      - alert: QueuegateSpendNotSaved
+        expr: queuegate_unreadable_checkpoints > 0 or rate(queuegate_checkpoint_write_failures_total[5m]) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Checkpoints of spend cannot be read or written.
       - alert: QueuegateLongWait
         expr: max by (queue) (queuegate_longest_wait_seconds) > 86400
         labels: {severity: info}

@@ -1,8 +1,7 @@
+{{- $files := dict "policy.yaml" .Values.policy -}}
+{{- with .Values.tls.clientCA }}{{ $_ := set $files "client-ca.crt" . }}{{ end -}}
 apiVersion: v1
 kind: ConfigMap
+data: {{- toYaml $files | nindent 2 }}
+{{- /* After the data, because Helm trims the end of a document. */}}
 metadata: {{- include "queuegate.metadata" . | nindent 2 }}
-data:
-  policy.yaml: {{- toYaml .Values.policy | nindent 4 }}
-  {{- with .Values.tls.clientCA }}
-  client-ca.crt: {{- toYaml . | nindent 4 }}
-  {{- end }}
