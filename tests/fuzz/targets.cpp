@@ -80,7 +80,9 @@ bool quantity(std::string_view bytes) {
 bool duration(std::string_view bytes) {
   const auto span = parse_duration(bytes);
   const auto time = parse_time(bytes);
-  require(!span || parse_duration(format_duration(*span)) == span, "a printed duration reads back");
+  // A bare number may be any 64-bit count, which is more days than can be written.
+  require(!span || *span > longest_span || parse_duration(format_duration(*span)) == span,
+          "a printed duration reads back");
   return span || time;
 }
 
