@@ -7,6 +7,7 @@ import ssl
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from quota import SITE, wait_for_room
 from testbed import job, wait_for
@@ -96,6 +97,15 @@ def test_a_rolling_restart_under_load_fails_no_create(cluster, namespace):
     assert gate.log().count("gave the Lease up") == 2
 
 
+def freeze(replica):
+    """Returns once every thread has stopped: until then, one could still answer."""
+    replica.send_signal(signal.SIGSTOP)
+    threads = Path(f"/proc/{replica.pid}/task")
+    wait_for(
+        lambda: all("stopped" in status.read_text() for status in threads.glob("*/status")), "the freeze"
+    )
+
+
 def freeze_with_review(gate, replica, item):
     """Freezes the replica with a create waiting at its /validate, and returns that connection."""
     request = {
@@ -113,7 +123,7 @@ def freeze_with_review(gate, replica, item):
         "127.0.0.1", replica.port, context=ssl.create_default_context(cafile=gate.ca_file), timeout=60
     )
     connection.connect()
-    replica.send_signal(signal.SIGSTOP)
+    freeze(replica)
     review = {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request}
     connection.request("POST", "/validate", json.dumps(review), {"Content-Type": "application/json"})
     return connection
