@@ -8,6 +8,10 @@ project(
     'cpp_std=c++20',
     'buildtype=debugoptimized',
     'debug=false',
+    'b_ndebug=true',
+    # Code for a shared library cannot be inlined as freely, and none is built.
+    'b_staticpic=false',
+    'b_pie=true',
     'warning_level=2',
     # A module's files share their standard headers, which take longer to compile than the files do.
     'unity=on',
@@ -31,7 +35,7 @@ simdjson = dependency('simdjson', include_type: 'system')
 threads = dependency('threads')
 yaml = dependency('yaml-cpp', include_type: 'system')
 
-fs = import('fs')
+
 
 # In the order of docs/architecture.md: a module uses only those before it.
 modules = [
@@ -51,9 +55,7 @@ modules = [
   'cli',
 ]
 foreach module : modules
-  if fs.exists('src' / module / 'meson.build')
-    subdir('src' / module)
-  endif
+  subdir('src' / module)
 endforeach
 
 executable('queuegate', 'src/cli/main.cpp', cpp_args: strict, dependencies: cli_dep, install: true)

@@ -3,17 +3,20 @@
 namespace queuegate::admission {
 
 std::optional<Review> read_review(std::string_view text) {
-  std::optional<Value> body = text.size() <= largest_review ? parse_json(text, ManagedFields::drop) : std::nullopt;
-  if (!body || (*body)["apiVersion"].text() != "admission.k8s.io/v1" || (*body)["kind"].text() != "AdmissionReview") {
+  std::optional<Value> body =
+      text.size() <= largest_review ? parse_json(text, ManagedFields::drop) : std::nullopt;
+  if (!body || (*body)["apiVersion"].text() != "admission.k8s.io/v1" ||
+      (*body)["kind"].text() != "AdmissionReview") {
     return std::nullopt;
   }
   const Node request = (*body)["request"];
-  Review review{.body = std::move(*body),
-                .uid = request["uid"].str(),
-                .kind = request["kind"]["kind"].str(),
-                .operation = request["operation"].str(),
-                .dry_run = request["dryRun"].is_true(),
-                .submission = {.ns = request["namespace"].str(), .user = request["userInfo"]["username"].str()}};
+  Review review{
+      .body = std::move(*body),
+      .uid = request["uid"].str(),
+      .kind = request["kind"]["kind"].str(),
+      .operation = request["operation"].str(),
+      .dry_run = request["dryRun"].is_true(),
+      .submission = {.ns = request["namespace"].str(), .user = request["userInfo"]["username"].str()}};
   for (const Node group : request["userInfo"]["groups"].items()) {
     review.submission.groups.push_back(group.str());
   }
@@ -21,7 +24,8 @@ std::optional<Review> read_review(std::string_view text) {
   if (review.uid.empty() || review.kind.empty() || review.submission.user.empty()) {
     return std::nullopt;
   }
-  if (review.operation == "DELETE" || review.operation == "CONNECT" || request["subResource"].text() == "status") {
+  if (review.operation == "DELETE" || review.operation == "CONNECT" ||
+      request["subResource"].text() == "status") {
     // Left without an object, which is of no gated kind.
     return review;
   }

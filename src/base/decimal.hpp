@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <string_view>
 
@@ -45,9 +46,9 @@ struct Decimal {
 
   void multiply(int factor) {
     int carry = 0;
-    for (auto digit = digits.rbegin(); digit != digits.rend(); ++digit) {
-      carry += (*digit - '0') * factor;
-      *digit = static_cast<char>('0' + (carry % 10));
+    for (char& digit : std::views::reverse(digits)) {
+      carry += (digit - '0') * factor;
+      digit = static_cast<char>('0' + (carry % 10));
       carry /= 10;
     }
     digits.insert(0, std::to_string(carry));

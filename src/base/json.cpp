@@ -1,5 +1,6 @@
 #include "queuegate/base/json.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -20,6 +21,70 @@ std::optional<std::size_t> index_of(std::string_view token) {
 
 Json* mutable_at(const Value& value, std::string_view pointer) {
   return const_cast<Json*>(value.at(pointer).raw());
+}
+
+// nlohmann allocates a stack to destroy each map or list that is not empty. Our trees are of bounded
+// depth, so they can be emptied from the leaves up instead, which is a fifth of a review's work less.
+void empty_out(Json& json) {
+  if (auto* object = json.get_ptr<Json::object_t*>()) {
+    for (auto& [key, value] : *object) {
+      empty_out(value);
+    }
+    object->clear();
+  } else if (auto* array = json.get_ptr<Json::array_t*>()) {
+    std::ranges::for_each(*array, empty_out);
+    array->clear();
+  }
+}
+
+// Consumes one step of a pointer. `unescaped` holds the token if it had an escape.
+std::string_view take_token(std::string_view& pointer, std::string& unescaped) {
+  const std::string_view step = pointer.substr(0, pointer.find('/', 1));
+  pointer.remove_prefix(step.size());
+  if (step.find('~') == std::string_view::npos) {
+    return step.substr(1);
+  }
+  unescaped = std::move(pointer_tokens(step).front());
+  return unescaped;
+}
+
+std::string library_dump(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+// nlohmann decodes each byte as UTF-8. Nearly all our text is printable ASCII, which needs none of that.
+void write_string(const std::string& string, std::string& text) {
+  if (!std::ranges::all_of(string, [](char letter) { return letter >= ' ' && letter <= '~'; })) {
+    text += library_dump(string, -1);
+    return;
+  }
+  text += '"';
+  auto from = string.begin();
+  for (auto at = from; at != string.end(); ++at) {
+    if (*at == '"' || *at == '\\') {
+      text.append(std::exchange(from, at), at) += '\\';
+    }
+  }
+  text.append(from, string.end()) += '"';
+}
+
+void write_compact(const Json& json, std::string& text) {
+  if (const auto* string = json.get_ptr<const Json::string_t*>()) {
+    write_string(*string, text);
+  } else if (!json.is_structured() || json.empty()) {
+    text += library_dump(json, -1);
+  } else {
+    text += json.is_object() ? '{' : '[';
+    for (auto item = json.begin(); item != json.end(); ++item) {
+      if (json.is_object()) {
+        write_string(item.key(), text);
+        text += ':';
+      }
+      write_compact(*item, text);
+      text += ',';
+    }
+    text.back() = json.is_object() ? '}' : ']';
+  }
 }
 
 void add_operation(Json& patch, const char* operation, std::string path, const Json* value) {
@@ -101,17 +166,11 @@ Node Node::item(std::size_t index) const {
 
 Node Node::at(std::string_view pointer) const {
   Node node = *this;
+  std::string unescaped;
   while (!pointer.empty() && node.json_ != nullptr) {
-    const std::string_view step = pointer.substr(0, pointer.find('/', 1));
-    pointer.remove_prefix(step.size());
-    if (node.is_array()) {
-      const auto index = index_of(step.substr(1));
-      node = index ? node.item(*index) : Node();
-    } else if (step.find('~') == std::string_view::npos) {
-      node = node[step.substr(1)];
-    } else {
-      node = node[pointer_tokens(step).front()];
-    }
+    const std::string_view token = take_token(pointer, unescaped);
+    const auto index = node.is_array() ? index_of(token) : std::nullopt;
+    node = index ? node.item(*index) : node[token];
   }
   return node;
 }
@@ -167,7 +226,12 @@ std::vector<std::pair<std::string_view, Node>> Node::members() const {
 }
 
 std::string Node::dump(int indent) const {
-  return json_ == nullptr ? "null" : json_->dump(indent, ' ', false, Json::error_handler_t::replace);
+  if (json_ == nullptr || indent >= 0) {
+    return json_ == nullptr ? "null" : library_dump(*json_, indent);
+  }
+  std::string text;
+  write_compact(*json_, text);
+  return text;
 }
 
 bool Node::operator==(const Node& other) const {
@@ -182,7 +246,12 @@ Value::Value(const Value& other) : Value(other.node()) {}
 Value::Value(Value&& other) noexcept = default;
 Value& Value::operator=(const Value& other) { return *this = Value(other); }
 Value& Value::operator=(Value&& other) noexcept = default;
-Value::~Value() = default;
+
+Value::~Value() {
+  if (json_) {
+    empty_out(*json_);
+  }
+}
 
 Json& Value::tree() {
   if (!json_) {
@@ -233,12 +302,13 @@ void Value::push(Value value) {
 }
 
 bool Value::set(std::string_view pointer, Value value) {
-  const std::vector<std::string> tokens = pointer_tokens(pointer);
-  if (tokens.size() > max_nesting) {
+  if (std::cmp_greater(std::ranges::count(pointer, '/'), max_nesting)) {
     return false;
   }
   Json* target = &tree();
-  for (const std::string& token : tokens) {
+  std::string unescaped;
+  while (!pointer.empty()) {
+    const std::string_view token = take_token(pointer, unescaped);
     if (target->is_null()) {
       *target = token == "-" ? Json::array() : Json::object();
     }

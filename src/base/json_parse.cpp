@@ -26,6 +26,7 @@ nlohmann::json convert(simdjson::dom::element element, ManagedFields managed, bo
     case Type::ARRAY: {
       nlohmann::json::array_t array;
       const simdjson::dom::array items = element.get_array().value_unsafe();
+      array.reserve(items.size());
       for (const auto item : items) {
         array.push_back(convert(item, managed, false));
       }

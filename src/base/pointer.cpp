@@ -25,7 +25,7 @@ std::string_view parent_pointer(std::string_view pointer) {
 
 std::vector<std::string> pointer_tokens(std::string_view pointer) {
   std::vector<std::string> tokens;
-  tokens.reserve(8);
+
   for (std::size_t at = 0; at < pointer.size(); ++at) {
     if (at == 0 || pointer[at] == '/') {
       tokens.emplace_back();

@@ -12,6 +12,11 @@ Resources::Resources(std::initializer_list<Entry> entries) {
 
 Quantity& Resources::slot(std::string_view name) {
   auto place = std::ranges::lower_bound(entries_, name, std::less<>{}, &Entry::name);
+  if (entries_.capacity() == 0) {
+    // CPU, memory and a GPU, in one allocation.
+    entries_.reserve(3);
+    place = entries_.begin();
+  }
   if (place == entries_.end() || place->name != name) {
     place = entries_.insert(place, {.name = std::string(name)});
   }

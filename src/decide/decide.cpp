@@ -14,7 +14,8 @@ enum class Sort : std::uint8_t { not_gated, untouched, child, holder, update, en
 // What sort of request it is, from the request alone.
 struct Request {
   Request(const Site& site, const Submission& submission)
-      : object(submission.object), kind(site.policy.find_kind(group_of(object["apiVersion"].text()), object["kind"].text())) {
+      : object(submission.object),
+        kind(site.policy.find_kind(group_of(object["apiVersion"].text()), object["kind"].text())) {
     if (kind == nullptr || kind->role == Role::link) {
       return;
     }
@@ -22,7 +23,8 @@ struct Request {
     // The old object's owner, so that no ownerReference can be added to gain trust.
     trusted = is_trusted(site.policy, *kind, is_update ? submission.old_object : object, submission.user);
     owner = trusted ? owner_kind(site.policy, object) : nullptr;
-    if ((trusted && is_update) || is_mirror_pod(submission) || (kind->role == Role::holder && owner != nullptr)) {
+    if ((trusted && is_update) || is_mirror_pod(submission) ||
+        (kind->role == Role::holder && owner != nullptr)) {
       sort = Sort::untouched;
     } else if (kind->role == Role::holder) {
       sort = Sort::holder;
@@ -43,7 +45,8 @@ struct Request {
  private:
   // The kubelet's record of a static pod, which runs whatever we say.
   [[nodiscard]] bool is_mirror_pod(const Submission& submission) const {
-    return kind->is_pod() && submission.user.starts_with("system:node:") && !annotation_of(object, "kubernetes.io/config.mirror").empty();
+    return kind->is_pod() && submission.user.starts_with("system:node:") &&
+           !annotation_of(object, "kubernetes.io/config.mirror").empty();
   }
 
   [[nodiscard]] bool passes_as_child(const Site& site) const {
@@ -63,7 +66,8 @@ Subject entering_subject(const Site& site, const Submission& submission, const R
   const bool believed = request.trusted && (request.owner == nullptr || request.owner->role != Role::link);
   Subject subject = new_subject(site, submission, *request.kind, believed ? request.object : Node());
   if (request.owner != nullptr && request.owner->role == Role::holder) {
-    const bool of_deployment = request.owner->api.kind == "ReplicaSet" && !label_of(request.object, "pod-template-hash").empty();
+    const bool of_deployment =
+        request.owner->api.kind == "ReplicaSet" && !label_of(request.object, "pod-template-hash").empty();
     subject.origin = Origin::holder_child;
     subject.identity.submitted_kind = of_deployment ? "Deployment" : request.owner->api.kind;
   }
@@ -71,7 +75,8 @@ Subject entering_subject(const Site& site, const Submission& submission, const R
 }
 
 Time arrival_of(const Site& site, const Submission& submission) {
-  return submission.arrival.value_or(parse_time(annotation_of(submission.object, stamp::held)).value_or(site.now));
+  return submission.arrival.value_or(
+      parse_time(annotation_of(submission.object, stamp::held)).value_or(site.now));
 }
 
 // Adds what follows from who made the request.
@@ -82,20 +87,27 @@ Judgement signed_off(const Site& site, const Request& request, Judgement judgeme
   }
   if (request.trusted) {
     judgement.claim->maker_uid = controller_of(request.object).value_or(Owner()).uid;
-  } else if (Findings forged = request.kind->is_pod() ? check_owner_reference(site.ledger, request.object) : Findings(); !forged.empty()) {
+  } else if (Findings forged =
+                 request.kind->is_pod() ? check_owner_reference(site.ledger, request.object) : Findings();
+             !forged.empty()) {
     return {.verdict = Verdict::deny, .findings = std::move(forged), .user = judgement.user};
   }
   return judgement;
 }
 
-Judgement passed(const Request& request) { return {.verdict = request.sort == Sort::not_gated ? Verdict::skip : Verdict::allow}; }
+Judgement passed(const Request& request) {
+  return {.verdict = request.sort == Sort::not_gated ? Verdict::skip : Verdict::allow};
+}
 
 Placement place_request(const Site& site, const Submission& submission, const Request& request) {
   switch (request.sort) {
     case Sort::holder: return place_holder(site, submission, *request.kind);
     case Sort::update: return place_update(site, submission, *request.kind);
     case Sort::entrance:
-      return place_entrance({.site = site, .subject = entering_subject(site, submission, request), .object = request.object, .arrival = arrival_of(site, submission)});
+      return place_entrance({.site = site,
+                             .subject = entering_subject(site, submission, request),
+                             .object = request.object,
+                             .arrival = arrival_of(site, submission)});
     default: break;
   }
   Placement placement{.object = request.object, .judgement = passed(request)};
@@ -112,7 +124,10 @@ Judgement judge_request(const Site& site, const Submission& submission, const Re
     case Sort::holder: return place_holder(site, submission, *request.kind).judgement;
     case Sort::update: return judge_update(site, submission, *request.kind);
     case Sort::entrance:
-      return judge_entrance({.site = site, .subject = entering_subject(site, submission, request), .object = request.object, .arrival = arrival_of(site, submission)});
+      return judge_entrance({.site = site,
+                             .subject = entering_subject(site, submission, request),
+                             .object = request.object,
+                             .arrival = arrival_of(site, submission)});
     default: return passed(request);
   }
 }
@@ -129,7 +144,8 @@ Subject new_subject(const Site& site, const Submission& submission, const Kind& 
   // An exported manifest still has the time at which its original was made.
   subject.identity.created = std::chrono::floor<Seconds>(site.now);
   subject.identity.user = preset.empty() ? std::string_view(submission.user) : preset;
-  subject.identity.groups = preset.empty() ? named_groups(site.policy, submission.ns, submission.groups) : decode_groups(annotation_of(stamps, stamp::groups));
+  subject.identity.groups = preset.empty() ? named_groups(site.policy, submission.ns, submission.groups)
+                                           : decode_groups(annotation_of(stamps, stamp::groups));
   subject.applicant = subject.identity.user;
   subject.applicant_groups = subject.identity.groups;
   return subject;

@@ -42,7 +42,8 @@ void erase_with_parents(Value& object, std::string_view path) {
 bool may_be_edited(std::string_view path) {
   const bool in_metadata = path.starts_with("/metadata");
   return is_pointer(path) && path.find('/', 1) != std::string_view::npos &&
-         (!in_metadata || path.starts_with("/metadata/labels/") || path.starts_with("/metadata/annotations/"));
+         (!in_metadata || path.starts_with("/metadata/labels/") ||
+          path.starts_with("/metadata/annotations/"));
 }
 
 }  // namespace

@@ -12,7 +12,8 @@ namespace {
 
 // The object as it was submitted, and the edits that it had.
 struct Submitted {
-  explicit Submitted(const Entrance& entrance) : draft(Value(entrance.object)), stamped(read_edits(entrance.object)), found(draft.undo(stamped)) {
+  explicit Submitted(const Entrance& entrance)
+      : draft(Value(entrance.object)), stamped(read_edits(entrance.object)), found(draft.undo(stamped)) {
     lift_hold(draft.object(), entrance.subject.kind);
   }
 
@@ -22,7 +23,11 @@ struct Submitted {
 };
 
 Outcome route_entrance(const Entrance& entrance, Draft& draft, const Pins* pins = nullptr) {
-  return route({.subject = entrance.subject, .ledger = &entrance.site.ledger, .pins = pins, .arrival = entrance.arrival}, draft);
+  return route({.subject = entrance.subject,
+                .ledger = &entrance.site.ledger,
+                .pins = pins,
+                .arrival = entrance.arrival},
+               draft);
 }
 
 // With the size of a workload that reached no queue too.
@@ -63,14 +68,18 @@ void reset_priority(Node before, Value& pod) {
 // field's default. The flavor's must really be there.
 bool is_placed_so(const Entrance& entrance, const Submitted& submitted, const Facts& facts) {
   const auto was_made = [&submitted](const Edit& edit) {
-    return std::ranges::any_of(edit.by == Editor::flavor ? submitted.found : submitted.stamped, [&edit](const Edit& made) { return made.repeats(edit); });
+    return std::ranges::any_of(edit.by == Editor::flavor ? submitted.found : submitted.stamped,
+                               [&edit](const Edit& made) { return made.repeats(edit); });
   };
-  return std::ranges::all_of(submitted.draft.edits(), was_made) && (!facts.held_since || is_held(entrance.subject.kind, entrance.object));
+  return std::ranges::all_of(submitted.draft.edits(), was_made) &&
+         (!facts.held_since || is_held(entrance.subject.kind, entrance.object));
 }
 
 Finding stale_placement() {
   return {.code = Code::forbidden_change,
-          .message = "it lacks the stamps and edits that the policy gives it now: the policy changed a moment ago, or the mutating webhook did not run",
+          .message =
+              "it lacks the stamps and edits that the policy gives it now: the policy changed a moment ago, "
+              "or the mutating webhook did not run",
           .fix = "submit it again, and tell an administrator if this repeats"};
 }
 
@@ -112,7 +121,8 @@ Judgement judge_entrance(const Entrance& entrance) {
     Outcome outcome = route_entrance(entrance, submitted.draft, &pins);
     if (has_error(outcome.findings)) {
       against_placement = std::move(outcome.findings);
-    } else if (outcome.facts && is_placed_so(entrance, submitted, *outcome.facts) && has_stamps(subject, outcome.facts, entrance.object)) {
+    } else if (outcome.facts && is_placed_so(entrance, submitted, *outcome.facts) &&
+               has_stamps(subject, outcome.facts, entrance.object)) {
       return conclude(subject, std::move(outcome));
     }
   }
@@ -120,9 +130,12 @@ Judgement judge_entrance(const Entrance& entrance) {
   Submitted submitted(entrance);
   Outcome fresh = route_entrance(entrance, submitted.draft);
   const bool needs_nothing = fresh.facts && submitted.draft.edits().empty() && !fresh.facts->held_since &&
-                             annotation_of(entrance.object, stamp::user).empty() && !was_placed(entrance.object);
+                             annotation_of(entrance.object, stamp::user).empty() &&
+                             !was_placed(entrance.object);
   if (!has_error(fresh.findings) && !needs_nothing) {
-    fresh = {.findings = against_placement.empty() ? Findings{stale_placement()} : std::move(against_placement), .temporary = true};
+    fresh = {
+        .findings = against_placement.empty() ? Findings{stale_placement()} : std::move(against_placement),
+        .temporary = true};
   }
   return conclude_entrance(entrance, std::move(fresh));
 }

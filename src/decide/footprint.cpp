@@ -28,7 +28,8 @@ void read_state(const Subject& subject, Node object, const Progress& progress, F
     facts.held_since = parse_time(annotation_of(object, stamp::held)).value_or(facts.created);
   }
   // Under Kueue a suspended Job may be started at any moment.
-  facts.released = progress.has_pods || (!facts.held_since && (subject.policy.kueue.on || !progress.suspended));
+  facts.released =
+      progress.has_pods || (!facts.held_since && (subject.policy.kueue.on || !progress.suspended));
   facts.running = progress.running;
   facts.finished = progress.finished;
   facts.started = progress.started;
@@ -75,7 +76,8 @@ std::vector<const Rule*> rules_met_before_edits(const Subject& subject, Node obj
 
 std::vector<const Rule*> rules_covering(const std::vector<const Rule*>& met, const Facts& facts) {
   std::vector<const Rule*> rules;
-  std::ranges::copy_if(met, std::back_inserter(rules), [&facts](const Rule* rule) { return rule_covers(*rule, facts); });
+  std::ranges::copy_if(met, std::back_inserter(rules),
+                       [&facts](const Rule* rule) { return rule_covers(*rule, facts); });
   return rules;
 }
 
@@ -111,16 +113,19 @@ Facts stored_facts(const Subject& subject, const Workload& workload) {
   for (std::size_t index = 0; index < flavors.size(); ++index) {
     facts.pods[index].flavors = std::move(flavors[index]);
   }
-  if (const Kind* owner = was_placed(object) ? nullptr : owner_kind(policy, object); owner != nullptr && owner->role != Role::holder) {
+  if (const Kind* owner = was_placed(object) ? nullptr : owner_kind(policy, object);
+      owner != nullptr && owner->role != Role::holder) {
     facts.owner_uid = controller_of(object).value_or(Owner()).uid;
   }
   if (!facts.queue.empty() && std::ranges::any_of(policy.rules, counts_by_condition)) {
     facts.conditional_rules = conditional_rule_names(rules_met_before_edits(subject, object));
   }
-  const bool movable = facts.held_since && !policy.kueue.on && subject.kind.is_job() && !progress.ever_started &&
-                       facts.pods.size() == 1 && facts.pods.front().flavors.size() == 1;
+  const bool movable = facts.held_since && !policy.kueue.on && subject.kind.is_job() &&
+                       !progress.ever_started && facts.pods.size() == 1 &&
+                       facts.pods.front().flavors.size() == 1;
   if (movable) {
-    facts.pods.front().own_demands = std::make_shared<const NodeDemands>(demands_before_flavors(workload).front());
+    facts.pods.front().own_demands =
+        std::make_shared<const NodeDemands>(demands_before_flavors(workload).front());
   }
   return facts;
 }

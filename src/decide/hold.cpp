@@ -43,7 +43,9 @@ void mark_held(Value& object, const Kind& kind, bool under_kueue, std::string_vi
 
 }  // namespace
 
-bool can_hold(const Policy& policy, const Kind& kind) { return policy.kueue.on || kind.is_pod() || !kind.suspend.empty(); }
+bool can_hold(const Policy& policy, const Kind& kind) {
+  return policy.kueue.on || kind.is_pod() || !kind.suspend.empty();
+}
 
 bool is_held(const Kind& kind, Node object) {
   if (annotation_of(object, stamp::held).empty()) {
@@ -52,7 +54,8 @@ bool is_held(const Kind& kind, Node object) {
   if (kind.is_pod()) {
     return gate_index(object).has_value();
   }
-  return contains(kueue_gates(object), hold_gate) || (!kind.suspend.empty() && object.at(kind.suspend).is_true());
+  return contains(kueue_gates(object), hold_gate) ||
+         (!kind.suspend.empty() && object.at(kind.suspend).is_true());
 }
 
 void put_hold(Value& object, const Policy& policy, const Kind& kind, Time since) {
@@ -71,7 +74,9 @@ void lift_hold(Value& object, const Kind& kind) {
     object.set(kind.suspend, false);
   }
   if (const auto index = kind.is_pod() ? gate_index(object) : std::nullopt) {
-    object.erase(object.at(gates_pointer).size() == 1 ? std::string(gates_pointer) : std::string(gates_pointer) + "/" + std::to_string(*index));
+    object.erase(object.at(gates_pointer).size() == 1
+                     ? std::string(gates_pointer)
+                     : std::string(gates_pointer) + "/" + std::to_string(*index));
   }
   set_annotation(object, "", stamp::held, "");
 }

@@ -15,11 +15,12 @@ void reserve(Ledger& ledger, Judgement& judgement, bool dry_run) {
     judgement.findings = excess_findings(reserved.assessment, judgement.claim->facts);
     append(judgement.findings, shortfall_findings(reserved.assessment, judgement.claim->facts));
   } else {
-    judgement.findings = {{.code = Code::over_limit,
-                           .message = reserved.grant == Grant::not_ready
-                                          ? "the usage is not known at this moment"
-                                          : "too many earlier submissions were allowed and have not been seen stored yet",
-                           .fix = "submit it again in a moment"}};
+    judgement.findings = {
+        {.code = Code::over_limit,
+         .message = reserved.grant == Grant::not_ready
+                        ? "the usage is not known at this moment"
+                        : "too many earlier submissions were allowed and have not been seen stored yet",
+         .fix = "submit it again in a moment"}};
   }
   // It had room an instant ago, and a fresh placement may find some elsewhere.
   judgement.verdict = Verdict::deny;

@@ -21,13 +21,15 @@ constexpr int most_destinations = 256;
 
 class Router {
  public:
-  Router(const Routing& routing, Draft& draft) : routing_(routing), subject_(routing.subject), draft_(draft) {}
+  Router(const Routing& routing, Draft& draft)
+      : routing_(routing), subject_(routing.subject), draft_(draft) {}
 
   Outcome run() {
     const std::string name = queue_name();
     const auto queue = find_live(name);
     if (!queue) {
-      return {.findings = {name.empty() ? queue_missing_finding(subject_) : queue_unknown_finding(subject_, name)}};
+      return {.findings = {name.empty() ? queue_missing_finding(subject_)
+                                        : queue_unknown_finding(subject_, name)}};
     }
     submitted_ = subject_.read(draft_.node());
     met_ = rules_met({.subject = subject_, .workload = submitted_});
@@ -41,7 +43,8 @@ class Router {
     if (const std::string_view label = label_of(draft_.node(), queue_label); !label.empty()) {
       return std::string(label);
     }
-    if (policy.settings.default_queue.empty() && policy.kueue.on && policy.kueue.find_local_queue(subject_.identity.ns, "default") != nullptr) {
+    if (policy.settings.default_queue.empty() && policy.kueue.on &&
+        policy.kueue.find_local_queue(subject_.identity.ns, "default") != nullptr) {
       return "default";
     }
     return subject_.variables().expand(policy.settings.default_queue, Usage::queue_name);
@@ -74,9 +77,11 @@ class Router {
   std::optional<Outcome> try_destination(const std::string& name) {
     const auto next = find_live(name);
     if (!next) {
-      return Outcome{.findings = {{.code = Code::queue_unknown, .message = "it is not offered in namespace " + subject_.identity.ns}}};
+      return Outcome{.findings = {{.code = Code::queue_unknown,
+                                   .message = "it is not offered in namespace " + subject_.identity.ns}}};
     }
-    const bool pinned_elsewhere = routing_.pins != nullptr && next->spec->route_to.empty() && name != routing_.pins->queue;
+    const bool pinned_elsewhere =
+        routing_.pins != nullptr && next->spec->route_to.empty() && name != routing_.pins->queue;
     if (pinned_elsewhere || contains(path_, name) || ++tried_ > most_destinations) {
       return std::nullopt;
     }
@@ -85,7 +90,8 @@ class Router {
 
   Outcome try_destinations(const QueueRef& queue) {
     Finding no_route{.code = Code::no_route,
-                     .message = printable(fmt::format("no destination of queue {} takes {}:", queue.name, subject_.noun())),
+                     .message = printable(
+                         fmt::format("no destination of queue {} takes {}:", queue.name, subject_.noun())),
                      .fix = "change it so that one of these queues takes it",
                      .pointer = label_pointer("", queue_label),
                      .source = queue.spec->source};
@@ -104,31 +110,36 @@ class Router {
       temporary = temporary || outcome->temporary;
       for (const Finding& reason : outcome->findings) {
         if (reason.severity == Severity::error) {
-          no_route.message += fmt::format("\n{}: {}: {}", printable(name), name_of(reason.code),
-                                          reason.code == Code::no_route ? reason.message : printable(reason.message));
+          no_route.message +=
+              fmt::format("\n{}: {}: {}", printable(name), name_of(reason.code),
+                          reason.code == Code::no_route ? reason.message : printable(reason.message));
         }
       }
     }
     return {.findings = {std::move(no_route)}, .temporary = temporary};
   }
 
-  void decide_on_hold(Facts& facts) const {
-    const bool owner_suspended = !subject_.policy.kueue.on && !subject_.kind.suspend.empty() && draft_.node().at(subject_.kind.suspend).is_true();
-    if (!owner_suspended && routing_.ledger != nullptr && can_hold(subject_.policy, subject_.kind) && charges_of(subject_.policy, facts).has_line()) {
+  void decide_on_hold(const QueueRef& queue, Facts& facts) const {
+    const bool owner_suspended = !subject_.policy.kueue.on && !subject_.kind.suspend.empty() &&
+                                 draft_.node().at(subject_.kind.suspend).is_true();
+    if (!owner_suspended && routing_.ledger != nullptr && can_hold(subject_.policy, subject_.kind) &&
+        has_line(subject_.policy, *queue.spec, facts)) {
       facts.held_since = routing_.arrival;
     }
     facts.released = !owner_suspended && !facts.held_since;
   }
 
   // Gives the pod sets' demands as they were.
-  std::vector<NodeDemands> give_flavors(const QueueRef& queue, Workload& workload, Facts& facts, Findings& findings) {
-    ChosenFlavors chosen = choose_flavors({.subject = subject_,
-                                           .queue = queue,
-                                           .workload = workload,
-                                           .facts = facts,
-                                           .reach = reach_,
-                                           .ledger = routing_.ledger,
-                                           .settled = routing_.pins == nullptr ? std::vector<Strings>() : routing_.pins->flavors});
+  std::vector<NodeDemands> give_flavors(const QueueRef& queue, Workload& workload, Facts& facts,
+                                        Findings& findings) {
+    ChosenFlavors chosen = choose_flavors(
+        {.subject = subject_,
+         .queue = queue,
+         .workload = workload,
+         .facts = facts,
+         .reach = reach_,
+         .ledger = routing_.ledger,
+         .settled = routing_.pins == nullptr ? std::vector<Strings>() : routing_.pins->flavors});
     append(findings, std::move(chosen.findings));
     std::vector<NodeDemands> own_demands;
     for (std::size_t index = 0; index < workload.pod_sets.size(); ++index) {
@@ -157,7 +168,7 @@ class Router {
 
     Workload edited = draft_.edits().empty() ? submitted_ : subject_.read(draft_.node());
     read_footprint(subject_, edited, facts);
-    decide_on_hold(facts);
+    decide_on_hold(queue, facts);
     const std::vector<NodeDemands> own_demands = give_flavors(queue, edited, facts, findings);
     const Workload& workload = routing_.pins == nullptr ? edited : routing_.pins->actual;
     read_footprint(subject_, workload, facts);
@@ -173,8 +184,14 @@ class Router {
                                  .charges = charges,
                                  .assessment = assessment}));
     const bool temporary = is_temporary(findings, assessment, facts);
-    const auto cost = charges.bill && facts.wall_time ? std::optional(charges.bill->rate.over(*facts.wall_time)) : std::nullopt;
-    return {.findings = std::move(findings), .temporary = temporary, .facts = std::move(facts), .rules = std::move(rules), .cost = cost};
+    const auto cost = charges.bill && facts.wall_time
+                          ? std::optional(charges.bill->rate.over(*facts.wall_time))
+                          : std::nullopt;
+    return {.findings = std::move(findings),
+            .temporary = temporary,
+            .facts = std::move(facts),
+            .rules = std::move(rules),
+            .cost = cost};
   }
 
   const Routing& routing_;
@@ -193,7 +210,8 @@ Outcome route(const Routing& routing, Draft& draft) { return Router(routing, dra
 
 bool is_temporary(const Findings& findings, const Assessment& assessment, const Facts& facts) {
   const auto is_lasting = [](const Finding& finding) {
-    return finding.severity == Severity::error && finding.code != Code::over_limit && finding.code != Code::over_budget;
+    return finding.severity == Severity::error && finding.code != Code::over_limit &&
+           finding.code != Code::over_budget;
   };
   if (assessment.admits(facts) || std::ranges::any_of(findings, is_lasting)) {
     return false;

@@ -19,12 +19,14 @@ void for_each_stamp(const Subject& subject, const std::optional<Facts>& facts, N
   };
   visit_shared("", facts ? all_flavors(*facts) : Strings());
   visit("", stamp::routed_from, facts ? std::string_view(facts->routed_from) : "");
-  visit("", stamp::submitted_as, subject.origin == Origin::holder_child ? std::string_view(subject.identity.submitted_kind) : "");
+  visit("", stamp::submitted_as,
+        subject.origin == Origin::holder_child ? std::string_view(subject.identity.submitted_kind) : "");
   std::size_t index = 0;
   for (const auto& [pointer, has_template] : pod_set_places(subject.kind, object)) {
     if (has_template && !pointer.empty()) {
       visit_shared(pointer, facts && index < facts->pods.size() ? facts->pods[index].flavors : Strings());
-      for (const std::string_view key : {stamp::routed_from, stamp::submitted_as, stamp::held, stamp::edits}) {
+      for (const std::string_view key :
+           {stamp::routed_from, stamp::submitted_as, stamp::held, stamp::edits}) {
         visit(pointer, key, "");
       }
     }
@@ -35,16 +37,18 @@ void for_each_stamp(const Subject& subject, const std::optional<Facts>& facts, N
 }  // namespace
 
 void write_stamps(const Subject& subject, const std::optional<Facts>& facts, Value& object) {
-  for_each_stamp(subject, facts, object.node(), [&object](std::string_view pointer, std::string_view key, std::string_view text) {
-    set_annotation(object, pointer, key, text);
-  });
+  for_each_stamp(subject, facts, object.node(),
+                 [&object](std::string_view pointer, std::string_view key, std::string_view text) {
+                   set_annotation(object, pointer, key, text);
+                 });
 }
 
 bool has_stamps(const Subject& subject, const std::optional<Facts>& facts, Node object) {
   bool same = true;
-  for_each_stamp(subject, facts, object, [&](std::string_view pointer, std::string_view key, std::string_view text) {
-    same = same && annotation_of(object.at(pointer), key) == text;
-  });
+  for_each_stamp(subject, facts, object,
+                 [&](std::string_view pointer, std::string_view key, std::string_view text) {
+                   same = same && annotation_of(object.at(pointer), key) == text;
+                 });
   return same;
 }
 

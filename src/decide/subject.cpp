@@ -8,7 +8,8 @@ namespace queuegate {
 Workload Subject::read(Node object) const { return read_workload(kind, object, identity.ns, cluster, stage); }
 
 std::string Subject::noun() const {
-  return origin == Origin::person ? "the " + kind.api.kind : "the " + identity.submitted_kind + "'s " + kind.api.kind;
+  return origin == Origin::person ? "the " + kind.api.kind
+                                  : "the " + identity.submitted_kind + "'s " + kind.api.kind;
 }
 
 std::string Subject::missing_flags(bool needs_namespace, bool needs_user) const {
@@ -24,8 +25,8 @@ std::string Subject::missing_flags(bool needs_namespace, bool needs_user) const 
 
 std::string size_pointer(const Subject& subject, const Workload& workload) {
   const bool one_pod = workload.pod_sets.size() == 1 && workload.pods <= 1;
-  return subject.submitted_pointer(one_pod ? workload.pod_sets.front().spec_pointer() + "/containers/0/resources"
-                                           : "/spec/parallelism");
+  return subject.submitted_pointer(
+      one_pod ? workload.pod_sets.front().spec_pointer() + "/containers/0/resources" : "/spec/parallelism");
 }
 
 std::string ledger_kind(const Kind& kind) {
@@ -57,8 +58,13 @@ Node stamp_holder(const Kind& kind, Node object) {
   return object;
 }
 
-Subject stored_subject(const Policy& policy, const ClusterState& cluster, const Kind& kind, Node object, std::string_view ns) {
-  Subject subject{.policy = policy, .cluster = cluster, .kind = kind, .identity = identity_of(kind, object, ns, Time()), .stage = Stage::stored};
+Subject stored_subject(const Policy& policy, const ClusterState& cluster, const Kind& kind, Node object,
+                       std::string_view ns) {
+  Subject subject{.policy = policy,
+                  .cluster = cluster,
+                  .kind = kind,
+                  .identity = identity_of(kind, object, ns, Time()),
+                  .stage = Stage::stored};
   const Node stamps = stamp_holder(kind, object);
   subject.identity.user = annotation_of(stamps, stamp::user);
   subject.identity.groups = decode_groups(annotation_of(stamps, stamp::groups));

@@ -42,7 +42,9 @@ struct Subject {
   // "the Job", "the CronJob's Job".
   [[nodiscard]] std::string noun() const;
   // A pointer into the workload as one into what was submitted.
-  [[nodiscard]] std::string submitted_pointer(std::string_view pointer) const { return holder_pointer + std::string(pointer); }
+  [[nodiscard]] std::string submitted_pointer(std::string_view pointer) const {
+    return holder_pointer + std::string(pointer);
+  }
   // Offline, names the flag that was not given, to follow a fix; else empty.
   [[nodiscard]] std::string missing_flags(bool needs_namespace, bool needs_user) const;
 };
@@ -54,7 +56,8 @@ std::string size_pointer(const Subject& subject, const Workload& workload);
 Facts identity_of(const Kind& kind, Node object, std::string_view ns, Time now);
 
 // Of a workload that is stored, as its stamps have it.
-Subject stored_subject(const Policy& policy, const ClusterState& cluster, const Kind& kind, Node object, std::string_view ns);
+Subject stored_subject(const Policy& policy, const ClusterState& cluster, const Kind& kind, Node object,
+                       std::string_view ns);
 
 // It has been through a decision of its own, unlike a child or a workload older than queuegate.
 bool was_placed(Node object);

@@ -14,13 +14,16 @@ constexpr auto manager_accounts = std::to_array<std::string_view>(
 
 bool is_cluster_controller(std::string_view user) {
   constexpr std::string_view prefix = "system:serviceaccount:kube-system:";
-  return user == "system:kube-controller-manager" || user == "system:serviceaccount:kueue-system:kueue-controller-manager" ||
-         (user.starts_with(prefix) && std::ranges::find(manager_accounts, user.substr(prefix.size())) != manager_accounts.end());
+  return user == "system:kube-controller-manager" ||
+         user == "system:serviceaccount:kueue-system:kueue-controller-manager" ||
+         (user.starts_with(prefix) &&
+          std::ranges::find(manager_accounts, user.substr(prefix.size())) != manager_accounts.end());
 }
 
 bool names_any(const Strings& patterns, std::string_view text, const Variables& variables) {
   return !text.empty() && std::ranges::any_of(patterns, [&](const std::string& pattern) {
-    return has_variable(pattern) ? glob_matches(variables.expand(pattern), text) : glob_matches(pattern, text);
+    return has_variable(pattern) ? glob_matches(variables.expand(pattern), text)
+                                 : glob_matches(pattern, text);
   });
 }
 
@@ -37,12 +40,15 @@ bool is_trusted(const Policy& policy, const Kind& kind, Node object, std::string
   }
   const Kind* owner = owner_kind(policy, object);
   return is_cluster_controller(user) || any_glob_matches(policy.settings.controllers, user) ||
-         any_glob_matches(kind.controllers, user) || (owner != nullptr && any_glob_matches(owner->controllers, user));
+         any_glob_matches(kind.controllers, user) ||
+         (owner != nullptr && any_glob_matches(owner->controllers, user));
 }
 
 bool in_audience(const Audience& audience, const Variables& variables, const Strings& groups) {
-  return names_any(audience.namespaces, variables.ns, variables) || names_any(audience.users, variables.user, variables) ||
-         std::ranges::any_of(groups, [&](const std::string& group) { return names_any(audience.groups, group, variables); });
+  return names_any(audience.namespaces, variables.ns, variables) ||
+         names_any(audience.users, variables.user, variables) ||
+         std::ranges::any_of(
+             groups, [&](const std::string& group) { return names_any(audience.groups, group, variables); });
 }
 
 bool is_exempt(const Policy& policy, std::string_view ns, std::string_view user, const Strings& groups) {

@@ -50,7 +50,9 @@ bool resumes_into_line(const Update& update, Node object) {
       object.at(subject.kind.suspend).is_true()) {
     return false;
   }
-  return charges_of(subject.policy, stored_facts(subject, subject.read(object))).has_line();
+  const Facts facts = stored_facts(subject, subject.read(object));
+  const auto queue = subject.policy.find_queue(facts.queue, subject.variables());
+  return queue && has_line(subject.policy, *queue->spec, facts);
 }
 
 Findings keep_in_line(const Update& update, Draft& draft) {

@@ -6,14 +6,17 @@ namespace queuegate {
 namespace {
 
 Exposure exposure_of(const Facts& facts, Rate rate) {
-  return {.rate = rate, .started = facts.running ? facts.started : std::nullopt, .wall_time = facts.wall_time};
+  return {
+      .rate = rate, .started = facts.running ? facts.started : std::nullopt, .wall_time = facts.wall_time};
 }
 
 bool is_promised(const Facts& facts, const Bill& bill) {
   return facts.released || bill.budget->when_exceeded == WhenExceeded::reject;
 }
 
-bool outlasts(std::optional<Seconds> first, std::optional<Seconds> second) { return second && (!first || *first > *second); }
+bool outlasts(std::optional<Seconds> first, std::optional<Seconds> second) {
+  return second && (!first || *first > *second);
+}
 
 }  // namespace
 
@@ -51,7 +54,8 @@ class Accounts::Posting {
   void add(const Policy& policy, const Facts& facts, bool stored, bool firm) {
     Charges charges = charges_of(policy, facts);
     for (Charge& charge : charges.limits) {
-      const auto known = std::ranges::find_if(limits, [&](const OnLimit& on) { return on.charge.account == charge.account; });
+      const auto known = std::ranges::find_if(
+          limits, [&](const OnLimit& on) { return on.charge.account == charge.account; });
       const Resources amount = std::exchange(charge.amount, {});
       OnLimit& on = known == limits.end() ? limits.emplace_back(std::move(charge)) : *known;
       if (facts.released || !on.charge.waits()) {
@@ -68,7 +72,8 @@ class Accounts::Posting {
   }
 
   void add_bill(const Bill& bill, const Facts& facts, bool stored, bool firm) {
-    const auto known = std::ranges::find_if(budgets, [&](const OnBudget& on) { return on.bill.account() == bill.account(); });
+    const auto known = std::ranges::find_if(
+        budgets, [&](const OnBudget& on) { return on.bill.account() == bill.account(); });
     OnBudget& on = known == budgets.end() ? budgets.emplace_back(bill) : *known;
     if (stored && facts.running) {
       on.running = bill.rate;
@@ -82,7 +87,8 @@ class Accounts::Posting {
     }
     if (on.promise) {
       exposure.rate = std::max(exposure.rate, on.promise->rate);
-      exposure.wall_time = outlasts(exposure.wall_time, on.promise->wall_time) ? exposure.wall_time : on.promise->wall_time;
+      exposure.wall_time =
+          outlasts(exposure.wall_time, on.promise->wall_time) ? exposure.wall_time : on.promise->wall_time;
     }
     on.promise = exposure;
   }
@@ -91,7 +97,8 @@ class Accounts::Posting {
 void Accounts::set_policy(PolicyPtr policy) {
   policy_ = std::move(policy);
   for (auto& [key, account] : spend_) {
-    if (const auto budget = policy_->budgets.find(account.record().budget); budget != policy_->budgets.end()) {
+    if (const auto budget = policy_->budgets.find(account.record().budget);
+        budget != policy_->budgets.end()) {
       account.align(budget->second, now());
     }
   }
@@ -106,7 +113,9 @@ SpendAccount& Accounts::spend_account(const std::string& budget, const std::stri
 }
 
 void Accounts::post(const Entry& entry, int sign) {
-  const auto book = [sign](Resources& total, const Resources& part) { sign > 0 ? total += part : total -= part; };
+  const auto book = [sign](Resources& total, const Resources& part) {
+    sign > 0 ? total += part : total -= part;
+  };
   Posting posting(*policy_, &entry);
   for (Posting::OnLimit& on : posting.limits) {
     const auto [place, added] = limits_.try_emplace(on.charge.account);
@@ -149,11 +158,13 @@ Assessment Accounts::assess(const Facts& facts, const Entry* own) {
   return assessment;
 }
 
-void Accounts::assess_limit(const Charge& charge, const Facts& facts, const Posting& own, Assessment& assessment) const {
+void Accounts::assess_limit(const Charge& charge, const Facts& facts, const Posting& own,
+                            Assessment& assessment) const {
   static const Totals nothing;
   const auto account = limits_.find(charge.account);
   const Totals& others = account == limits_.end() ? nothing : account->second.totals;
-  const auto mine = std::ranges::find_if(own.limits, [&](const auto& on) { return on.charge.account == charge.account; });
+  const auto mine =
+      std::ranges::find_if(own.limits, [&](const auto& on) { return on.charge.account == charge.account; });
   const Resources& held_already = mine == own.limits.end() ? nothing.used : mine->totals.used;
   for (const auto& [resource, amount] : charge.amount) {
     const Quantity max = charge.max.get(resource);
@@ -165,8 +176,10 @@ void Accounts::assess_limit(const Charge& charge, const Facts& facts, const Post
     }
     // What it holds already is never taken away, though the limit may have been lowered since.
     if (amount > held_already.get(resource) && used + amount > max) {
-      assessment.excesses.push_back(
-          {.charge = charge, .resource = resource, .used = used, .temporary = others.firm.get(resource) + amount <= max});
+      assessment.excesses.push_back({.charge = charge,
+                                     .resource = resource,
+                                     .used = used,
+                                     .temporary = others.firm.get(resource) + amount <= max});
     }
   }
 }
@@ -189,10 +202,11 @@ void Accounts::assess_bill(const Bill& bill, const Facts& facts, const Entry* ow
   for (const BudgetPeriod& period : account.periods(*bill.budget, moment)) {
     const Money cost = period.cost_of(bill.rate, exposure.started.value_or(moment), facts.wall_time);
     if (cost > Money() && cost > period.left()) {
-      assessment.shortfalls.push_back({.bill = bill,
-                                       .period = period,
-                                       .cost = cost,
-                                       .temporary = period.spent + period.firmly_promised + cost <= period.amount});
+      assessment.shortfalls.push_back(
+          {.bill = bill,
+           .period = period,
+           .cost = cost,
+           .temporary = period.spent + period.firmly_promised + cost <= period.amount});
     }
   }
   if (account.users == 0 && account.is_blank()) {
@@ -224,24 +238,24 @@ void Accounts::restore(const std::vector<SpendCheckpoint>& checkpoints, const st
   for (auto& [key, account] : spend_) {
     account.restore({}, moment);
   }
-  std::unordered_map<SpendAccount*, Gap> gaps;
+  std::map<std::pair<std::string, std::string>, Gap> gaps;
   for (const SpendCheckpoint& checkpoint : checkpoints) {
     for (const SpendRecord& record : checkpoint.records) {
       SpendAccount& account = spend_account(record.budget, record.subject);
       account.restore(record.windows, moment);
-      gaps[&account] = {.since = checkpoint.time, .unexplained = record.rate};
+      gaps[{record.budget, record.subject}] = {.since = checkpoint.time, .unexplained = record.rate};
     }
   }
   for (const Run& run : runs) {
     SpendAccount& account = spend_account(run.budget, run.subject);
-    Gap& gap = gaps[&account];
+    Gap& gap = gaps[{run.budget, run.subject}];
     account.add_run(run.rate, std::max(run.from, gap.since), std::min(run.until, moment));
     if (run.from <= gap.since && gap.since <= run.until) {
       gap.unexplained = std::max(Rate(), gap.unexplained - run.rate);
     }
   }
   for (const auto& [account, gap] : gaps) {
-    account->add_run(gap.unexplained, gap.since, moment);
+    spend_account(account.first, account.second).add_run(gap.unexplained, gap.since, moment);
   }
 }
 
@@ -265,8 +279,10 @@ void Accounts::describe(LedgerSnapshot& snapshot) {
   for (auto& [key, account] : spend_) {
     const SpendRecord& record = account.record();
     if (const auto budget = policy_->budgets.find(record.budget); budget != policy_->budgets.end()) {
-      snapshot.budgets.emplace(key, BudgetUsage{.bill = {.budget = &budget->second, .subject = record.subject, .rate = record.rate},
-                                                .periods = account.periods(budget->second, now())});
+      snapshot.budgets.emplace(
+          key,
+          BudgetUsage{.bill = {.budget = &budget->second, .subject = record.subject, .rate = record.rate},
+                      .periods = account.periods(budget->second, now())});
     }
   }
 }

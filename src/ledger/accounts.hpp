@@ -60,7 +60,8 @@ class Accounts {
   class Posting;
 
   SpendAccount& spend_account(const std::string& budget, const std::string& subject);
-  void assess_limit(const Charge& charge, const Facts& facts, const Posting& own, Assessment& assessment) const;
+  void assess_limit(const Charge& charge, const Facts& facts, const Posting& own,
+                    Assessment& assessment) const;
   void assess_bill(const Bill& bill, const Facts& facts, const Entry* own, Assessment& assessment);
 
   PolicyPtr policy_;

@@ -16,7 +16,8 @@ bool Assessment::admits(const Facts& facts) const {
   const auto budget_stops = [&facts](const Shortfall& shortfall) {
     return facts.released || shortfall.bill.budget->when_exceeded == WhenExceeded::reject;
   };
-  return unknown_spend.empty() && std::ranges::none_of(excesses, limit_stops) && std::ranges::none_of(shortfalls, budget_stops);
+  return unknown_spend.empty() && std::ranges::none_of(excesses, limit_stops) &&
+         std::ranges::none_of(shortfalls, budget_stops);
 }
 
 }  // namespace queuegate

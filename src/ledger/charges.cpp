@@ -7,23 +7,34 @@
 namespace queuegate {
 namespace {
 
-bool pattern_covers(const std::string& pattern, std::string_view text, const Facts& facts, Usage usage = Usage::text) {
-  return has_variable(pattern) ? glob_matches(Variables{.ns = facts.ns, .user = facts.user}.expand(pattern, usage), text)
-                               : glob_matches(pattern, text);
+bool pattern_covers(const std::string& pattern, std::string_view text, const Facts& facts,
+                    Usage usage = Usage::text) {
+  return has_variable(pattern)
+             ? glob_matches(Variables{.ns = facts.ns, .user = facts.user}.expand(pattern, usage), text)
+             : glob_matches(pattern, text);
 }
 
 bool match_covers(const Match& match, const Facts& facts) {
   const auto lists = [&facts](const Strings& patterns, std::string_view text, Usage usage = Usage::text) {
-    return std::ranges::any_of(patterns, [&](const std::string& pattern) { return pattern_covers(pattern, text, facts, usage); });
+    return std::ranges::any_of(
+        patterns, [&](const std::string& pattern) { return pattern_covers(pattern, text, facts, usage); });
   };
-  const auto allows = [&](const Strings& patterns, std::string_view text) { return patterns.empty() || lists(patterns, text); };
-  const auto lists_queue = [&](const std::string& queue) { return !queue.empty() && lists(match.queues, queue, Usage::queue_name); };
+  const auto allows = [&](const Strings& patterns, std::string_view text) {
+    return patterns.empty() || lists(patterns, text);
+  };
+  const auto lists_queue = [&](const std::string& queue) {
+    return !queue.empty() && lists(match.queues, queue, Usage::queue_name);
+  };
   const auto lists_group = [&](const std::string& group) { return lists(match.groups, group); };
   return allows(match.namespaces, facts.ns) && allows(match.kinds, facts.submitted_kind) &&
          allows(match.users, facts.user) &&
          (match.queues.empty() || lists_queue(facts.queue) || lists_queue(facts.routed_from)) &&
          (match.groups.empty() || std::ranges::any_of(facts.groups, lists_group)) &&
          (!match.until || facts.created < *match.until);
+}
+
+bool rule_counts(const Rule& rule, const Facts& facts) {
+  return rule_covers(rule, facts) && (rule.when.empty() || contains(facts.conditional_rules, rule.name));
 }
 
 // Those without a limit's label share one account, so that leaving it off gains nothing.
@@ -44,12 +55,14 @@ Strings subjects_of(const Limit& limit, const Facts& facts) {
   return {""};
 }
 
-Resources max_for(const Limit& limit, const std::vector<Limit>& siblings, const std::string& subject, const Facts& facts) {
+Resources max_for(const Limit& limit, const std::vector<Limit>& siblings, const std::string& subject,
+                  const Facts& facts) {
   Resources max = limit.max;
   for (const Limit& named : siblings) {
     const bool replaces = limit.name.empty() && !named.name.empty() && named.per == limit.per &&
                           named.label == limit.label && named.flavor == limit.flavor &&
-                          named.when_exceeded == limit.when_exceeded && pattern_covers(named.name, subject, facts);
+                          named.when_exceeded == limit.when_exceeded &&
+                          pattern_covers(named.name, subject, facts);
     if (replaces) {
       std::ranges::for_each(named.max, [&max](const Resources::Entry& entry) { max.erase(entry.name); });
     }
@@ -67,18 +80,19 @@ class ChargeList {
 
   void add(const std::vector<Limit>& limits, const Rule* rule, std::string_view account_prefix) {
     for (const Limit& limit : limits) {
-      Charge charge{.limit = &limit, .rule = rule, .queue = rule == nullptr ? facts_.queue : ""};
-      charges_.beside_waiting_limit = charges_.beside_waiting_limit || (charge.waits() && charge.enforced());
       for (std::string& subject : subjects_of(limit, facts_)) {
         if (!limit.name.empty() && !pattern_covers(limit.name, subject, facts_)) {
           continue;
         }
-        charge.max = max_for(limit, limits, subject, facts_);
+        Charge charge{.limit = &limit,
+                      .rule = rule,
+                      .queue = rule == nullptr ? facts_.queue : "",
+                      .max = max_for(limit, limits, subject, facts_)};
         charge.amount = amount_of(charge.max, limit.flavor);
         if (!charge.amount.empty()) {
           charge.account = fmt::format("{}/{}/{}", account_prefix, &limit - limits.data(), subject);
           charge.subject = std::move(subject);
-          charges_.limits.push_back(charge);
+          charges_.limits.push_back(std::move(charge));
         }
       }
     }
@@ -104,7 +118,8 @@ class ChargeList {
       const PodGroup& group = facts_.pods[index];
       for (const auto& [name, most] : max) {
         const Quantity each = name == pods_resource ? Quantity::whole(1) : group.per_pod.get(name);
-        amount.set(name, name == jobs_resource ? Quantity::whole(1) : amount.get(name) + each.times(group.count));
+        amount.set(name,
+                   name == jobs_resource ? Quantity::whole(1) : amount.get(name) + each.times(group.count));
       }
     }
     return amount;
@@ -115,7 +130,8 @@ class ChargeList {
   std::vector<Strings> flavors_;
 };
 
-std::optional<Bill> bill_of(const Policy& policy, const Queue& queue, const Facts& facts, const ChargeList& list) {
+std::optional<Bill> bill_of(const Policy& policy, const Queue& queue, const Facts& facts,
+                            const ChargeList& list) {
   const auto budget = policy.budgets.find(queue.budget);
   if (budget == policy.budgets.end()) {
     return std::nullopt;
@@ -137,11 +153,13 @@ std::string Charge::scope() const {
     case Per::user: who = subject.empty() ? "an unnamed user" : "user " + subject; break;
     case Per::group: who = "group " + subject; break;
     case Per::label:
-      who = subject.empty() ? "work without the label " + limit->label : fmt::format("label {}={}", limit->label, subject);
+      who = subject.empty() ? "work without the label " + limit->label
+                            : fmt::format("label {}={}", limit->label, subject);
       break;
   }
   const std::string_view joint = rule == nullptr ? " in " : " under ";
-  return fmt::format("{}{}{}{}{}", who, who.empty() ? "" : joint, rule == nullptr ? "queue " + queue : "rule " + rule->name,
+  return fmt::format("{}{}{}{}{}", who, who.empty() ? "" : joint,
+                     rule == nullptr ? "queue " + queue : "rule " + rule->name,
                      limit->flavor.empty() ? "" : " on flavor ", limit->flavor);
 }
 
@@ -149,16 +167,27 @@ std::string Bill::scope() const {
   if (subject.empty()) {
     return "budget " + budget->name;
   }
-  return fmt::format("budget {} of {} {}", budget->name, budget->per == Per::user ? "user" : "namespace", subject);
+  return fmt::format("budget {} of {} {}", budget->name, budget->per == Per::user ? "user" : "namespace",
+                     subject);
 }
 
-bool Charges::has_line() const {
-  return beside_waiting_limit || (bill && bill->budget->when_exceeded == WhenExceeded::wait) ||
-         (queue && (queue->spec->pause_scheduling || queue->spec->wait_for_nodes));
+bool has_line(const Policy& policy, const Queue& queue, const Facts& facts) {
+  const auto any_waits = [](const std::vector<Limit>& limits) {
+    return std::ranges::find(limits, WhenExceeded::wait, &Limit::when_exceeded) != limits.end();
+  };
+  const auto budget = policy.budgets.find(queue.budget);
+  if (queue.pause_scheduling || queue.wait_for_nodes || any_waits(queue.limits) ||
+      (budget != policy.budgets.end() && budget->second.when_exceeded == WhenExceeded::wait)) {
+    return true;
+  }
+  return std::ranges::any_of(policy.rules, [&](const Rule& rule) {
+    return any_waits(rule.limits) && rule.mode == Mode::enforce && rule_counts(rule, facts);
+  });
 }
 
 Charges charges_of(const Policy& policy, const Facts& facts) {
   Charges charges{.queue = policy.find_queue(facts.queue, {.ns = facts.ns, .user = facts.user})};
+
   ChargeList list(policy, facts, charges);
   if (charges.queue) {
     const Queue& queue = *charges.queue->spec;
@@ -166,8 +195,7 @@ Charges charges_of(const Policy& policy, const Facts& facts) {
     charges.bill = bill_of(policy, queue, facts, list);
   }
   for (const Rule& rule : policy.rules) {
-    if (!rule.limits.empty() && rule_covers(rule, facts) &&
-        (rule.when.empty() || contains(facts.conditional_rules, rule.name))) {
+    if (!rule.limits.empty() && rule_counts(rule, facts)) {
       list.add(rule.limits, &rule, "rule/" + rule.name);
     }
   }
@@ -194,7 +222,8 @@ Rate rate_of(const CostModel& model, const Resources& total, const Strings& flav
   for (const auto& [resource, amount] : total) {
     const Prices* prices = &model.prices;
     for (const std::string& flavor : flavors) {
-      if (const auto own = model.flavor_prices.find(flavor); own != model.flavor_prices.end() && own->second.contains(resource)) {
+      if (const auto own = model.flavor_prices.find(flavor);
+          own != model.flavor_prices.end() && own->second.contains(resource)) {
         prices = &own->second;
       }
     }
@@ -207,7 +236,8 @@ Rate rate_of(const CostModel& model, const Resources& total, const Strings& flav
 
 bool rule_covers(const Rule& rule, const Facts& facts) {
   return match_covers(rule.match, facts) &&
-         std::ranges::none_of(rule.except, [&facts](const Match& exception) { return match_covers(exception, facts); });
+         std::ranges::none_of(rule.except,
+                              [&facts](const Match& exception) { return match_covers(exception, facts); });
 }
 
 }  // namespace queuegate

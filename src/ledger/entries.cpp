@@ -40,7 +40,8 @@ void Entries::edit(const std::string& key, const std::function<void(Entry&)>& ch
 
   // Only a change of owners walks the children, so that a large Job's status updates stay cheap.
   const std::vector<FactsPtr> after = possible_owners(entry);
-  const bool same = was_covered == entry.covered && std::ranges::equal(before, after, {}, &Facts::uid, &Facts::uid);
+  const bool same =
+      was_covered == entry.covered && std::ranges::equal(before, after, {}, &Facts::uid, &Facts::uid);
   if (!entry.stored && entry.reservations.empty()) {
     entries_.erase(key);
   }
@@ -96,7 +97,8 @@ bool Entries::is_covered(const Entry& entry) const {
     return false;
   }
   // A pod that is older than its owner was adopted, and is not what the owner is charged for.
-  return !owner->stored || owner->stored->uid != entry.stored->owner_uid || owner->stored->created <= entry.stored->created;
+  return !owner->stored || owner->stored->uid != entry.stored->owner_uid ||
+         owner->stored->created <= entry.stored->created;
 }
 
 void Entries::refresh_children(const std::string& uid) {
@@ -124,7 +126,8 @@ FactsPtr Entries::keep(Facts facts) {
     if (!demands) {
       return;
     }
-    const auto* equal = std::ranges::find_if(recent_demands_, [&](const auto& recent) { return recent && *recent == *demands; });
+    const auto* equal = std::ranges::find_if(
+        recent_demands_, [&](const auto& recent) { return recent && *recent == *demands; });
     if (equal != recent_demands_.end()) {
       demands = *equal;
     } else {

@@ -28,7 +28,9 @@ struct Entry {
   bool covered = false;
 
   // The stored object, if it counts by itself.
-  [[nodiscard]] const Facts* counted() const { return stored && !covered && !stored->is_link ? stored.get() : nullptr; }
+  [[nodiscard]] const Facts* counted() const {
+    return stored && !covered && !stored->is_link ? stored.get() : nullptr;
+  }
 };
 
 }  // namespace queuegate

@@ -16,8 +16,8 @@ bool charged_alike(const Facts& first, const Facts& second) {
   const auto alike = [](const PodGroup& one, const PodGroup& other) {
     return one.count == other.count && one.per_pod == other.per_pod && one.flavors == other.flavors;
   };
-  return first.queue == second.queue && first.routed_from == second.routed_from && first.user == second.user &&
-         first.groups == second.groups && first.labels == second.labels &&
+  return first.queue == second.queue && first.routed_from == second.routed_from &&
+         first.user == second.user && first.groups == second.groups && first.labels == second.labels &&
          first.conditional_rules == second.conditional_rules && first.wall_time == second.wall_time &&
          first.released == second.released && std::ranges::equal(first.pods, second.pods, alike);
 }
@@ -52,7 +52,8 @@ bool add_reservation(const Entries& entries, Entry& entry, Reservation reservati
     *repeat = std::move(reservation);
     return true;
   }
-  const std::size_t most = reservation.maker.starts_with(controller_prefix) ? most_per_controller : most_per_user;
+  const std::size_t most =
+      reservation.maker.starts_with(controller_prefix) ? most_per_controller : most_per_user;
   if (entry.reservations.size() >= 2 * most_per_name || entries.reservations_of(reservation.maker) >= most ||
       entries.counts().reservations >= most_in_all) {
     return false;
@@ -62,7 +63,8 @@ bool add_reservation(const Entries& entries, Entry& entry, Reservation reservati
 }
 
 std::string maker_of(const Claim& claim) {
-  return claim.maker_uid.empty() ? "user/" + claim.facts.user : std::string(controller_prefix) + claim.maker_uid;
+  return claim.maker_uid.empty() ? "user/" + claim.facts.user
+                                 : std::string(controller_prefix) + claim.maker_uid;
 }
 
 const Reservation* release_of(const Entry* entry, std::string_view resource_version) {

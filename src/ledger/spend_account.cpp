@@ -5,7 +5,9 @@
 namespace queuegate {
 namespace {
 
-Seconds bounded(std::optional<Seconds> wall_time) { return std::clamp(wall_time.value_or(longest_span), Seconds{0}, longest_span); }
+Seconds bounded(std::optional<Seconds> wall_time) {
+  return std::clamp(wall_time.value_or(longest_span), Seconds{0}, longest_span);
+}
 
 Seconds span(Time from, Time until) { return std::chrono::floor<Seconds>(until - from); }
 
@@ -22,8 +24,9 @@ Time period_start(Time origin, std::optional<Seconds> duration, Time now) {
 // What was spent in a period that overlaps the new one may lie in it, so it is kept.
 Money carried_over(const std::vector<WindowSpend>& earlier, const WindowSpend& window) {
   const auto same = std::ranges::find(earlier, window.duration, &WindowSpend::duration);
-  const bool overlaps = same != earlier.end() && (window.duration ? same->period_start + bounded(same->duration) > window.period_start
-                                                                  : same->period_start >= window.period_start);
+  const bool overlaps = same != earlier.end() &&
+                        (window.duration ? same->period_start + bounded(same->duration) > window.period_start
+                                         : same->period_start >= window.period_start);
   return overlaps ? same->spent : Money();
 }
 
@@ -41,7 +44,8 @@ void SpendAccount::align(const Budget& budget, Time now) {
   accrue(now);
   std::vector<WindowSpend> windows;
   for (const BudgetWindow& wanted : budget.windows) {
-    WindowSpend& window = windows.emplace_back(wanted.duration, period_start(std::chrono::floor<Seconds>(budget.start), wanted.duration, now));
+    WindowSpend& window = windows.emplace_back(
+        wanted.duration, period_start(std::chrono::floor<Seconds>(budget.start), wanted.duration, now));
     window.spent = carried_over(record_.windows, window);
   }
   record_.windows = std::move(windows);
@@ -52,7 +56,8 @@ void SpendAccount::accrue(Time now) {
     return;
   }
   for (WindowSpend& window : record_.windows) {
-    if (const Time start = period_start(window.period_start, window.duration, now); start > window.period_start) {
+    if (const Time start = period_start(window.period_start, window.duration, now);
+        start > window.period_start) {
       window = {.duration = window.duration, .period_start = start};
     }
   }
@@ -112,19 +117,22 @@ std::vector<BudgetPeriod> SpendAccount::periods(const Budget& budget, Time now) 
                                .firmly_promised = firm_.until(now, end, 2 * index)};
     periods.push_back(current);
     if (window.duration) {
-      periods.push_back({.window = window.duration,
-                         .from = end,
-                         .until = end + length,
-                         .amount = current.amount,
-                         .promised = all_.until(now, end + length, (2 * index) + 1) - current.promised,
-                         .firmly_promised = firm_.until(now, end + length, (2 * index) + 1) - current.firmly_promised});
+      periods.push_back(
+          {.window = window.duration,
+           .from = end,
+           .until = end + length,
+           .amount = current.amount,
+           .promised = all_.until(now, end + length, (2 * index) + 1) - current.promised,
+           .firmly_promised = firm_.until(now, end + length, (2 * index) + 1) - current.firmly_promised});
     }
   }
   return periods;
 }
 
 bool SpendAccount::is_blank() const {
-  return record_.rate == Rate() && std::ranges::all_of(record_.windows, [](const WindowSpend& window) { return window.spent == Money(); });
+  return record_.rate == Rate() && std::ranges::all_of(record_.windows, [](const WindowSpend& window) {
+           return window.spent == Money();
+         });
 }
 
 }  // namespace queuegate

@@ -29,8 +29,8 @@ void log_decision(const admission::Review& review, const Judgement& judgement) {
        {"dryRun", review.dry_run ? "true" : ""}});
 }
 
-const Judgement& judgement_in(const Judgement& judgement) { return judgement; }
-const Judgement& judgement_in(const Placement& placement) { return placement.judgement; }
+bool misses_kueue_object(const Judgement& judgement) { return judgement.misses_kueue_object; }
+bool misses_kueue_object(const Placement& placement) { return placement.judgement.misses_kueue_object; }
 
 }  // namespace
 
@@ -66,7 +66,11 @@ class Gate::Arrivals {
 };
 
 Gate::Gate(Ledger& ledger, const ClusterState& cluster, const Clock& clock, GateHooks hooks)
-    : ledger_(ledger), cluster_(cluster), clock_(clock), hooks_(std::move(hooks)), arrivals_(std::make_unique<Arrivals>()) {}
+    : ledger_(ledger),
+      cluster_(cluster),
+      clock_(clock),
+      hooks_(std::move(hooks)),
+      arrivals_(std::make_unique<Arrivals>()) {}
 
 Gate::~Gate() = default;
 
@@ -78,11 +82,13 @@ std::string Gate::answer(Phase phase, const admission::Review& review) {
 template <typename Decide>
 auto Gate::decide_on_fresh_policy(const Submission& submission, Decide decide) {
   const PolicyPtr policy = ledger_.policy();
-  auto result = decide({.policy = *policy, .cluster = cluster_, .ledger = ledger_, .now = clock_.now()}, submission);
-  if (judgement_in(result).misses_kueue_object && hooks_.refresh_kueue) {
+  auto result =
+      decide({.policy = *policy, .cluster = cluster_, .ledger = ledger_, .now = clock_.now()}, submission);
+  if (misses_kueue_object(result) && hooks_.refresh_kueue) {
     hooks_.refresh_kueue(submission.ns);
     if (const PolicyPtr fresh = ledger_.policy(); fresh != policy) {
-      result = decide({.policy = *fresh, .cluster = cluster_, .ledger = ledger_, .now = clock_.now()}, submission);
+      result =
+          decide({.policy = *fresh, .cluster = cluster_, .ledger = ledger_, .now = clock_.now()}, submission);
     }
   }
   return result;
@@ -92,12 +98,14 @@ auto Gate::decide_on_fresh_policy(const Submission& submission, Decide decide) {
 void Gate::steer(const admission::Review& review, Placement& placement) const {
   const Node old_pod = review.submission.old_object;
   const Node pod = placement.object;
-  if (!hooks_.kept_nodes || review.kind != "Pod" || placement.judgement.verdict == Verdict::deny || !pod.exists() ||
-      is_held(pod_kind(), pod) || (old_pod.exists() && !is_held(pod_kind(), old_pod)) || pod["spec"]["nodeName"].exists()) {
+  if (!hooks_.kept_nodes || review.kind != "Pod" || placement.judgement.verdict == Verdict::deny ||
+      !pod.exists() || is_held(pod_kind(), pod) || (old_pod.exists() && !is_held(pod_kind(), old_pod)) ||
+      pod["spec"]["nodeName"].exists()) {
     return;
   }
   const std::optional<Owner> owner = placement.judgement.from_controller ? controller_of(pod) : std::nullopt;
-  const std::string uid = old_pod.exists() ? old_pod["metadata"]["uid"].str() : ledger_.charged_uid(owner.value_or(Owner()).uid);
+  const std::string uid =
+      old_pod.exists() ? old_pod["metadata"]["uid"].str() : ledger_.charged_uid(owner.value_or(Owner()).uid);
   avoid_nodes(placement.object, hooks_.kept_nodes(uid, pod));
 }
 
@@ -110,8 +118,10 @@ std::string Gate::mutate(const admission::Review& review) {
   }
   steer(review, placement);
   // /validate gives all other warnings, once the placement is final.
-  const bool has_own_warnings = submission.old_object.exists() && placement.judgement.verdict == Verdict::skip;
-  return admission::answer_with_patch(review, placement.object, has_own_warnings ? placement.judgement.findings : Findings());
+  const bool has_own_warnings =
+      submission.old_object.exists() && placement.judgement.verdict == Verdict::skip;
+  return admission::answer_with_patch(review, placement.object,
+                                      has_own_warnings ? placement.judgement.findings : Findings());
 }
 
 std::string Gate::validate(const admission::Review& review) {
@@ -122,7 +132,10 @@ std::string Gate::validate(const admission::Review& review) {
   // Before the first list even the policy may lack Kueue's queues, so no refusal is final either.
   const bool must_wait = (judgement.claim || judgement.verdict == Verdict::deny) && !ledger_.ready();
   if (must_wait) {
-    judgement = {.verdict = Verdict::deny, .temporary = true, .from_controller = judgement.from_controller, .user = judgement.user};
+    judgement = {.verdict = Verdict::deny,
+                 .temporary = true,
+                 .from_controller = judgement.from_controller,
+                 .user = judgement.user};
   }
   reserve(ledger_, judgement, review.dry_run);
   if (hooks_.check_nodes && judgement.verdict != Verdict::deny) {
@@ -134,8 +147,11 @@ std::string Gate::validate(const admission::Review& review) {
   if (hooks_.decided) {
     hooks_.decided(review, judgement);
   }
-  return must_wait ? admission::answer_try_again(review, "queuegate is catching up with the cluster's usage; submit again in a moment", judgement.from_controller)
-                   : admission::answer_with_verdict(review, judgement);
+  return must_wait
+             ? admission::answer_try_again(
+                   review, "queuegate is catching up with the cluster's usage; submit again in a moment",
+                   judgement.from_controller)
+             : admission::answer_with_verdict(review, judgement);
 }
 
 }  // namespace queuegate::server

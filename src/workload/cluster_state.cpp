@@ -44,7 +44,7 @@ ByName<Resources> read_kueue_usage(Node object) {
 
 // Gives true if the table changed.
 template <typename Item>
-bool store(ByName<Item>& table, const std::string& name, Item item) {
+bool store(ByName<Item>& table, const std::string& name, const Item& item) {
   const auto [place, added] = table.try_emplace(name);
   return std::exchange(place->second, item) != item || added;
 }

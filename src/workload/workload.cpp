@@ -71,7 +71,8 @@ void for_each_place(const Kind& kind, Node object, Visit visit) {
     }
     for (const std::string& pointer : expand_pointer(object, path.each)) {
       const Node place = object.at(pointer);
-      if (place.exists() && (place.at(path.pod_template)["spec"].exists() || !path.default_requests.empty())) {
+      if (place.exists() &&
+          (place.at(path.pod_template)["spec"].exists() || !path.default_requests.empty())) {
         visit(path, place, pointer + path.pod_template);
       }
     }

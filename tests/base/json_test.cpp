@@ -1,6 +1,9 @@
 #include "queuegate/base/json.hpp"
 
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
+#include <nlohmann/json.hpp>
+#include <random>
 
 #include "queuegate/base/pointer.hpp"
 
@@ -25,6 +28,24 @@ TEST_CASE("set creates parents, and a patch escapes keys") {
   CHECK(json_patch(before, after).dump() ==
         R"([{"op":"remove","path":"/gone"},{"op":"add","path":"/list/-","value":2},)"
         R"({"op":"add","path":"/map/a~1b","value":"x"}])");
+}
+
+TEST_CASE("one line of JSON is what nlohmann writes, for any bytes, and simdjson reads it back the same") {
+  const std::string alphabet("ab \"\\/\n\x7f\xc3\xa9\xff~\0", 13);
+  std::mt19937 dice(3);
+  const auto random_text = [&] {
+    std::string text(dice() % 6, ' ');
+    std::ranges::generate(text, [&] { return alphabet[dice() % alphabet.size()]; });
+    return text;
+  };
+  for (int round = 0; round < 500; ++round) {
+    const Value value = Value::object(
+        {{random_text(), Value::array({random_text(), -7, Value::real(0.5), Value(), Value::object(), true})},
+         {random_text(), Value::object({{random_text(), Value::array()}})}});
+    const std::string text = value.dump();
+    REQUIRE(text == value.node().raw()->dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+    REQUIRE(*parse_json(text).value().node().raw() == nlohmann::json::parse(text));
+  }
 }
 
 TEST_CASE("a star stands for every element") {

@@ -24,7 +24,9 @@ TEST_CASE("a Job counts the pods that it can still run at once") {
   CHECK(pods_of_job("{spec: {parallelism: 0}}") == 0);
   CHECK(pods_of_job("{spec: {parallelism: 4, completions: 10}, status: {succeeded: 6}}") == 4);
   CHECK(pods_of_job("{spec: {parallelism: 4, completions: 10}, status: {succeeded: 8}}") == 2);
-  CHECK(pods_of_job("{spec: {parallelism: 4, completions: 10}, status: {succeeded: 3, failedIndexes: '1,3-5'}}") == 3);
+  CHECK(pods_of_job(
+            "{spec: {parallelism: 4, completions: 10}, status: {succeeded: 3, failedIndexes: '1,3-5'}}") ==
+        3);
   CHECK(pods_of_job("{spec: {parallelism: 4}, status: {succeeded: 1}}") == 3);
   CHECK(pods_of_job("{spec: {parallelism: 1}, status: {active: 1, terminating: 3}}") == 4);
   CHECK(pods_of_job("{spec: {parallelism: 4}, status: {succeeded: 3}}", Stage::submitted) == 4);
@@ -41,7 +43,9 @@ TEST_CASE("a Job is finished by Complete or Failed alone") {
 }
 
 TEST_CASE("maxExecTime shortens the wall time only under Kueue") {
-  const Value job = yaml("{metadata: {labels: {kueue.x-k8s.io/max-exec-time-seconds: '60'}}, spec: {activeDeadlineSeconds: 90}}");
+  const Value job = yaml(
+      "{metadata: {labels: {kueue.x-k8s.io/max-exec-time-seconds: '60'}}, spec: {activeDeadlineSeconds: "
+      "90}}");
   CHECK(read_wall_time(job_kind(), job, true) == Seconds{60});
   CHECK(read_wall_time(job_kind(), job, false) == Seconds{90});
 }

@@ -47,12 +47,11 @@ struct Charges {
   std::optional<QueueRef> queue;
   std::vector<Charge> limits;
   std::optional<Bill> bill;
-  // Its queue or one of its rules has a limit that waits, whether or not that one applies to it.
-  bool beside_waiting_limit = false;
-
-  // Whether every start goes through the line.
-  [[nodiscard]] bool has_line() const;
 };
+
+// Whether every start goes through the line: the queue or a rule has something that makes workloads
+// wait, whether or not that applies to this one.
+bool has_line(const Policy& policy, const Queue& queue, const Facts& facts);
 
 // Whether the workload is held or released makes no difference here.
 Charges charges_of(const Policy& policy, const Facts& facts);

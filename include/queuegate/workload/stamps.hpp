@@ -27,7 +27,8 @@ inline constexpr std::string_view held = "queuegate.io/held";
 inline constexpr std::string_view edits = "queuegate.io/edits";
 // On a Job or Pod that a controller made of a holder's template: the holder's kind.
 inline constexpr std::string_view submitted_as = "queuegate.io/submitted-as";
-inline constexpr auto all = std::to_array({user, groups, queue, flavors, routed_from, held, edits, submitted_as});
+inline constexpr auto all =
+    std::to_array({user, groups, queue, flavors, routed_from, held, edits, submitted_as});
 }  // namespace stamp
 
 // `owner` is an object or a template: whatever has a `metadata`. Empty if absent.

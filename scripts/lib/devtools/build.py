@@ -47,7 +47,7 @@ class Build:
 
 OPTIMISED = Build(ROOT / "build", ("-Doptimization=2",))
 # -g1 is enough for a report's file and line, and much quicker to compile than -g.
-_SANITISED = ("-Doptimization=0", "-Dcpp_args=-g1")
+_SANITISED = ("-Doptimization=0", "-Db_ndebug=false", "-Dcpp_args=-g1")
 ASAN = Build(ROOT / "build-asan", (*_SANITISED, "-Db_sanitize=address,undefined"))
 TSAN = Build(ROOT / "build-tsan", (*_SANITISED, "-Db_sanitize=thread"))
 

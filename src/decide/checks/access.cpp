@@ -16,17 +16,20 @@ Findings check_access(const Subject& subject, const QueueRef& queue) {
   Strings audience;
   const auto add = [&](std::string_view what, const Strings& names) {
     if (!names.empty()) {
-      audience.push_back(fmt::format("{}{} {}", what, names.size() > 1 ? "s" : "", variables.expand(listing(names, "and"))));
+      audience.push_back(
+          fmt::format("{}{} {}", what, names.size() > 1 ? "s" : "", variables.expand(listing(names, "and"))));
     }
   };
   add("user", access->users);
   add("group", access->groups);
-  return {{.code = Code::access_denied,
-           .message = fmt::format("{} may not use queue {}, which is for {}", subject.applicant.empty() ? "an unnamed user" : "user " + subject.applicant,
-                                  queue.name, audience.empty() ? "nobody" : join(audience, " and ")),
-           .fix = "use another queue, or ask an administrator for access" + subject.missing_flags(false, true),
-           .pointer = label_pointer("", queue_label),
-           .source = queue.spec->source}};
+  return {
+      {.code = Code::access_denied,
+       .message = fmt::format("{} may not use queue {}, which is for {}",
+                              subject.applicant.empty() ? "an unnamed user" : "user " + subject.applicant,
+                              queue.name, audience.empty() ? "nobody" : join(audience, " and ")),
+       .fix = "use another queue, or ask an administrator for access" + subject.missing_flags(false, true),
+       .pointer = label_pointer("", queue_label),
+       .source = queue.spec->source}};
 }
 
 }  // namespace queuegate

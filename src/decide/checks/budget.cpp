@@ -16,24 +16,31 @@ bool is_hopeless(const Shortfall& shortfall, const Facts& facts) {
   if (!period.window) {
     return period.spent + shortfall.cost > period.amount;
   }
-  return shortfall.bill.rate.over(std::min(facts.wall_time.value_or(longest_span), *period.window)) > period.amount;
+  return shortfall.bill.rate.over(std::min(facts.wall_time.value_or(longest_span), *period.window)) >
+         period.amount;
 }
 
 Finding shortfall_finding(const Shortfall& shortfall, const Facts& facts) {
   const BudgetPeriod& period = shortfall.period;
   const std::string when = period.window && period.until
-                               ? fmt::format("in the {} window that resets at {}", format_duration(*period.window), format_time(*period.until))
+                               ? fmt::format("in the {} window that resets at {}",
+                                             format_duration(*period.window), format_time(*period.until))
                                : "and never resets";
-  const std::string numbers = fmt::format("it may cost {}, but {} has {} of {} left {} ({} spent, {} promised to unfinished work)",
-      shortfall.cost.str(), shortfall.bill.scope(), std::max(period.left(), Money()).str(), period.amount.str(), when,
-      period.spent.str(), period.promised.str());
+  const std::string numbers =
+      fmt::format("it may cost {}, but {} has {} of {} left {} ({} spent, {} promised to unfinished work)",
+                  shortfall.cost.str(), shortfall.bill.scope(), std::max(period.left(), Money()).str(),
+                  period.amount.str(), when, period.spent.str(), period.promised.str());
   const bool hopeless = is_hopeless(shortfall, facts);
   if (shortfall.bill.budget->when_exceeded == WhenExceeded::wait && !facts.released && !hopeless) {
-    return {.code = Code::held, .severity = Severity::warning, .message = "it waits for its budget: " + numbers, .source = shortfall.bill.budget->source};
+    return {.code = Code::held,
+            .severity = Severity::warning,
+            .message = "it waits for its budget: " + numbers,
+            .source = shortfall.bill.budget->source};
   }
   return {.code = Code::over_budget,
           .message = numbers,
-          .fix = std::string("ask for a shorter wall time or fewer resources") + (hopeless ? "" : ", or submit again when more is left"),
+          .fix = std::string("ask for a shorter wall time or fewer resources") +
+                 (hopeless ? "" : ", or submit again when more is left"),
           .source = shortfall.bill.budget->source};
 }
 
@@ -46,7 +53,8 @@ Finding endless_finding(const Case& placed) {
     fix = fmt::format("set the label {}", max_exec_time_label);
   }
   return {.code = Code::over_budget,
-          .message = fmt::format("{} has no wall time, so there is no end to what it could take from {}", subject.noun(), placed.charges.bill->scope()),
+          .message = fmt::format("{} has no wall time, so there is no end to what it could take from {}",
+                                 subject.noun(), placed.charges.bill->scope()),
           .fix = std::move(fix),
           .source = placed.charges.bill->budget->source};
 }
@@ -75,7 +83,8 @@ Findings check_budget(const Case& placed) {
   }
   // What costs nothing by the hour needs no end.
   const bool has_no_end = !placed.facts.wall_time && placed.charges.bill->rate != Rate();
-  Findings findings = has_no_end ? Findings{endless_finding(placed)} : shortfall_findings(placed.assessment, placed.facts);
+  Findings findings =
+      has_no_end ? Findings{endless_finding(placed)} : shortfall_findings(placed.assessment, placed.facts);
   for (Finding& finding : findings) {
     finding.pointer = placed.subject.submitted_pointer(placed.subject.kind.wall_time);
   }

@@ -9,7 +9,8 @@ namespace queuegate {
 Findings check_kueue_priority(const Case& placed) {
   const KueueSite& kueue = placed.subject.policy.kueue;
   const std::string_view name = label_of(placed.workload.object, priority_class_label);
-  if (!kueue.on || name.empty() || !kueue.knows("WorkloadPriorityClass") || contains(kueue.priority_classes, name)) {
+  if (!kueue.on || name.empty() || !kueue.knows("WorkloadPriorityClass") ||
+      contains(kueue.priority_classes, name)) {
     return {};
   }
   std::string fix = fmt::format("remove the label {}", priority_class_label);
@@ -19,7 +20,8 @@ Findings check_kueue_priority(const Case& placed) {
     fix += ", or set it to " + listing(kueue.priority_classes, "or");
   }
   return {{.code = Code::invalid,
-           .message = fmt::format("there is no WorkloadPriorityClass {}, so Kueue would never admit {}", name, placed.subject.noun()),
+           .message = fmt::format("there is no WorkloadPriorityClass {}, so Kueue would never admit {}", name,
+                                  placed.subject.noun()),
            .fix = std::move(fix),
            .pointer = placed.subject.submitted_pointer(label_pointer("", priority_class_label))}};
 }

@@ -22,26 +22,34 @@ bool selects_namespace(const Subject& subject, const ClusterQueue& queue) {
   });
 }
 
-Finding stop_finding(std::string_view kind, const std::string& name, const std::string& stop_policy, const Position& source) {
+Finding stop_finding(std::string_view kind, const std::string& name, const std::string& stop_policy,
+                     const Position& source) {
   return {.code = Code::queue_paused,
           .severity = Severity::warning,
-          .message = fmt::format("{} {} is stopped (stopPolicy: {}), so nothing starts until an administrator resumes it", kind, name, stop_policy),
+          .message = fmt::format(
+              "{} {} is stopped (stopPolicy: {}), so nothing starts until an administrator resumes it", kind,
+              name, stop_policy),
           .source = source};
 }
 
 Findings cluster_queue_findings(const Subject& subject, const ClusterQueue& queue) {
   Findings findings;
   if (!selects_namespace(subject, queue)) {
-    findings.push_back({.code = Code::access_denied,
-                        .message = fmt::format("the namespaceSelector of ClusterQueue {} does not select namespace {}", queue.name, subject.identity.ns),
-                        .fix = "use another queue, or ask an administrator to admit the namespace" + subject.missing_flags(true, false),
-                        .source = queue.source});
+    findings.push_back(
+        {.code = Code::access_denied,
+         .message = fmt::format("the namespaceSelector of ClusterQueue {} does not select namespace {}",
+                                queue.name, subject.identity.ns),
+         .fix = "use another queue, or ask an administrator to admit the namespace" +
+                subject.missing_flags(true, false),
+         .source = queue.source});
   }
   for (const auto& [name, quotas] : queue.quotas) {
     if (const Flavor* flavor = subject.policy.find_flavor(name);
         subject.policy.kueue.knows("ResourceFlavor") && (flavor == nullptr || !flavor->in_kueue)) {
       findings.push_back({.code = Code::no_flavor,
-                          .message = fmt::format("ClusterQueue {} admits nothing, because its ResourceFlavor {} does not exist", queue.name, name),
+                          .message = fmt::format(
+                              "ClusterQueue {} admits nothing, because its ResourceFlavor {} does not exist",
+                              queue.name, name),
                           .fix = "use another queue, or ask an administrator to create the ResourceFlavor",
                           .source = queue.source});
     }
@@ -60,17 +68,21 @@ Findings check_kueue_queue(const Case& placed) {
   Findings findings;
   if (lacks_local_queue(subject.policy, queue)) {
     findings.push_back(queue_unknown_finding(subject, queue.name));
-    findings.back().message = fmt::format("namespace {} has no LocalQueue {}, so Kueue would never admit {}", subject.identity.ns, queue.name, subject.noun());
+    findings.back().message = fmt::format("namespace {} has no LocalQueue {}, so Kueue would never admit {}",
+                                          subject.identity.ns, queue.name, subject.noun());
   } else if (queue.cluster_queue != nullptr) {
     findings = cluster_queue_findings(subject, *queue.cluster_queue);
   } else if (queue.local_queue != nullptr && subject.policy.kueue.knows("ClusterQueue")) {
-    findings.push_back({.code = Code::queue_unknown,
-                        .message = fmt::format("LocalQueue {} points to ClusterQueue {}, which does not exist", queue.name, queue.local_queue->cluster_queue),
-                        .fix = "use another queue, or ask an administrator to repair this one",
-                        .source = queue.local_queue->source});
+    findings.push_back(
+        {.code = Code::queue_unknown,
+         .message = fmt::format("LocalQueue {} points to ClusterQueue {}, which does not exist", queue.name,
+                                queue.local_queue->cluster_queue),
+         .fix = "use another queue, or ask an administrator to repair this one",
+         .source = queue.local_queue->source});
   }
   if (queue.local_queue != nullptr && !queue.local_queue->stop_policy.empty()) {
-    findings.push_back(stop_finding("LocalQueue", queue.name, queue.local_queue->stop_policy, queue.local_queue->source));
+    findings.push_back(
+        stop_finding("LocalQueue", queue.name, queue.local_queue->stop_policy, queue.local_queue->source));
   }
   for (Finding& finding : findings) {
     finding.pointer = label_pointer("", queue_label);

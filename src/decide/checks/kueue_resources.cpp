@@ -25,12 +25,15 @@ Findings check_kueue_resources(const Case& placed) {
       continue;
     }
     const std::string guess = closest(resource, covered);
-    findings.push_back({.code = Code::never_fits,
-                        .message = fmt::format("{} asks for {} {}, for which ClusterQueue {} has no quota; it covers {}", placed.subject.noun(),
-                                               amount.str(resource), resource, queue->name, covered.empty() ? "nothing" : listing(covered, "and")),
-                        .fix = guess.empty() ? fmt::format("do not ask for {}, or use another queue", resource) : fmt::format("did you mean {}?", guess),
-                        .pointer = size_pointer(placed.subject, placed.workload),
-                        .source = queue->source});
+    findings.push_back(
+        {.code = Code::never_fits,
+         .message = fmt::format("{} asks for {} {}, for which ClusterQueue {} has no quota; it covers {}",
+                                placed.subject.noun(), amount.str(resource), resource, queue->name,
+                                covered.empty() ? "nothing" : listing(covered, "and")),
+         .fix = guess.empty() ? fmt::format("do not ask for {}, or use another queue", resource)
+                              : fmt::format("did you mean {}?", guess),
+         .pointer = size_pointer(placed.subject, placed.workload),
+         .source = queue->source});
   }
   return findings;
 }

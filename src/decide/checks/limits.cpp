@@ -33,15 +33,23 @@ Findings excess_findings(const Assessment& assessment, const Facts& facts) {
     if (amount > most || (waits && !facts.held_since)) {
       continue;
     }
-    const std::string usage = fmt::format("{} has {} of {} {} in use, and this needs {}", charge.scope(), used.str(resource),
-                                          most.str(resource), resource, amount.str(resource));
+    const std::string usage =
+        fmt::format("{} has {} of {} {} in use, and this needs {}", charge.scope(), used.str(resource),
+                    most.str(resource), resource, amount.str(resource));
     const Quantity free = most - used;
     const bool could_shrink = free > Quantity() && resource != jobs_resource;
-    Finding finding = waits ? Finding{.code = Code::held, .severity = Severity::warning, .message = "it waits its turn: " + usage}
-                            : Finding{.code = Code::over_limit,
-                                      .message = usage,
-                                      .fix = could_shrink ? fmt::format("ask for at most {} {}, or submit again when other work has finished", free.str(resource), resource)
-                                                          : "submit again when other work has finished, or delete some"};
+    Finding finding =
+        waits
+            ? Finding{.code = Code::held,
+                      .severity = Severity::warning,
+                      .message = "it waits its turn: " + usage}
+            : Finding{.code = Code::over_limit,
+                      .message = usage,
+                      .fix = could_shrink
+                                 ? fmt::format(
+                                       "ask for at most {} {}, or submit again when other work has finished",
+                                       free.str(resource), resource)
+                                 : "submit again when other work has finished, or delete some"};
     findings.push_back(in_words_of(charge, facts, std::move(finding)));
   }
   return findings;

@@ -13,12 +13,14 @@ Findings check_never_fits(const Case& placed) {
       if (amount <= most) {
         continue;
       }
-      Finding finding{.code = Code::never_fits,
-                      .message = fmt::format("{} needs {} {}, but the whole limit of {} is {}", placed.subject.noun(), amount.str(resource),
-                                             resource, charge.scope(), most.str(resource)),
-                      .fix = most.is_zero() ? "use another queue"
-                                            : fmt::format("ask for at most {} {} over all the pods that run at once", most.str(resource), resource),
-                      .pointer = size_pointer(placed.subject, placed.workload)};
+      Finding finding{
+          .code = Code::never_fits,
+          .message = fmt::format("{} needs {} {}, but the whole limit of {} is {}", placed.subject.noun(),
+                                 amount.str(resource), resource, charge.scope(), most.str(resource)),
+          .fix = most.is_zero() ? "use another queue"
+                                : fmt::format("ask for at most {} {} over all the pods that run at once",
+                                              most.str(resource), resource),
+          .pointer = size_pointer(placed.subject, placed.workload)};
       findings.push_back(in_words_of(charge, placed.facts, std::move(finding)));
     }
   }

@@ -14,10 +14,13 @@ Findings check_node_name(const Case& placed) {
   for (const PodSet& set : placed.workload.pod_sets) {
     const std::string pointer = set.spec_pointer() + "/nodeName";
     if (const std::string node = placed.workload.object.at(pointer).scalar(); !node.empty()) {
-      findings.push_back({.code = Code::requirement,
-                          .message = fmt::format("{} sets nodeName, which goes round the scheduler", placed.subject.noun()),
-                          .fix = fmt::format("remove nodeName; to ask for that node, use the nodeSelector kubernetes.io/hostname: {}", node),
-                          .pointer = placed.subject.submitted_pointer(pointer)});
+      findings.push_back(
+          {.code = Code::requirement,
+           .message = fmt::format("{} sets nodeName, which goes round the scheduler", placed.subject.noun()),
+           .fix = fmt::format(
+               "remove nodeName; to ask for that node, use the nodeSelector kubernetes.io/hostname: {}",
+               node),
+           .pointer = placed.subject.submitted_pointer(pointer)});
     }
   }
   return findings;

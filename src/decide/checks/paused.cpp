@@ -23,7 +23,8 @@ Findings check_scheduling_paused(const Case& placed) {
   }
   return {{.code = Code::held,
            .severity = Severity::warning,
-           .message = fmt::format("queue {} is paused, so {} waits until an administrator resumes it", placed.queue.name, placed.subject.noun()),
+           .message = fmt::format("queue {} is paused, so {} waits until an administrator resumes it",
+                                  placed.queue.name, placed.subject.noun()),
            .pointer = label_pointer("", queue_label),
            .source = placed.queue.spec->source}};
 }

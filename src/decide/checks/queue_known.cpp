@@ -24,16 +24,22 @@ Strings queues_open_to(const Subject& subject) {
 std::string flags_for_queues(const Subject& subject) {
   const Policy& policy = subject.policy;
   const auto has = [&policy](std::string_view variable) {
-    return std::ranges::any_of(policy.templated_queues, [variable](const Queue& queue) { return queue.name.find(variable) != std::string::npos; });
+    return std::ranges::any_of(policy.templated_queues, [variable](const Queue& queue) {
+      return queue.name.find(variable) != std::string::npos;
+    });
   };
   const bool by_namespace = has("${namespace}") || !policy.kueue.local_queues.empty() ||
-                            std::ranges::any_of(policy.literal_queues, [](const auto& item) { return !item.second.namespaces.empty(); });
+                            std::ranges::any_of(policy.literal_queues, [](const auto& item) {
+                              return !item.second.namespaces.empty();
+                            });
   return subject.missing_flags(by_namespace, has("${user}"));
 }
 
 std::string label_fix(const Subject& subject, std::string_view verb, const Strings& names) {
   if (names.empty()) {
-    return fmt::format("no queue is open to you in namespace {}: use another, or ask an administrator for one", subject.identity.ns);
+    return fmt::format(
+        "no queue is open to you in namespace {}: use another, or ask an administrator for one",
+        subject.identity.ns);
   }
   return fmt::format("{} {}: {}", verb, queue_label, listing(names, "or"));
 }
@@ -41,7 +47,8 @@ std::string label_fix(const Subject& subject, std::string_view verb, const Strin
 }  // namespace
 
 bool lacks_local_queue(const Policy& policy, const QueueRef& queue) {
-  return policy.kueue.on && policy.kueue.knows("LocalQueue") && queue.local_queue == nullptr && queue.spec->route_to.empty();
+  return policy.kueue.on && policy.kueue.knows("LocalQueue") && queue.local_queue == nullptr &&
+         queue.spec->route_to.empty();
 }
 
 Finding queue_missing_finding(const Subject& subject) {
@@ -56,9 +63,11 @@ Finding queue_unknown_finding(const Subject& subject, const std::string& name) {
   const std::string guess = closest(name, names);
   const auto gone = subject.policy.find_queue(name, subject.variables());
   return {.code = Code::queue_unknown,
-          .message = gone && gone->spec->draining ? fmt::format("queue {} was removed, and admits nothing new", name)
-                                                  : fmt::format("namespace {} has no queue {}", subject.identity.ns, name),
-          .fix = (guess.empty() ? label_fix(subject, "set the label", names) : fmt::format("did you mean {}: {}?", queue_label, guess)) +
+          .message = gone && gone->spec->draining
+                         ? fmt::format("queue {} was removed, and admits nothing new", name)
+                         : fmt::format("namespace {} has no queue {}", subject.identity.ns, name),
+          .fix = (guess.empty() ? label_fix(subject, "set the label", names)
+                                : fmt::format("did you mean {}: {}?", queue_label, guess)) +
                  flags_for_queues(subject),
           .pointer = label_pointer("", queue_label)};
 }

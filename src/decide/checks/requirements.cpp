@@ -13,12 +13,14 @@ namespace {
 Seconds as_seconds(Quantity number) { return Seconds{static_cast<std::int64_t>(number.milli() / 1000)}; }
 
 // A manifest takes a duration in seconds, so a fix gives both.
-std::string operand_text(const Condition& condition, const Operand& operand, const Variables& variables, bool for_manifest) {
+std::string operand_text(const Condition& condition, const Operand& operand, const Variables& variables,
+                         bool for_manifest) {
   if (!is_duration(condition.field) || !operand.number) {
     return variables.expand(operand.text, usage_of(condition.field));
   }
   const Seconds duration = as_seconds(*operand.number);
-  return for_manifest ? fmt::format("{} ({})", duration.count(), format_duration(duration)) : format_duration(duration);
+  return for_manifest ? fmt::format("{} ({})", duration.count(), format_duration(duration))
+                      : format_duration(duration);
 }
 
 std::string expectation(const Condition& condition, const Variables& variables, bool for_manifest) {
@@ -52,7 +54,8 @@ std::string actual_text(const Condition& condition, const Reading& reading) {
   if (!reading.written && (!reading.number || reading.number->is_zero() || is_wall_time(condition.field))) {
     return is_wall_time(condition.field) ? "not set, so endless" : "not set";
   }
-  return is_duration(condition.field) && reading.number ? format_duration(as_seconds(*reading.number)) : reading.text;
+  return is_duration(condition.field) && reading.number ? format_duration(as_seconds(*reading.number))
+                                                        : reading.text;
 }
 
 std::string requirement_fix(const Condition& condition, const Reading& reading, const Variables& variables) {
@@ -72,7 +75,9 @@ std::string requirement_fix(const Condition& condition, const Reading& reading, 
 std::string flags_for_condition(const Subject& subject, const Condition& condition, const Rule* rule) {
   const auto mentions = [&condition](std::string_view variable) {
     return std::ranges::any_of(condition.comparisons, [variable](const Comparison& comparison) {
-      return std::ranges::any_of(comparison.operands, [variable](const Operand& operand) { return operand.text.find(variable) != std::string::npos; });
+      return std::ranges::any_of(comparison.operands, [variable](const Operand& operand) {
+        return operand.text.find(variable) != std::string::npos;
+      });
     });
   };
   bool needs_namespace = mentions("${namespace}");
@@ -87,14 +92,18 @@ std::string flags_for_condition(const Subject& subject, const Condition& conditi
   return subject.missing_flags(needs_namespace, needs_user);
 }
 
-Finding requirement_finding(const Subject& subject, const QueueRef& queue, const Condition& condition, const Reading& reading, const Rule* rule) {
+Finding requirement_finding(const Subject& subject, const QueueRef& queue, const Condition& condition,
+                            const Reading& reading, const Rule* rule) {
   const Variables variables = subject.variables();
-  Finding finding{.code = Code::requirement,
-                  .message = fmt::format("{} is {}, but {} requires {}", reading.name, actual_text(condition, reading),
-                                         rule == nullptr ? "queue " + queue.name : "rule " + rule->name, expectation(condition, variables, false)),
-                  .fix = rule == nullptr || rule->fix.empty() ? requirement_fix(condition, reading, variables) : variables.expand(rule->fix),
-                  .pointer = reading.pointer,
-                  .source = condition.source};
+  Finding finding{
+      .code = Code::requirement,
+      .message = fmt::format("{} is {}, but {} requires {}", reading.name, actual_text(condition, reading),
+                             rule == nullptr ? "queue " + queue.name : "rule " + rule->name,
+                             expectation(condition, variables, false)),
+      .fix = rule == nullptr || rule->fix.empty() ? requirement_fix(condition, reading, variables)
+                                                  : variables.expand(rule->fix),
+      .pointer = reading.pointer,
+      .source = condition.source};
   if (rule != nullptr && !rule->message.empty()) {
     finding.message = fmt::format("{} ({})", variables.expand(rule->message), finding.message);
   }
@@ -112,7 +121,8 @@ Findings test_conditions(const FieldSource& source, const QueueRef& queue, const
     if (condition.field == Field::kind && subject.origin == Origin::holder_child) {
       continue;
     }
-    for (const Reading& reading : read_field(source, condition.field, condition.key).value_or(std::vector<Reading>())) {
+    for (const Reading& reading :
+         read_field(source, condition.field, condition.key).value_or(std::vector<Reading>())) {
       if (!passes(condition, reading, subject.variables())) {
         findings.push_back(requirement_finding(subject, queue, condition, reading, rule));
       }
@@ -128,7 +138,8 @@ Findings check_router_requirements(const Subject& subject, const QueueRef& queue
 }
 
 Findings check_requirements(const Case& placed) {
-  const FieldSource source{.subject = placed.subject, .workload = placed.workload, .own_demands = &placed.own_demands};
+  const FieldSource source{
+      .subject = placed.subject, .workload = placed.workload, .own_demands = &placed.own_demands};
   Findings findings = test_conditions(source, placed.queue, nullptr);
   for (const Rule* rule : placed.rules) {
     append(findings, test_conditions(source, placed.queue, rule));

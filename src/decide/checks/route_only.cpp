@@ -16,13 +16,15 @@ Findings check_route_only(const Subject& subject, const QueueRef& queue) {
   Strings routers = subject.policy.queue_names(variables);
   std::erase_if(routers, [&](const std::string& name) {
     const auto router = subject.policy.find_queue(name, variables);
-    return !router || router->spec->route_only || std::ranges::none_of(router->spec->route_to, [&](const std::string& destination) {
-      return variables.expand(destination, Usage::queue_name) == queue.name;
-    });
+    return !router || router->spec->route_only ||
+           std::ranges::none_of(router->spec->route_to, [&](const std::string& destination) {
+             return variables.expand(destination, Usage::queue_name) == queue.name;
+           });
   });
   return {{.code = Code::queue_route_only,
            .message = fmt::format("queue {} takes routed workloads only", queue.name),
-           .fix = routers.empty() ? "submit to a routing queue" : fmt::format("set the label {}: {}", queue_label, listing(routers, "or")),
+           .fix = routers.empty() ? "submit to a routing queue"
+                                  : fmt::format("set the label {}: {}", queue_label, listing(routers, "or")),
            .pointer = label_pointer("", queue_label),
            .source = queue.spec->source}};
 }

@@ -15,7 +15,9 @@ namespace {
 
 enum class Verb : std::uint8_t { fill, cap, set };
 
-std::optional<Quantity> amount_at(Node node) { return node.exists() ? Quantity::parse(node.scalar()) : std::nullopt; }
+std::optional<Quantity> amount_at(Node node) {
+  return node.exists() ? Quantity::parse(node.scalar()) : std::nullopt;
+}
 
 Value expanded(Node value, const Variables& variables, Usage usage) {
   if (value.is_string()) {
@@ -51,7 +53,8 @@ void assign_container(Verb verb, const Assignment& assignment, const std::string
   const auto request = amount_at(draft.node().at(request_path));
   const auto limit = amount_at(draft.node().at(limit_path));
   const bool is_limit = assignment.field == Field::per_container_limit;
-  if (!acts(verb, assignment.field, draft.node().at(is_limit || !request ? limit_path : request_path), assignment.value)) {
+  if (!acts(verb, assignment.field, draft.node().at(is_limit || !request ? limit_path : request_path),
+            assignment.value)) {
     return;
   }
   Quantity amount = amount_at(assignment.value).value_or(Quantity());
@@ -94,9 +97,11 @@ void assign(Verb verb, const Assignment& assignment, const Subject& subject, Dra
     return;
   }
   const Value value = expanded(assignment.value, subject.variables(), usage_of(assignment.field));
-  for (const std::string& pointer : field_pointers(subject, draft.node(), assignment.field, assignment.key).value_or(Strings())) {
+  for (const std::string& pointer :
+       field_pointers(subject, draft.node(), assignment.field, assignment.key).value_or(Strings())) {
     if (acts(verb, assignment.field, draft.node().at(pointer), value)) {
-      draft.set(pointer, parent_pointer(pointer).ends_with("/metadata/labels") ? Value(value.node().scalar()) : value);
+      draft.set(pointer,
+                parent_pointer(pointer).ends_with("/metadata/labels") ? Value(value.node().scalar()) : value);
     }
   }
 }
@@ -106,8 +111,8 @@ struct Author {
   const Rule* rule = nullptr;
 };
 
-void assign_and_tell(Verb verb, const Assignment& assignment, const Author& author, const Subject& subject, Draft& draft,
-                     Findings& findings) {
+void assign_and_tell(Verb verb, const Assignment& assignment, const Author& author, const Subject& subject,
+                     Draft& draft, Findings& findings) {
   const std::size_t before = draft.edits().size();
   const bool pretend = author.rule != nullptr && author.rule->mode == Mode::warn;
   assign(verb, assignment, subject, draft);
@@ -116,12 +121,14 @@ void assign_and_tell(Verb verb, const Assignment& assignment, const Author& auth
     const bool was_the_users = std::ranges::find(draft.edits(), edit.path, &Edit::path)->was.node().exists();
     if (was_the_users || pretend) {
       const bool explains = author.rule != nullptr && !author.rule->message.empty();
-      findings.push_back({.code = Code::changed,
-                          .severity = Severity::warning,
-                          .message = fmt::format("{} {} {}{}{}", author.name, pretend ? "would change" : "changed", describe_edit(subject, edit),
-                                                 explains ? ": " : "", explains ? subject.variables().expand(author.rule->message) : ""),
-                          .pointer = subject.submitted_pointer(edit.path),
-                          .source = assignment.source});
+      findings.push_back(
+          {.code = Code::changed,
+           .severity = Severity::warning,
+           .message = fmt::format("{} {} {}{}{}", author.name, pretend ? "would change" : "changed",
+                                  describe_edit(subject, edit), explains ? ": " : "",
+                                  explains ? subject.variables().expand(author.rule->message) : ""),
+           .pointer = subject.submitted_pointer(edit.path),
+           .source = assignment.source});
     }
   }
   if (pretend) {
@@ -130,7 +137,8 @@ void assign_and_tell(Verb verb, const Assignment& assignment, const Author& auth
 }
 
 template <typename Filter>
-Findings apply_filtered(const Subject& subject, const std::vector<const Rule*>& rules, Draft& draft, Filter wanted) {
+Findings apply_filtered(const Subject& subject, const std::vector<const Rule*>& rules, Draft& draft,
+                        Filter wanted) {
   constexpr std::array<std::pair<Verb, Assignments Rule::*>, 3> stages{
       {{Verb::fill, &Rule::defaults}, {Verb::cap, &Rule::cap}, {Verb::set, &Rule::set}}};
   Findings findings;
@@ -138,7 +146,8 @@ Findings apply_filtered(const Subject& subject, const std::vector<const Rule*>& 
     for (const Rule* rule : rules) {
       for (const Assignment& assignment : rule->*list) {
         if (wanted(assignment)) {
-          assign_and_tell(verb, assignment, {.name = "rule " + rule->name, .rule = rule}, subject, draft, findings);
+          assign_and_tell(verb, assignment, {.name = "rule " + rule->name, .rule = rule}, subject, draft,
+                          findings);
         }
       }
     }
@@ -164,16 +173,19 @@ Findings apply_to_holder(const Subject& subject, const std::vector<const Rule*>&
   Subject whole = subject;
   whole.origin = Origin::person;
   whole.holder_pointer.clear();
-  return apply_filtered(whole, rules, holder, [](const Assignment& assignment) { return assignment.field == Field::field; });
+  return apply_filtered(whole, rules, holder,
+                        [](const Assignment& assignment) { return assignment.field == Field::field; });
 }
 
 std::string describe_edit(const Subject& subject, const Edit& edit) {
-  const std::string path = dotted(subject.submitted_pointer(edit.appends() ? parent_pointer(edit.path) : edit.path));
+  const std::string path =
+      dotted(subject.submitted_pointer(edit.appends() ? parent_pointer(edit.path) : edit.path));
   if (edit.appends()) {
     return fmt::format("{} by adding {}", path, edit.now.node().scalar());
   }
   const Node was = edit.was;
-  return fmt::format("{}{}{} to {}", path, was.exists() ? " from " : "", was.scalar(), edit.now.node().scalar());
+  return fmt::format("{}{}{} to {}", path, was.exists() ? " from " : "", was.scalar(),
+                     edit.now.node().scalar());
 }
 
 }  // namespace queuegate

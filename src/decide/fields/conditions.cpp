@@ -5,12 +5,15 @@
 namespace queuegate {
 namespace {
 
-bool comparison_holds(const Comparison& comparison, const Reading& reading, const Variables& variables, Usage usage) {
+bool comparison_holds(const Comparison& comparison, const Reading& reading, const Variables& variables,
+                      Usage usage) {
   const auto equals = [&](const Operand& operand) {
     return operand.number && reading.number ? *operand.number == *reading.number
                                             : variables.expand(operand.text, usage) == reading.text;
   };
-  const auto matches = [&](const Operand& operand) { return glob_matches(variables.expand(operand.text, usage), reading.text); };
+  const auto matches = [&](const Operand& operand) {
+    return glob_matches(variables.expand(operand.text, usage), reading.text);
+  };
   if (comparison.op == Operator::exists) {
     return reading.written == (comparison.operands.at(0).text == "true");
   }
@@ -45,7 +48,9 @@ bool meets(const FieldSource& source, const Conditions& conditions) {
   const Variables variables = source.subject.variables();
   return std::ranges::all_of(conditions, [&](const Condition& condition) {
     const auto readings = read_field(source, condition.field, condition.key);
-    return readings && std::ranges::all_of(*readings, [&](const Reading& reading) { return passes(condition, reading, variables); });
+    return readings && std::ranges::all_of(*readings, [&](const Reading& reading) {
+             return passes(condition, reading, variables);
+           });
   });
 }
 

@@ -43,9 +43,14 @@ Reading reading_of(Node node, Field field, const std::string& key, std::string p
   return reading;
 }
 
-Reading amount_reading(const Resources& amounts, const std::string& resource, std::string pointer, std::string name) {
+Reading amount_reading(const Resources& amounts, const std::string& resource, std::string pointer,
+                       std::string name) {
   const Quantity amount = amounts.get(resource);
-  return {.pointer = std::move(pointer), .name = std::move(name), .written = amounts.has(resource), .text = amount.str(resource), .number = amount};
+  return {.pointer = std::move(pointer),
+          .name = std::move(name),
+          .written = amounts.has(resource),
+          .text = amount.str(resource),
+          .number = amount};
 }
 
 std::optional<Readings> read_wall_time_field(const FieldSource& source) {
@@ -55,8 +60,10 @@ std::optional<Readings> read_wall_time_field(const FieldSource& source) {
     return std::nullopt;
   }
   const auto wall_time = read_wall_time(subject.kind, source.workload.object, under_kueue);
-  const std::string pointer = subject.kind.wall_time.empty() ? label_pointer("", max_exec_time_label) : subject.kind.wall_time;
-  return Readings{reading_of(wall_time ? Value(wall_time->count()) : Value(), Field::wall_time, "", subject.submitted_pointer(pointer))};
+  const std::string pointer =
+      subject.kind.wall_time.empty() ? label_pointer("", max_exec_time_label) : subject.kind.wall_time;
+  return Readings{reading_of(wall_time ? Value(wall_time->count()) : Value(), Field::wall_time, "",
+                             subject.submitted_pointer(pointer))};
 }
 
 Readings read_containers(const FieldSource& source, Field field, const std::string& resource) {
@@ -68,14 +75,17 @@ Readings read_containers(const FieldSource& source, Field field, const std::stri
   for (const PodSet& set : source.workload.pod_sets) {
     for (const std::string& pointer : container_pointers(object, set.spec_pointer())) {
       const Node container = object.at(pointer);
-      Resources amounts = is_limit ? read_resources(container["resources"]["limits"]) : container_requests(container);
+      Resources amounts =
+          is_limit ? read_resources(container["resources"]["limits"]) : container_requests(container);
       const bool written = amounts.has(resource);
       const bool by_limit = is_limit || (written && !container["resources"]["requests"][resource].exists());
       amounts.fill_from(is_limit ? defaults.limits : defaults.requests);
-      readings.push_back(amount_reading(
-          amounts, resource,
-          subject.submitted_pointer(child_pointer(pointer + (by_limit ? "/resources/limits" : "/resources/requests"), resource)),
-          fmt::format("the {} {} of container {}", resource, is_limit ? "limit" : "request", container["name"].text())));
+      readings.push_back(
+          amount_reading(amounts, resource,
+                         subject.submitted_pointer(child_pointer(
+                             pointer + (by_limit ? "/resources/limits" : "/resources/requests"), resource)),
+                         fmt::format("the {} {} of container {}", resource, is_limit ? "limit" : "request",
+                                     container["name"].text())));
       readings.back().written = written;
     }
   }
@@ -87,7 +97,8 @@ Readings read_images(const FieldSource& source) {
   Readings readings;
   for (const PodSet& set : source.workload.pod_sets) {
     Strings pointers = container_pointers(object, set.spec_pointer());
-    std::ranges::move(expand_pointer(object, set.spec_pointer() + "/ephemeralContainers/*"), std::back_inserter(pointers));
+    std::ranges::move(expand_pointer(object, set.spec_pointer() + "/ephemeralContainers/*"),
+                      std::back_inserter(pointers));
     for (const std::string& pointer : pointers) {
       const Node container = object.at(pointer);
       readings.push_back({.pointer = source.subject.submitted_pointer(pointer + "/image"),
@@ -108,7 +119,8 @@ Readings read_pod_sets(const FieldSource& source, Field field, const std::string
       continue;
     }
     if (field == Field::per_pod) {
-      readings.push_back(amount_reading(set.per_pod, key, spec + "/containers/0/resources", "each pod's " + key));
+      readings.push_back(
+          amount_reading(set.per_pod, key, spec + "/containers/0/resources", "each pod's " + key));
     } else if (field == Field::node_selector) {
       const auto index = static_cast<std::size_t>(&set - source.workload.pod_sets.data());
       const bool has_own = source.own_demands != nullptr && index < source.own_demands->size();
@@ -117,9 +129,11 @@ Readings read_pod_sets(const FieldSource& source, Field field, const std::string
       readings.push_back(reading_of(found == selector.end() ? Value() : Value(found->second), field, key,
                                     child_pointer(spec + "/nodeSelector", key)));
     } else if (const Node label = object["metadata"]["labels"][priority_class_label]; label.exists()) {
-      return {reading_of(label, field, key, source.subject.submitted_pointer(label_pointer("", priority_class_label)))};
+      return {reading_of(label, field, key,
+                         source.subject.submitted_pointer(label_pointer("", priority_class_label)))};
     } else {
-      readings.push_back(reading_of(object.at(set.spec_pointer())["priorityClassName"], field, key, spec + "/priorityClassName"));
+      readings.push_back(reading_of(object.at(set.spec_pointer())["priorityClassName"], field, key,
+                                    spec + "/priorityClassName"));
     }
   }
   return readings;
@@ -147,18 +161,23 @@ Strings in_each_template(const Subject& subject, Node object, std::string_view p
 
 }  // namespace
 
-bool is_wall_time(Field field) { return field == Field::wall_time || field == Field::pod_wall_time || field == Field::max_exec_time; }
+bool is_wall_time(Field field) {
+  return field == Field::wall_time || field == Field::pod_wall_time || field == Field::max_exec_time;
+}
 bool is_duration(Field field) { return is_wall_time(field) || field == Field::ttl; }
 
 bool is_resource(Field field) {
-  return field == Field::total || field == Field::per_pod || field == Field::per_container || field == Field::per_container_limit;
+  return field == Field::total || field == Field::per_pod || field == Field::per_container ||
+         field == Field::per_container_limit;
 }
 
 Usage usage_of(Field field) {
-  return field == Field::labels || field == Field::pod_labels || field == Field::node_selector ? Usage::label : Usage::text;
+  return field == Field::labels || field == Field::pod_labels || field == Field::node_selector ? Usage::label
+                                                                                               : Usage::text;
 }
 
-std::optional<Strings> field_pointers(const Subject& subject, Node object, Field field, const std::string& key) {
+std::optional<Strings> field_pointers(const Subject& subject, Node object, Field field,
+                                      const std::string& key) {
   const auto of_kind = [object](const std::string& pattern) {
     return pattern.empty() ? std::nullopt : std::optional(expand_pointer(object, pattern));
   };
@@ -167,8 +186,9 @@ std::optional<Strings> field_pointers(const Subject& subject, Node object, Field
   }
   switch (field) {
     case Field::wall_time:
-      return subject.kind.wall_time.empty() && subject.policy.kueue.on ? Strings{label_pointer("", max_exec_time_label)}
-                                                                       : of_kind(subject.kind.wall_time);
+      return subject.kind.wall_time.empty() && subject.policy.kueue.on
+                 ? Strings{label_pointer("", max_exec_time_label)}
+                 : of_kind(subject.kind.wall_time);
     case Field::retries: return of_kind(subject.kind.retries);
     case Field::ttl: return of_kind(subject.kind.ttl);
     case Field::pod_wall_time: return in_each_template(subject, object, "/spec/activeDeadlineSeconds");
@@ -176,7 +196,8 @@ std::optional<Strings> field_pointers(const Subject& subject, Node object, Field
     case Field::labels: return Strings{label_pointer("", key)};
     case Field::annotations: return Strings{annotation_pointer("", key)};
     case Field::pod_labels: return in_each_template(subject, object, label_pointer("", key));
-    case Field::node_selector: return in_each_template(subject, object, child_pointer("/spec/nodeSelector", key));
+    case Field::node_selector:
+      return in_each_template(subject, object, child_pointer("/spec/nodeSelector", key));
     case Field::pod_field: return in_each_template(subject, object, key);
     case Field::field: return subject.origin == Origin::person ? of_kind(key) : std::nullopt;
     case Field::priority_class:
@@ -199,11 +220,14 @@ std::optional<Readings> read_field(const FieldSource& source, Field field, const
     case Field::node_selector:
     case Field::priority_class: return read_pod_sets(source, field, key);
     case Field::kind:
-      return Readings{{.pointer = "/kind", .name = "the kind", .written = true, .text = subject.identity.submitted_kind}};
+      return Readings{
+          {.pointer = "/kind", .name = "the kind", .written = true, .text = subject.identity.submitted_kind}};
     case Field::pods:
-      return Readings{amount_reading({{"", Quantity::whole(workload.pods)}}, "", subject.submitted_pointer("/spec/parallelism"), "the number of pods")};
+      return Readings{amount_reading({{"", Quantity::whole(workload.pods)}}, "",
+                                     subject.submitted_pointer("/spec/parallelism"), "the number of pods")};
     case Field::total:
-      return Readings{amount_reading(workload.total, key, size_pointer(subject, workload), "the total " + key)};
+      return Readings{
+          amount_reading(workload.total, key, size_pointer(subject, workload), "the total " + key)};
     default: break;
   }
   const auto pointers = field_pointers(subject, workload.object, field, key);
@@ -212,7 +236,8 @@ std::optional<Readings> read_field(const FieldSource& source, Field field, const
   }
   Readings readings;
   for (const std::string& pointer : *pointers) {
-    readings.push_back(reading_of(workload.object.at(pointer), field, key, subject.submitted_pointer(pointer)));
+    readings.push_back(
+        reading_of(workload.object.at(pointer), field, key, subject.submitted_pointer(pointer)));
   }
   return readings;
 }

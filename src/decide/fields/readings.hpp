@@ -30,7 +30,8 @@ struct FieldSource {
 };
 
 // Nothing if the kind lacks the field.
-std::optional<std::vector<Reading>> read_field(const FieldSource& source, Field field, const std::string& key);
+std::optional<std::vector<Reading>> read_field(const FieldSource& source, Field field,
+                                               const std::string& key);
 
 bool is_duration(Field field);
 bool is_wall_time(Field field);
@@ -39,6 +40,7 @@ Usage usage_of(Field field);
 
 // The pointers into the workload at which a field that is one value of the object stands.
 // Nothing if the kind lacks it.
-std::optional<Strings> field_pointers(const Subject& subject, Node object, Field field, const std::string& key);
+std::optional<Strings> field_pointers(const Subject& subject, Node object, Field field,
+                                      const std::string& key);
 
 }  // namespace queuegate

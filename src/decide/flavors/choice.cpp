@@ -19,7 +19,9 @@ enum class Fit : std::uint8_t { now, after_kueue, after_limits, never };
 class Chooser {
  public:
   explicit Chooser(const FlavorRequest& request)
-      : request_(request), subject_(request.subject), slots_(slots_of(request.subject, request.queue, request.workload)) {
+      : request_(request),
+        subject_(request.subject),
+        slots_(slots_of(request.subject, request.queue, request.workload)) {
     chosen_.names.resize(request.workload.pod_sets.size());
   }
 
@@ -28,7 +30,8 @@ class Chooser {
     if (has_error(chosen_.findings)) {
       return std::move(chosen_);
     }
-    std::ranges::transform(slots_, std::back_inserter(injects_), [this](const Slot& slot) { return injects(slot); });
+    std::ranges::transform(slots_, std::back_inserter(injects_),
+                           [this](const Slot& slot) { return injects(slot); });
     const Combination best = search();
     chosen_.names = names_of(best);
     report_kueue(best);
@@ -41,7 +44,8 @@ class Chooser {
     const auto names_it = [&flavor](const std::vector<Limit>& limits) {
       return std::ranges::find(limits, flavor.name, &Limit::flavor) != limits.end();
     };
-    return names_it(request_.queue.spec->limits) || std::ranges::any_of(subject_.policy.rules, [&](const Rule& rule) {
+    return names_it(request_.queue.spec->limits) ||
+           std::ranges::any_of(subject_.policy.rules, [&](const Rule& rule) {
              return names_it(rule.limits) && rule_covers(rule, request_.facts);
            });
   }
@@ -70,7 +74,9 @@ class Chooser {
   void keep_suitable(Slot& slot) {
     const PodSet& set = request_.workload.pod_sets[slot.pod_set];
     if (slot.pod_set < request_.settled.size()) {
-      const auto is_settled = [&](const Flavor* flavor) { return contains(request_.settled[slot.pod_set], flavor->name); };
+      const auto is_settled = [&](const Flavor* flavor) {
+        return contains(request_.settled[slot.pod_set], flavor->name);
+      };
       if (const auto found = std::ranges::find_if(slot.flavors, is_settled); found != slot.flavors.end()) {
         slot.flavors = std::vector<const Flavor*>(1, *found);
       }
@@ -88,7 +94,8 @@ class Chooser {
     }
     // Kueue runs a Job on a flavor that is silent on its selector, so that is no ground to refuse one
     // that was submitted to this queue. A route still looks for a better destination.
-    if (suitable.empty() && slot.group != nullptr && (request_.facts.routed_from.empty() || !is_offered_only_elsewhere(slot))) {
+    if (suitable.empty() && slot.group != nullptr &&
+        (request_.facts.routed_from.empty() || !is_offered_only_elsewhere(slot))) {
       suitable = std::move(only_silent);
     }
     if (suitable.empty()) {
@@ -99,15 +106,15 @@ class Chooser {
 
   [[nodiscard]] bool is_offered_only_elsewhere(const Slot& slot) const {
     const NodeDemands& demands = request_.workload.pod_sets[slot.pod_set].demands;
-    return std::ranges::none_of(flavors_in_reach(subject_.policy, request_.queue, subject_.variables()), [&](const Flavor* flavor) {
-      return silence_objections(*flavor, demands, request_.reach).empty();
-    });
+    return std::ranges::none_of(
+        flavors_in_reach(subject_.policy, request_.queue, subject_.variables()),
+        [&](const Flavor* flavor) { return silence_objections(*flavor, demands, request_.reach).empty(); });
   }
 
   [[nodiscard]] bool injects(const Slot& slot) const {
     const FlavorChoice usual = slot.group == nullptr ? FlavorChoice::first : FlavorChoice::any;
-    return request_.queue.spec->flavor_choice.value_or(usual) == FlavorChoice::first || slot.flavors.size() == 1 ||
-           std::ranges::any_of(slot.flavors, [this](const Flavor* flavor) {
+    return request_.queue.spec->flavor_choice.value_or(usual) == FlavorChoice::first ||
+           slot.flavors.size() == 1 || std::ranges::any_of(slot.flavors, [this](const Flavor* flavor) {
              return flavor->exclusive || is_limited(*flavor) || is_priced_apart(*flavor);
            });
   }
@@ -139,12 +146,15 @@ class Chooser {
     const KueueDraw draw = draw_of(combination);
     bool never = !draw.shortages(Horizon::ever).empty();
     for (std::size_t index = 0; index < slots_.size() && slots_.size() > 1; ++index) {
-      never = never || !limit_objections(subject_.policy, *slots_[index].flavors[combination[index]], facts).empty();
+      never = never ||
+              !limit_objections(subject_.policy, *slots_[index].flavors[combination[index]], facts).empty();
     }
     if (never || request_.ledger == nullptr) {
       return never ? Fit::never : Fit::now;
     }
-    const auto on_flavor = [](const Excess& excess) { return excess.charge.enforced() && !excess.charge.limit->flavor.empty(); };
+    const auto on_flavor = [](const Excess& excess) {
+      return excess.charge.enforced() && !excess.charge.limit->flavor.empty();
+    };
     const Assessment assessment = request_.ledger->assess(facts);
     if (std::ranges::any_of(assessment.excesses, on_flavor)) {
       return Fit::after_limits;
@@ -186,9 +196,7 @@ class Chooser {
   void report_kueue(const Combination& best) {
     const KueueDraw draw = draw_of(best);
     const auto report = [&](const Objections& objections, Finding finding) {
-      Strings reasons;
-      std::ranges::transform(objections, std::back_inserter(reasons), &Objection::reason);
-      finding.message += join(reasons, "; ");
+      finding.message += reasons_of(objections);
       finding.pointer = size_pointer(subject_, request_.workload);
       finding.source = objections.front().source;
       chosen_.findings.push_back(std::move(finding));
@@ -197,8 +205,12 @@ class Chooser {
       report(never, {.code = Code::never_fits,
                      .message = fmt::format("the pods of {} are too many together: ", subject_.noun()),
                      .fix = "ask for fewer or smaller pods"});
-    } else if (const Objections now = request_.ledger == nullptr ? Objections() : draw.shortages(Horizon::now); !now.empty()) {
-      report(now, {.code = Code::queued, .severity = Severity::warning, .message = fmt::format("Kueue will queue {}: ", subject_.noun())});
+    } else if (const Objections now =
+                   request_.ledger == nullptr ? Objections() : draw.shortages(Horizon::now);
+               !now.empty()) {
+      report(now, {.code = Code::queued,
+                   .severity = Severity::warning,
+                   .message = fmt::format("Kueue will queue {}: ", subject_.noun())});
     }
   }
 

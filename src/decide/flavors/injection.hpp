@@ -12,7 +12,8 @@ namespace queuegate {
 std::vector<LabelRequirement> exclusions_for(const Policy& policy, const Strings& flavors);
 
 // Gives a pod spec the flavors' labels and tolerations, and the exclusions.
-void inject_flavors(const Policy& policy, const Strings& flavors, const std::string& spec_pointer, Draft& draft);
+void inject_flavors(const Policy& policy, const Strings& flavors, const std::string& spec_pointer,
+                    Draft& draft);
 
 // The same, on demands that were read already.
 NodeDemands with_flavor(const Policy& policy, const Flavor& flavor, NodeDemands demands);

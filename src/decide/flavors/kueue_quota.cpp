@@ -22,17 +22,21 @@ Objections KueueDraw::shortages(Horizon horizon) const {
     const ClusterQueue& queue = *queue_.cluster_queue;
     for (const auto& [resource, amount] : amounts) {
       const auto most = kueue.most_ever(queue, flavor, resource);
-      const auto room = horizon == Horizon::ever ? most : kueue.free_now(queue, flavor, resource, subject_.cluster);
+      const auto room =
+          horizon == Horizon::ever ? most : kueue.free_now(queue, flavor, resource, subject_.cluster);
       if (!room || amount <= *room) {
         continue;
       }
       const auto text = [&resource](Quantity quantity) { return quantity.str(resource); };
       std::string reason =
           horizon == Horizon::ever
-              ? fmt::format("{} {} is more than the {} that ClusterQueue {} can ever give", text(amount), resource, text(*room), queue.name)
-              : fmt::format("it needs {} {} on flavor {}, where ClusterQueue {} has {} of {} in use and {} free", text(amount), resource,
-                            flavor, queue.name, text(subject_.cluster.kueue_usage(queue.name, flavor).get(resource)),
-                            text(most.value_or(*room)), text(std::max(*room, Quantity())));
+              ? fmt::format("{} {} is more than the {} that ClusterQueue {} can ever give", text(amount),
+                            resource, text(*room), queue.name)
+              : fmt::format(
+                    "it needs {} {} on flavor {}, where ClusterQueue {} has {} of {} in use and {} free",
+                    text(amount), resource, flavor, queue.name,
+                    text(subject_.cluster.kueue_usage(queue.name, flavor).get(resource)),
+                    text(most.value_or(*room)), text(std::max(*room, Quantity())));
       objections.push_back({.about_size = true, .reason = std::move(reason), .source = queue.source});
     }
   }

@@ -53,15 +53,21 @@ std::vector<Slot> slots_of(const Subject& subject, const QueueRef& queue, const 
     if (!set.has_template || subject.identity.submitted_kind == "DaemonSet") {
       continue;
     }
-    const Resources request = queue.cluster_queue == nullptr ? Resources() : kueue_request(subject, workload, set);
+    const Resources request =
+        queue.cluster_queue == nullptr ? Resources() : kueue_request(subject, workload, set);
     Strings own = queue.spec->flavors;
-    for (const ResourceGroup& group : queue.cluster_queue == nullptr ? no_groups : queue.cluster_queue->groups) {
+    for (const ResourceGroup& group :
+         queue.cluster_queue == nullptr ? no_groups : queue.cluster_queue->groups) {
       // A Queue's own list narrows and orders the group's.
       Strings names;
-      std::ranges::copy_if(own, std::back_inserter(names), [&group](const std::string& name) { return contains(group.flavors, name); });
+      std::ranges::copy_if(own, std::back_inserter(names),
+                           [&group](const std::string& name) { return contains(group.flavors, name); });
       std::erase_if(own, [&names](const std::string& name) { return contains(names, name); });
-      if (std::ranges::any_of(group.covered, [&request](const std::string& resource) { return request.has(resource); })) {
-        slots.push_back({.pod_set = index, .flavors = resolve_flavors(subject.policy, names.empty() ? group.flavors : names), .group = &group});
+      if (std::ranges::any_of(group.covered,
+                              [&request](const std::string& resource) { return request.has(resource); })) {
+        slots.push_back({.pod_set = index,
+                         .flavors = resolve_flavors(subject.policy, names.empty() ? group.flavors : names),
+                         .group = &group});
       }
     }
     slots.push_back({.pod_set = index, .flavors = resolve_flavors(subject.policy, own)});
@@ -70,7 +76,8 @@ std::vector<Slot> slots_of(const Subject& subject, const QueueRef& queue, const 
   return slots;
 }
 
-std::vector<const Flavor*> flavors_in_reach(const Policy& policy, const QueueRef& queue, const Variables& variables) {
+std::vector<const Flavor*> flavors_in_reach(const Policy& policy, const QueueRef& queue,
+                                            const Variables& variables) {
   Strings visited;
   std::vector<const Flavor*> flavors;
   collect_reach(policy, queue, variables, visited, flavors);
@@ -91,7 +98,8 @@ Resources kueue_request(const Subject& subject, const Workload& workload, const 
   }
   per_pod.set(pods_resource, Quantity::whole(1));
   const auto fewest = parse_integer(annotation_of(workload.object, "kueue.x-k8s.io/job-min-parallelism"));
-  return per_pod.times(subject.kind.is_job() && fewest && *fewest > 0 ? std::min(*fewest, set.count) : set.count);
+  return per_pod.times(subject.kind.is_job() && fewest && *fewest > 0 ? std::min(*fewest, set.count)
+                                                                      : set.count);
 }
 
 }  // namespace queuegate

@@ -20,7 +20,8 @@ struct Slot {
 std::vector<Slot> slots_of(const Subject& subject, const QueueRef& queue, const Workload& workload);
 
 // The flavors of a queue and of all that it routes to.
-std::vector<const Flavor*> flavors_in_reach(const Policy& policy, const QueueRef& queue, const Variables& variables);
+std::vector<const Flavor*> flavors_in_reach(const Policy& policy, const QueueRef& queue,
+                                            const Variables& variables);
 
 // What Kueue would need for a pod set: the least that it may admit, by its own arithmetic.
 Resources kueue_request(const Subject& subject, const Workload& workload, const PodSet& set);

@@ -15,11 +15,13 @@ struct Objection {
   Position source;
 };
 using Objections = std::vector<Objection>;
+std::string reasons_of(const Objections& objections);
 
 // Its labels, its taints and its largest pod.
 Objections node_objections(const Flavor& flavor, const NodeDemands& demands, const Resources& per_pod);
 // A flavor in reach has a value that the pods ask for, and this one is silent on that key.
-Objections silence_objections(const Flavor& flavor, const NodeDemands& demands, const std::vector<const Flavor*>& reach);
+Objections silence_objections(const Flavor& flavor, const NodeDemands& demands,
+                              const std::vector<const Flavor*>& reach);
 // The limits on the flavor that could never hold the workload, which is on that flavor already.
 Objections limit_objections(const Policy& policy, const Flavor& flavor, const Facts& facts);
 
@@ -28,6 +30,7 @@ Finding no_flavor_finding(const Subject& subject, const QueueRef& queue, const P
                           const std::vector<Objections>& objections);
 
 // For each key that the pods ask a value of, that some flavor sets, and that all of these leave open.
-Findings silent_flavor_warnings(const Subject& subject, const PodSet& set, const std::vector<const Flavor*>& flavors);
+Findings silent_flavor_warnings(const Subject& subject, const PodSet& set,
+                                const std::vector<const Flavor*>& flavors);
 
 }  // namespace queuegate
