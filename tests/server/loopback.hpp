@@ -63,7 +63,8 @@ class TestClient {
 
   // Status 0 if no answer came.
   Reply post(std::string_view target, std::string_view body) {
-    return try_call({.method = "POST", .target = target, .body = body}).value_or(Reply{.status = Status{}});
+    return try_call({.method = "POST", .target = target, .body = body})
+        .value_or(Reply{.status = static_cast<Status>(0)});
   }
 
   bool write(std::string_view bytes) { return connection_.write(bytes); }
