@@ -35,6 +35,8 @@ simdjson = dependency('simdjson', include_type: 'system')
 threads = dependency('threads')
 yaml = dependency('yaml-cpp', include_type: 'system')
 
+fs = import('fs')
+
 
 
 # In the order of docs/architecture.md: a module uses only those before it.

@@ -48,83 +48,6 @@ std::string_view take_token(std::string_view& pointer, std::string& unescaped) {
   return unescaped;
 }
 
-std::string library_dump(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
-
-// nlohmann decodes each byte as UTF-8. Nearly all our text is printable ASCII, which needs none of that.
-void write_string(const std::string& string, std::string& text) {
-  if (!std::ranges::all_of(string, [](char letter) { return letter >= ' ' && letter <= '~'; })) {
-    text += library_dump(string, -1);
-    return;
-  }
-  text += '"';
-  auto from = string.begin();
-  for (auto at = from; at != string.end(); ++at) {
-    if (*at == '"' || *at == '\\') {
-      text.append(std::exchange(from, at), at) += '\\';
-    }
-  }
-  text.append(from, string.end()) += '"';
-}
-
-void write_compact(const Json& json, std::string& text) {
-  if (const auto* string = json.get_ptr<const Json::string_t*>()) {
-    write_string(*string, text);
-  } else if (!json.is_structured() || json.empty()) {
-    text += library_dump(json, -1);
-  } else {
-    text += json.is_object() ? '{' : '[';
-    for (auto item = json.begin(); item != json.end(); ++item) {
-      if (json.is_object()) {
-        write_string(item.key(), text);
-        text += ':';
-      }
-      write_compact(*item, text);
-      text += ',';
-    }
-    text.back() = json.is_object() ? '}' : ']';
-  }
-}
-
-void add_operation(Json& patch, const char* operation, std::string path, const Json* value) {
-  Json& entry = patch.emplace_back(Json::object());
-  entry["op"] = operation;
-  entry["path"] = std::move(path);
-  if (value != nullptr) {
-    entry["value"] = *value;
-  }
-}
-
-// nlohmann's own diff builds a path for every node; this one only for those that differ.
-void diff(const Json& from, const Json& to, const std::string& path, Json& patch) {
-  if (from.is_object() && to.is_object()) {
-    for (const auto& [key, value] : from.get_ref<const Json::object_t&>()) {
-      if (!to.contains(key)) {
-        add_operation(patch, "remove", child_pointer(path, key), nullptr);
-      }
-    }
-    for (const auto& [key, value] : to.get_ref<const Json::object_t&>()) {
-      const auto before = from.find(key);
-      if (before == from.end()) {
-        add_operation(patch, "add", child_pointer(path, key), &value);
-      } else if (*before != value) {
-        diff(*before, value, child_pointer(path, key), patch);
-      }
-    }
-  } else if (from.is_array() && to.is_array() && from.size() <= to.size()) {
-    for (std::size_t index = 0; index < to.size(); ++index) {
-      if (index >= from.size()) {
-        add_operation(patch, "add", path + "/-", &to[index]);
-      } else if (from[index] != to[index]) {
-        diff(from[index], to[index], path + "/" + std::to_string(index), patch);
-      }
-    }
-  } else if (from != to) {
-    add_operation(patch, "replace", path, &to);
-  }
-}
-
 }  // namespace
 
 bool Node::exists() const { return json_ != nullptr && !json_->is_null(); }
@@ -223,15 +146,6 @@ std::vector<std::pair<std::string_view, Node>> Node::members() const {
     }
   }
   return members;
-}
-
-std::string Node::dump(int indent) const {
-  if (json_ == nullptr || indent >= 0) {
-    return json_ == nullptr ? "null" : library_dump(*json_, indent);
-  }
-  std::string text;
-  write_compact(*json_, text);
-  return text;
 }
 
 bool Node::operator==(const Node& other) const {
@@ -345,13 +259,6 @@ bool Value::erase(std::string_view pointer) {
 Value Value::take(std::string_view pointer) {
   Json* found = mutable_at(*this, pointer);
   return found == nullptr ? Value() : adopt(std::exchange(*found, nullptr));
-}
-
-Value json_patch(Node from, Node to) {
-  const Json null;
-  Json patch = Json::array();
-  diff(from.exists() ? *from.raw() : null, to.exists() ? *to.raw() : null, "", patch);
-  return Value::adopt(std::move(patch));
 }
 
 }  // namespace queuegate

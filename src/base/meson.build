@@ -1,7 +1,7 @@
 # On its own, because the two JSON libraries are slow to compile.
 json_lib = static_library(
   'json',
-  files('json.cpp', 'json_parse.cpp'),
+  files('json.cpp', 'json_dump.cpp', 'json_parse.cpp', 'json_patch.cpp'),
   include_directories: headers,
   cpp_args: strict,
   dependencies: [json, simdjson],
