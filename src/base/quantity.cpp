@@ -27,12 +27,17 @@ std::optional<std::int64_t> decimal_power(std::string_view suffix) {
   return power ? std::optional<std::int64_t>(static_cast<std::int32_t>(*power)) : std::nullopt;
 }
 
+std::string digits_of(Int128 number) {
+  const auto narrow = static_cast<std::int64_t>(number);
+  return narrow == number ? std::to_string(narrow) : fmt::format("{}", number);
+}
+
 std::string with_suffix(Int128 units, int step, const std::array<std::string_view, 7>& suffixes) {
   std::size_t index = 0;
   for (; units != 0 && units % step == 0 && index + 1 < suffixes.size(); ++index) {
     units /= step;
   }
-  return fmt::format("{}{}", units, suffixes.at(index));
+  return digits_of(units).append(suffixes.at(index));
 }
 
 }  // namespace
@@ -71,10 +76,10 @@ Quantity Quantity::times(std::int64_t count) const {
 
 std::string Quantity::str(std::string_view resource) const {
   if (!is_whole()) {
-    return fmt::format("{}m", milli_);
+    return digits_of(milli_) + "m";
   }
   if (!counted_in_bytes(resource)) {
-    return fmt::format("{}", milli_ / 1000);
+    return digits_of(milli_ / 1000);
   }
   std::string binary = with_suffix(milli_ / 1000, 1024, binary_suffixes);
   std::string decimal = with_suffix(milli_ / 1000, 1000, decimal_suffixes);

@@ -3,6 +3,19 @@
 #include <algorithm>
 
 namespace queuegate {
+namespace {
+
+// In the usual few entries a scan is quicker, since most names differ in length.
+template <typename Entries>
+auto find_entry(Entries& entries, std::string_view name) {
+  if (entries.size() <= 8) {
+    return std::ranges::find(entries, name, &Resources::Entry::name);
+  }
+  const auto place = std::ranges::lower_bound(entries, name, std::less<>{}, &Resources::Entry::name);
+  return place != entries.end() && place->name == name ? place : entries.end();
+}
+
+}  // namespace
 
 Resources::Resources(std::initializer_list<Entry> entries) {
   for (const Entry& entry : entries) {
@@ -11,25 +24,20 @@ Resources::Resources(std::initializer_list<Entry> entries) {
 }
 
 Quantity& Resources::slot(std::string_view name) {
-  auto place = std::ranges::lower_bound(entries_, name, std::less<>{}, &Entry::name);
-  if (entries_.capacity() == 0) {
-    // CPU, memory and a GPU, in one allocation.
-    entries_.reserve(3);
-    place = entries_.begin();
+  if (const auto found = find_entry(entries_, name); found != entries_.end()) {
+    return found->amount;
   }
-  if (place == entries_.end() || place->name != name) {
-    place = entries_.insert(place, {.name = std::string(name)});
-  }
-  return place->amount;
+  // CPU, memory and a GPU, in one allocation.
+  entries_.reserve(3);
+  const auto place = std::ranges::lower_bound(entries_, name, std::less<>{}, &Entry::name);
+  return entries_.insert(place, {.name = std::string(name)})->amount;
 }
 
-bool Resources::has(std::string_view name) const {
-  return std::ranges::binary_search(entries_, name, std::less<>{}, &Entry::name);
-}
+bool Resources::has(std::string_view name) const { return find_entry(entries_, name) != entries_.end(); }
 
 Quantity Resources::get(std::string_view name) const {
-  const auto place = std::ranges::lower_bound(entries_, name, std::less<>{}, &Entry::name);
-  return place != entries_.end() && place->name == name ? place->amount : Quantity();
+  const auto found = find_entry(entries_, name);
+  return found == entries_.end() ? Quantity() : found->amount;
 }
 
 void Resources::set(std::string_view name, Quantity amount) { slot(name) = amount; }

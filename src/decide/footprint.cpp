@@ -71,7 +71,7 @@ std::vector<const Rule*> rules_met_before_edits(const Subject& subject, Node obj
   submitted.undo(read_edits(object));
   Subject as_submitted = subject;
   as_submitted.stage = Stage::submitted;
-  return rules_met({.subject = as_submitted, .workload = as_submitted.read(submitted.node())});
+  return rules_met(as_submitted, submitted.node());
 }
 
 std::vector<const Rule*> rules_covering(const std::vector<const Rule*>& met, const Facts& facts) {

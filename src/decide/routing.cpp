@@ -31,8 +31,7 @@ class Router {
       return {.findings = {name.empty() ? queue_missing_finding(subject_)
                                         : queue_unknown_finding(subject_, name)}};
     }
-    submitted_ = subject_.read(draft_.node());
-    met_ = rules_met({.subject = subject_, .workload = submitted_});
+    met_ = rules_met(subject_, draft_.node());
     reach_ = flavors_in_reach(subject_.policy, *queue, subject_.variables());
     return enter(*queue, check_route_only(subject_, *queue));
   }
@@ -166,7 +165,7 @@ class Router {
     append(findings, apply_rules(subject_, rules, draft_));
     draft_.set(label_pointer("", queue_label), queue.name);
 
-    Workload edited = draft_.edits().empty() ? submitted_ : subject_.read(draft_.node());
+    Workload edited = subject_.read(draft_.node());
     read_footprint(subject_, edited, facts);
     decide_on_hold(queue, facts);
     const std::vector<NodeDemands> own_demands = give_flavors(queue, edited, facts, findings);
@@ -197,7 +196,7 @@ class Router {
   const Routing& routing_;
   const Subject& subject_;
   Draft& draft_;
-  Workload submitted_;
+
   std::vector<const Rule*> met_;
   std::vector<const Flavor*> reach_;
   Strings path_;

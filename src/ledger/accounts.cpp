@@ -112,16 +112,17 @@ SpendAccount& Accounts::spend_account(const std::string& budget, const std::stri
   return place->second;
 }
 
-void Accounts::post(const Entry& entry, int sign) {
+void Accounts::post(const Entry& entry, int sign) { post(Posting(*policy_, &entry), sign); }
+
+void Accounts::post(const Posting& posting, int sign) {
   const auto book = [sign](Resources& total, const Resources& part) {
     sign > 0 ? total += part : total -= part;
   };
-  Posting posting(*policy_, &entry);
-  for (Posting::OnLimit& on : posting.limits) {
+  for (const Posting::OnLimit& on : posting.limits) {
     const auto [place, added] = limits_.try_emplace(on.charge.account);
     LimitAccount& account = place->second;
     if (added) {
-      account.charge = std::move(on.charge);
+      account.charge = on.charge;
     }
     book(account.totals.used, on.totals.used);
     book(account.totals.firm, on.totals.firm);
@@ -146,9 +147,21 @@ void Accounts::post(const Entry& entry, int sign) {
 }
 
 Assessment Accounts::assess(const Facts& facts, const Entry* own) {
+  return assess(facts, own, Posting(*policy_, own));
+}
+
+Assessment Accounts::assess_posted(const Facts& facts, const Entry* own) {
+  const Posting own_posting(*policy_, own);
+  post(own_posting, -1);
+  Assessment assessment = assess(facts, own, own_posting);
+  post(own_posting, 1);
+  return assessment;
+}
+
+Assessment Accounts::assess(const Facts& facts, const Entry* own, const Posting& own_posting) {
   Assessment assessment{.policy = policy_};
   const Charges charges = charges_of(*policy_, facts);
-  const Posting own_posting(*policy_, charges.limits.empty() ? nullptr : own);
+
   for (const Charge& charge : charges.limits) {
     assess_limit(charge, facts, own_posting, assessment);
   }

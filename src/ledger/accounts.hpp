@@ -34,6 +34,8 @@ class Accounts {
 
   // Against the posted entries, of which `own` must not be one.
   Assessment assess(const Facts& facts, const Entry* own);
+  // The same, where `own` is posted.
+  Assessment assess_posted(const Facts& facts, const Entry* own);
 
   [[nodiscard]] std::optional<Run> run_of(const Facts& facts) const;
   void restore(const std::vector<SpendCheckpoint>& checkpoints, const std::vector<Run>& runs);
@@ -59,6 +61,8 @@ class Accounts {
   };
   class Posting;
 
+  void post(const Posting& posting, int sign);
+  Assessment assess(const Facts& facts, const Entry* own, const Posting& own_posting);
   SpendAccount& spend_account(const std::string& budget, const std::string& subject);
   void assess_limit(const Charge& charge, const Facts& facts, const Posting& own,
                     Assessment& assessment) const;

@@ -29,16 +29,7 @@ class Ledger::Books {
 
   [[nodiscard]] bool ready() const { return current && clock.steady() < deadline; }
 
-  Assessment assess(const Facts& facts) {
-    const Entry* own = entries.find(facts.key());
-    if (own == nullptr) {
-      return accounts.assess(facts, nullptr);
-    }
-    accounts.post(*own, -1);
-    Assessment assessment = accounts.assess(facts, own);
-    accounts.post(*own, 1);
-    return assessment;
-  }
+  Assessment assess(const Facts& facts) { return accounts.assess_posted(facts, entries.find(facts.key())); }
 
   Reserved reserve(Claim claim, bool is_release) {
     Reserved reserved;

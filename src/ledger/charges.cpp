@@ -78,7 +78,7 @@ class ChargeList {
     }
   }
 
-  void add(const std::vector<Limit>& limits, const Rule* rule, std::string_view account_prefix) {
+  void add(const std::vector<Limit>& limits, const Rule* rule, const std::string& account_prefix) {
     for (const Limit& limit : limits) {
       for (std::string& subject : subjects_of(limit, facts_)) {
         if (!limit.name.empty() && !pattern_covers(limit.name, subject, facts_)) {
@@ -90,7 +90,7 @@ class ChargeList {
                       .max = max_for(limit, limits, subject, facts_)};
         charge.amount = amount_of(charge.max, limit.flavor);
         if (!charge.amount.empty()) {
-          charge.account = fmt::format("{}/{}/{}", account_prefix, &limit - limits.data(), subject);
+          charge.account = account_prefix + "/" + std::to_string(&limit - limits.data()) + "/" + subject;
           charge.subject = std::move(subject);
           charges_.limits.push_back(std::move(charge));
         }
@@ -191,7 +191,7 @@ Charges charges_of(const Policy& policy, const Facts& facts) {
   ChargeList list(policy, facts, charges);
   if (charges.queue) {
     const Queue& queue = *charges.queue->spec;
-    list.add(queue.limits, nullptr, fmt::format("queue/{}/{}", queue.id, facts.queue));
+    list.add(queue.limits, nullptr, "queue/" + std::to_string(queue.id) + "/" + facts.queue);
     charges.bill = bill_of(policy, queue, facts, list);
   }
   for (const Rule& rule : policy.rules) {

@@ -54,9 +54,13 @@ bool meets(const FieldSource& source, const Conditions& conditions) {
   });
 }
 
-std::vector<const Rule*> rules_met(const FieldSource& source) {
+std::vector<const Rule*> rules_met(const Subject& subject, Node submitted) {
+  const bool has_conditions =
+      !std::ranges::all_of(subject.policy.rules, [](const Rule& rule) { return rule.when.empty(); });
+  const Workload workload = has_conditions ? subject.read(submitted) : Workload();
+  const FieldSource source{.subject = subject, .workload = workload};
   std::vector<const Rule*> rules;
-  for (const Rule& rule : source.subject.policy.rules) {
+  for (const Rule& rule : subject.policy.rules) {
     const Strings& namespaces = rule.match.namespaces;
     // Most rules of a large site are another namespace's, and this spares testing their conditions.
     const bool elsewhere = !namespaces.empty() && !any_glob_matches(namespaces, source.subject.identity.ns) &&
