@@ -83,8 +83,7 @@ std::string Quantity::str(std::string_view resource) const {
   }
   std::string binary = with_suffix(milli_ / 1000, 1024, binary_suffixes);
   std::string decimal = with_suffix(milli_ / 1000, 1000, decimal_suffixes);
-  // A binary spelling above 2^63 would be read back as less.
-  return binary.size() <= decimal.size() && milli_ <= largest_binary_milli ? binary : decimal;
+  return binary.size() <= decimal.size() ? binary : decimal;
 }
 
 bool counted_in_bytes(std::string_view resource) {

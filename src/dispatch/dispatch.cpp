@@ -9,6 +9,7 @@
 #include "candidate.hpp"
 #include "limit_rooms.hpp"
 #include "node_line.hpp"
+#include "prefetch.hpp"
 #include "queuegate/decide/facts_of.hpp"
 
 namespace queuegate::dispatch {
@@ -22,14 +23,14 @@ struct InLine {
 
 std::vector<InLine> line_of(const LedgerSnapshot& snapshot) {
   std::vector<InLine> line;
-  for (const FactsPtr& facts : snapshot.workloads) {
+  visit_prefetched(snapshot.workloads, [&](const FactsPtr& facts) {
     if (is_in_line(*facts)) {
       const auto queue = snapshot.policy->find_queue(facts->queue, {.ns = facts->ns, .user = facts->user});
       line.push_back({.facts = facts,
                       .priority = queue ? queue->spec->priority : 0,
                       .since = facts->held_since.value_or(facts->created)});
     }
-  }
+  });
   std::ranges::sort(line, [](const InLine& one, const InLine& other) {
     return std::tie(other.priority, one.since, one.facts->uid) <
            std::tie(one.priority, other.since, other.facts->uid);
@@ -46,7 +47,9 @@ class Pass {
         failed_(failed),
         limits_(snapshot),
         budgets_(snapshot),
-        nodes_(snapshot, table, earlier) {}
+        nodes_(snapshot, table, earlier) {
+    plan_.waiting.reserve(snapshot.workloads.size());
+  }
 
   void consider(const InLine& held) {
     Candidate candidate = Candidate::of(policy_, held.facts);
@@ -251,9 +254,9 @@ bool needs_nodes(const Policy& policy) {
 Plan plan_releases(const LedgerSnapshot& snapshot, const NodeTable& table, const NodePlan& earlier,
                    const FailedReleases& failed) {
   Pass pass(snapshot, table, earlier, failed);
-  for (const InLine& held : line_of(snapshot)) {
-    pass.consider(held);
-  }
+  visit_prefetched(
+      line_of(snapshot), [](const InLine& held) { return held.facts.get(); },
+      [&pass](const InLine& held) { pass.consider(held); });
   return pass.finish();
 }
 

@@ -50,6 +50,8 @@ std::vector<NodeLine::Released> NodeLine::seat_pods(const NodeTable& table) {
   std::ranges::sort(workloads, {},
                     [](const Released& one) { return std::tie(one.facts->created, one.facts->uid); });
   std::unordered_map<std::string_view, Released*> by_uid;
+  by_uid.reserve(workloads.size());
+  plan_.landings.reserve(workloads.size());
   for (Released& released : workloads) {
     by_uid.emplace(released.facts->uid, &released);
   }

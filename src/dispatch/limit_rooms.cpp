@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "prefetch.hpp"
+
 namespace queuegate::dispatch {
 
 Breadth breadth_of(const Charge& charge) {
@@ -29,9 +31,9 @@ Room& LimitRooms::occupied_room_of(const Charge& charge) {
   if (std::exchange(has_occupants_, true)) {
     return room_of(charge);
   }
-  for (const FactsPtr& workload : snapshot_.workloads) {
+  visit_prefetched(snapshot_.workloads, [this](const FactsPtr& workload) {
     if (!workload->released || workload->finished) {
-      continue;
+      return;
     }
     for (Charge& held : charges_of(*snapshot_.policy, *workload).limits) {
       if (held.waits()) {
@@ -39,7 +41,7 @@ Room& LimitRooms::occupied_room_of(const Charge& charge) {
             {.amount = std::move(held.amount), .end = end_of(*workload, snapshot_.time)});
       }
     }
-  }
+  });
   return room_of(charge);
 }
 

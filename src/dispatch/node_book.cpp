@@ -226,6 +226,7 @@ NodeTable NodeBook::table(const Ledger& ledger) const {
     }
   }
   std::unordered_set<std::string_view> owners;
+  owners.reserve(table.pods.size());
   for (const auto& pod : table.pods) {
     if (pod->owner_uid.empty() || !owners.insert(pod->owner_uid).second) {
       continue;

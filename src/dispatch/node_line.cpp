@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "node_words.hpp"
+#include "prefetch.hpp"
 
 namespace queuegate::dispatch {
 namespace {
@@ -21,9 +22,9 @@ NodeLine::NodeLine(const LedgerSnapshot& snapshot, const NodeTable& table, const
   }
   const std::vector<Released> workloads = seat_pods(table);
   rooms_.note_empty_sizes();
-  for (const Released& released : workloads) {
-    land(released);
-  }
+  visit_prefetched(
+      workloads, [](const Released& released) { return released.facts; },
+      [this](const Released& released) { land(released); });
 }
 
 Asks NodeLine::asks_of(const Facts& facts) {

@@ -203,7 +203,7 @@ Charges charges_of(const Policy& policy, const Facts& facts) {
 }
 
 Strings flavors_of(const Policy& policy, const QueueRef& queue, const PodGroup& pods) {
-  if (!pods.flavors.empty()) {
+  if (!pods.flavors.empty() || queue.spec->flavors.empty()) {
     return pods.flavors;
   }
   const Flavor* best = nullptr;
