@@ -27,17 +27,26 @@ std::optional<std::int64_t> decimal_power(std::string_view suffix) {
   return power ? std::optional<std::int64_t>(static_cast<std::int32_t>(*power)) : std::nullopt;
 }
 
-std::string digits_of(Int128 number) {
-  const auto narrow = static_cast<std::int64_t>(number);
-  return narrow == number ? std::to_string(narrow) : fmt::format("{}", number);
+template <int Step, typename Number>
+std::string with_suffix(Number units, const std::array<std::string_view, 7>& suffixes) {
+  std::size_t index = 0;
+  for (; units != 0 && units % Step == 0 && index + 1 < suffixes.size(); ++index) {
+    units /= Step;
+  }
+  return fmt::to_string(units).append(suffixes.at(index));
 }
 
-std::string with_suffix(Int128 units, int step, const std::array<std::string_view, 7>& suffixes) {
-  std::size_t index = 0;
-  for (; units != 0 && units % step == 0 && index + 1 < suffixes.size(); ++index) {
-    units /= step;
+template <typename Number>
+std::string spell(Number milli, bool in_bytes) {
+  if (milli % 1000 != 0) {
+    return fmt::to_string(milli) + "m";
   }
-  return digits_of(units).append(suffixes.at(index));
+  if (!in_bytes) {
+    return fmt::to_string(milli / 1000);
+  }
+  std::string binary = with_suffix<1024>(milli / 1000, binary_suffixes);
+  std::string decimal = with_suffix<1000>(milli / 1000, decimal_suffixes);
+  return binary.size() <= decimal.size() ? binary : decimal;
 }
 
 }  // namespace
@@ -75,15 +84,10 @@ Quantity Quantity::times(std::int64_t count) const {
 }
 
 std::string Quantity::str(std::string_view resource) const {
-  if (!is_whole()) {
-    return digits_of(milli_) + "m";
-  }
-  if (!counted_in_bytes(resource)) {
-    return digits_of(milli_ / 1000);
-  }
-  std::string binary = with_suffix(milli_ / 1000, 1024, binary_suffixes);
-  std::string decimal = with_suffix(milli_ / 1000, 1000, decimal_suffixes);
-  return binary.size() <= decimal.size() ? binary : decimal;
+  // Dividing 128 bits is slow, and rarely needed.
+  const auto narrow = static_cast<std::int64_t>(milli_);
+  return narrow == milli_ ? spell(narrow, counted_in_bytes(resource))
+                          : spell(milli_, counted_in_bytes(resource));
 }
 
 bool counted_in_bytes(std::string_view resource) {

@@ -1,5 +1,6 @@
 #include "limit_rooms.hpp"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <utility>
@@ -66,7 +67,7 @@ std::optional<Obstacle> LimitRooms::obstacle(const Charge& charge, std::optional
   const auto& [resource, amount] = *lack;
   const Quantity max = charge.max.get(resource);
   found.reason.message =
-      fmt::format("it needs {} {}, and {} has {} of its limit of {} in use{}{}", resource,
+      fmt::format(FMT_COMPILE("it needs {} {}, and {} has {} of its limit of {} in use{}{}"), resource,
                   amount.str(resource), charge.scope(), (max - room.free().get(resource)).str(resource),
                   max.str(resource), is_full ? "" : "; the rest is ", is_full ? "" : kept_for_another);
   return found;

@@ -1,8 +1,10 @@
 #include "queuegate/ledger/charges.hpp"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 namespace queuegate {
 namespace {
@@ -38,21 +40,22 @@ bool rule_counts(const Rule& rule, const Facts& facts) {
 }
 
 // Those without a limit's label share one account, so that leaving it off gains nothing.
-Strings subjects_of(const Limit& limit, const Facts& facts) {
+std::span<const std::string> subjects_of(const Limit& limit, const Facts& facts) {
+  static const std::string everybody;
   switch (limit.per) {
-    case Per::ns: return {facts.ns};
-    case Per::user: return {facts.user};
+    case Per::ns: return {&facts.ns, 1};
+    case Per::user: return {&facts.user, 1};
     case Per::group: return facts.groups;
     case Per::label:
       for (const auto& [key, value] : facts.labels) {
         if (key == limit.label) {
-          return {value};
+          return {&value, 1};
         }
       }
       break;
     case Per::queue: break;
   }
-  return {""};
+  return {&everybody, 1};
 }
 
 Resources max_for(const Limit& limit, const std::vector<Limit>& siblings, const std::string& subject,
@@ -72,27 +75,25 @@ Resources max_for(const Limit& limit, const std::vector<Limit>& siblings, const 
 
 class ChargeList {
  public:
-  ChargeList(const Policy& policy, const Facts& facts, Charges& charges) : facts_(facts), charges_(charges) {
-    for (const PodGroup& group : facts.pods) {
-      flavors_.push_back(charges.queue ? flavors_of(policy, *charges.queue, group) : group.flavors);
-    }
-  }
+  ChargeList(const Policy& policy, const Facts& facts, Charges& charges)
+      : policy_(policy), facts_(facts), charges_(charges) {}
 
-  void add(const std::vector<Limit>& limits, const Rule* rule, const std::string& account_prefix) {
+  // The limits of a rule, or with none those of the queue.
+  void add(const std::vector<Limit>& limits, const Rule* rule) {
     for (const Limit& limit : limits) {
-      for (std::string& subject : subjects_of(limit, facts_)) {
+      for (const std::string& subject : subjects_of(limit, facts_)) {
         if (!limit.name.empty() && !pattern_covers(limit.name, subject, facts_)) {
           continue;
         }
-        Charge charge{.limit = &limit,
-                      .rule = rule,
-                      .queue = rule == nullptr ? facts_.queue : "",
-                      .max = max_for(limit, limits, subject, facts_)};
-        charge.amount = amount_of(charge.max, limit.flavor);
-        if (!charge.amount.empty()) {
-          charge.account = account_prefix + "/" + std::to_string(&limit - limits.data()) + "/" + subject;
-          charge.subject = std::move(subject);
-          charges_.limits.push_back(std::move(charge));
+        Resources max = max_for(limit, limits, subject, facts_);
+        if (Resources amount = amount_of(max, limit.flavor); !amount.empty()) {
+          charges_.limits.push_back({.account = account_of(rule, &limit - limits.data(), subject),
+                                     .limit = &limit,
+                                     .rule = rule,
+                                     .queue = rule == nullptr ? facts_.queue : "",
+                                     .subject = subject,
+                                     .max = std::move(max),
+                                     .amount = std::move(amount)});
         }
       }
     }
@@ -100,22 +101,31 @@ class ChargeList {
 
   [[nodiscard]] Rate rate(const CostModel& model) const {
     Rate sum;
-    for (std::size_t index = 0; index < facts_.pods.size(); ++index) {
-      const PodGroup& group = facts_.pods[index];
-      sum = sum + rate_of(model, group.per_pod.times(group.count), flavors_[index]);
+    for (const PodGroup& group : facts_.pods) {
+      sum = sum + rate_of(model, group.per_pod.times(group.count), flavors(group));
     }
     return sum;
   }
 
  private:
+  [[nodiscard]] Strings flavors(const PodGroup& group) const {
+    return charges_.queue ? flavors_of(policy_, *charges_.queue, group) : group.flavors;
+  }
+
+  [[nodiscard]] std::string account_of(const Rule* rule, std::ptrdiff_t limit,
+                                       const std::string& subject) const {
+    return rule == nullptr ? fmt::format(FMT_COMPILE("queue/{}/{}/{}/{}"), charges_.queue->spec->id,
+                                         facts_.queue, limit, subject)
+                           : fmt::format(FMT_COMPILE("rule/{}/{}/{}"), rule->name, limit, subject);
+  }
+
   // Empty if none of its pods is on the flavor.
   [[nodiscard]] Resources amount_of(const Resources& max, const std::string& flavor) const {
     Resources amount;
-    for (std::size_t index = 0; index < facts_.pods.size(); ++index) {
-      if (!flavor.empty() && !contains(flavors_[index], flavor)) {
+    for (const PodGroup& group : facts_.pods) {
+      if (!flavor.empty() && !contains(flavors(group), flavor)) {
         continue;
       }
-      const PodGroup& group = facts_.pods[index];
       for (const auto& [name, most] : max) {
         const Quantity each = name == pods_resource ? Quantity::whole(1) : group.per_pod.get(name);
         amount.set(name,
@@ -125,9 +135,9 @@ class ChargeList {
     return amount;
   }
 
+  const Policy& policy_;
   const Facts& facts_;
   Charges& charges_;
-  std::vector<Strings> flavors_;
 };
 
 std::optional<Bill> bill_of(const Policy& policy, const Queue& queue, const Facts& facts,
@@ -158,7 +168,7 @@ std::string Charge::scope() const {
       break;
   }
   const std::string_view joint = rule == nullptr ? " in " : " under ";
-  return fmt::format("{}{}{}{}{}", who, who.empty() ? "" : joint,
+  return fmt::format(FMT_COMPILE("{}{}{}{}{}"), who, who.empty() ? "" : joint,
                      rule == nullptr ? "queue " + queue : "rule " + rule->name,
                      limit->flavor.empty() ? "" : " on flavor ", limit->flavor);
 }
@@ -191,19 +201,19 @@ Charges charges_of(const Policy& policy, const Facts& facts) {
   ChargeList list(policy, facts, charges);
   if (charges.queue) {
     const Queue& queue = *charges.queue->spec;
-    list.add(queue.limits, nullptr, "queue/" + std::to_string(queue.id) + "/" + facts.queue);
+    list.add(queue.limits, nullptr);
     charges.bill = bill_of(policy, queue, facts, list);
   }
   for (const Rule& rule : policy.rules) {
     if (!rule.limits.empty() && rule_counts(rule, facts)) {
-      list.add(rule.limits, &rule, "rule/" + rule.name);
+      list.add(rule.limits, &rule);
     }
   }
   return charges;
 }
 
 Strings flavors_of(const Policy& policy, const QueueRef& queue, const PodGroup& pods) {
-  if (!pods.flavors.empty() || queue.spec->flavors.empty()) {
+  if (!pods.flavors.empty()) {
     return pods.flavors;
   }
   const Flavor* best = nullptr;

@@ -18,8 +18,9 @@ TEST_CASE("growth is judged and charged, and an unrelated edit is not") {
                  "{nvidia.com/gpu: 1}}]}"));
   CHECK(cluster.update(grown.changed("/metadata/labels/bad", "x")).codes() == "requirement");
   CHECK(cluster.update(grown.changed("/metadata/labels/note", "x")).codes().empty());
-  CHECK(cluster.update(grown.changed("/spec/activeDeadlineSeconds", 30)).codes().empty());
-  CHECK(cluster.update(grown.changed("/spec/parallelism", 2)).codes().empty());
+  const Admitted shorter = cluster.update(grown.changed("/spec/activeDeadlineSeconds", 30));
+  CHECK(shorter.codes().empty());
+  CHECK(cluster.update(shorter.changed("/spec/parallelism", 2)).codes().empty());
 }
 
 TEST_CASE("a cap holds on an update too") {
