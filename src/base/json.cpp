@@ -44,7 +44,11 @@ std::string_view take_token(std::string_view& pointer, std::string& unescaped) {
   if (step.find('~') == std::string_view::npos) {
     return step.substr(1);
   }
-  unescaped = std::move(pointer_tokens(step).front());
+  unescaped = step.substr(1);
+  for (std::size_t at = unescaped.find('~'); at != std::string::npos && at + 1 < unescaped.size();
+       at = unescaped.find('~', at + 1)) {
+    unescaped.replace(at, 2, 1, unescaped[at + 1] == '1' ? '/' : '~');
+  }
   return unescaped;
 }
 
@@ -79,7 +83,11 @@ Node Node::operator[](std::string_view key) const {
     return {};
   }
   const auto& object = json_->get_ref<const Json::object_t&>();
-  const auto found = object.find(key);
+  // In a small map a scan is quicker, since most keys differ in length.
+  const auto found =
+      object.size() <= 6
+          ? std::ranges::find_if(object, [key](const auto& member) { return member.first == key; })
+          : object.find(key);
   return found == object.end() ? Node() : Node(&found->second);
 }
 

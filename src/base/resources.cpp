@@ -92,6 +92,7 @@ bool Resources::all_zero() const { return std::ranges::all_of(entries_, &Quantit
 
 std::string Resources::str() const {
   std::string text;
+  text.reserve(16 * entries_.size());
   for (const auto& [name, amount] : entries_) {
     text.append(text.empty() ? "" : ", ").append(name).append(" ").append(amount.str(name));
   }

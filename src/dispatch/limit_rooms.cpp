@@ -1,11 +1,11 @@
 #include "limit_rooms.hpp"
 
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <utility>
 
 #include "prefetch.hpp"
+#include "queuegate/base/concat.hpp"
 
 namespace queuegate::dispatch {
 
@@ -67,9 +67,9 @@ std::optional<Obstacle> LimitRooms::obstacle(const Charge& charge, std::optional
   const auto& [resource, amount] = *lack;
   const Quantity max = charge.max.get(resource);
   found.reason.message =
-      fmt::format(FMT_COMPILE("it needs {} {}, and {} has {} of its limit of {} in use{}{}"), resource,
-                  amount.str(resource), charge.scope(), (max - room.free().get(resource)).str(resource),
-                  max.str(resource), is_full ? "" : "; the rest is ", is_full ? "" : kept_for_another);
+      concat({"it needs ", resource, " ", amount.str(resource), ", and ", charge.scope(), " has ",
+              (max - room.free().get(resource)).str(resource), " of its limit of ", max.str(resource),
+              " in use", is_full ? "" : "; the rest is ", is_full ? "" : kept_for_another});
   return found;
 }
 

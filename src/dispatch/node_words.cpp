@@ -1,9 +1,9 @@
 #include "node_words.hpp"
 
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include "obstacle.hpp"
+#include "queuegate/base/concat.hpp"
 
 namespace queuegate::dispatch {
 namespace {
@@ -15,7 +15,7 @@ std::string pod_size(Resources request) {
 
 std::string suitable_nodes(std::size_t count) {
   return count == 1 ? "the 1 node that suits it"
-                    : fmt::format(FMT_COMPILE("the {} nodes that suit it"), count);
+                    : concat({"the ", std::to_string(count), " nodes that suit it"});
 }
 
 }  // namespace
@@ -32,12 +32,12 @@ Reason no_node_ever(const Resources& request, std::size_t suitable) {
 Reason no_node_now(const NodeShortage& shortage) {
   const std::string size = pod_size(shortage.request);
   const std::string nodes = suitable_nodes(shortage.suitable);
-  std::string message =
-      shortage.pods == 1 ? fmt::format(FMT_COMPILE("there is no room for its pod ({}) on {}"), size, nodes)
-                         : fmt::format(FMT_COMPILE("there is room for at most {} of its {} pods ({}) on {}"),
-                                       shortage.fitting, shortage.pods, size, nodes);
+  std::string message = shortage.pods == 1
+                            ? concat({"there is no room for its pod (", size, ") on ", nodes})
+                            : fmt::format("there is room for at most {} of its {} pods ({}) on {}",
+                                          shortage.fitting, shortage.pods, size, nodes);
   if (shortage.some_are_kept) {
-    message += fmt::format(FMT_COMPILE("; some room is {}"), kept_for_another);
+    message.append("; some room is ").append(kept_for_another);
   }
   return {.cause = Cause::nodes, .topic = "nodes", .message = std::move(message)};
 }

@@ -1,10 +1,11 @@
 #include "queuegate/ledger/charges.hpp"
 
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <span>
+
+#include "queuegate/base/concat.hpp"
 
 namespace queuegate {
 namespace {
@@ -114,9 +115,9 @@ class ChargeList {
 
   [[nodiscard]] std::string account_of(const Rule* rule, std::ptrdiff_t limit,
                                        const std::string& subject) const {
-    return rule == nullptr ? fmt::format(FMT_COMPILE("queue/{}/{}/{}/{}"), charges_.queue->spec->id,
-                                         facts_.queue, limit, subject)
-                           : fmt::format(FMT_COMPILE("rule/{}/{}/{}"), rule->name, limit, subject);
+    return rule == nullptr ? concat({"queue/", std::to_string(charges_.queue->spec->id), "/", facts_.queue,
+                                     "/", std::to_string(limit), "/", subject})
+                           : concat({"rule/", rule->name, "/", std::to_string(limit), "/", subject});
   }
 
   // Empty if none of its pods is on the flavor.
@@ -168,9 +169,9 @@ std::string Charge::scope() const {
       break;
   }
   const std::string_view joint = rule == nullptr ? " in " : " under ";
-  return fmt::format(FMT_COMPILE("{}{}{}{}{}"), who, who.empty() ? "" : joint,
-                     rule == nullptr ? "queue " + queue : "rule " + rule->name,
-                     limit->flavor.empty() ? "" : " on flavor ", limit->flavor);
+  return concat({who, who.empty() ? "" : joint, rule == nullptr ? "queue " : "rule ",
+                 rule == nullptr ? queue : rule->name, limit->flavor.empty() ? "" : " on flavor ",
+                 limit->flavor});
 }
 
 std::string Bill::scope() const {

@@ -1,5 +1,6 @@
 #include "queuegate/workload/stamps.hpp"
 
+#include "queuegate/base/concat.hpp"
 #include "queuegate/base/pointer.hpp"
 
 namespace queuegate {
@@ -23,11 +24,11 @@ std::string_view label_of(Node owner, std::string_view key) {
 }
 
 std::string annotation_pointer(std::string_view owner_pointer, std::string_view key) {
-  return child_pointer(std::string(owner_pointer) + "/metadata/annotations", key);
+  return child_pointer(concat({owner_pointer, "/metadata/annotations"}), key);
 }
 
 std::string label_pointer(std::string_view owner_pointer, std::string_view key) {
-  return child_pointer(std::string(owner_pointer) + "/metadata/labels", key);
+  return child_pointer(concat({owner_pointer, "/metadata/labels"}), key);
 }
 
 void set_annotation(Value& object, std::string_view owner_pointer, std::string_view key,

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+namespace queuegate {
+
+// In one allocation, for the texts that are made once for every workload.
+inline std::string concat(std::initializer_list<std::string_view> parts) {
+  std::size_t size = 0;
+  for (const std::string_view part : parts) {
+    size += part.size();
+  }
+  std::string text(size, '\0');
+  char* end = text.data();
+  for (const std::string_view part : parts) {
+    end += part.copy(end, part.size());
+  }
+  return text;
+}
+
+}  // namespace queuegate
