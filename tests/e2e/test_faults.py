@@ -135,16 +135,21 @@ def test_an_expired_token_is_replaced_from_its_file(cluster, namespace):
         gate.start()
         scene = Scene(cluster, proxy, gate, namespace, cluster.add_namespace(gated=False))
 
+        refused = threading.Event()
+
         def refuse_the_old_token(request):
-            return 401 if request.headers["Authorization"] == f"Bearer {expired}" else None
+            if request.headers["Authorization"] != f"Bearer {expired}":
+                return None
+            refused.set()
+            return 401
 
         proxy.meddle = refuse_the_old_token
         proxy.cut_watches()
         scene.change_the_jobs()
         scene.expect_staleness()
+        wait_for(refused.is_set, "the old token to be refused")
         token_file.write_text(cluster.service_account_token("queuegate", gate.namespace))
         wait_for(lambda: not scene.metric("ledger_stale"), "the new token to be used")
         scene.expect_the_recount()
-        assert "401" in gate.log()
         assert expired not in gate.log()
         gate.kill()

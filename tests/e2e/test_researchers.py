@@ -112,7 +112,8 @@ class TestBusyQueue:
     def test_kubectl_shows_the_queues(self, cluster, site):
         kubectl = cluster.kubectl("dave")
         table = kubectl("get", "qs", "-n", site.ours).stdout
-        assert re.search(r"gpu +Open +1 +1 +0 +nvidia.com/gpu 6/8 +94", table)
+        # Spend runs from the release, and the wall time from startTime, which may be a second later.
+        assert re.search(r"gpu +Open +1 +1 +0 +nvidia.com/gpu 6/8 +(94|93\.99)", table), table
         assert "SchedulingPaused" in table
         described = kubectl("describe", "qs", "-n", site.ours).stdout
         assert "a100" in described
