@@ -196,13 +196,6 @@ void read_qmgr_text(const TextFile& file, QmgrSite& site, Draft& draft) {
   }
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(),
-                         [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-  return lower;
-}
-
 Strings list_values(std::string_view text) {
   Strings values;
   for (const std::string& part : split(text, ',')) {

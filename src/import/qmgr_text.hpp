@@ -5,6 +5,7 @@
 
 #include "draft.hpp"
 #include "queuegate/base/finding.hpp"
+#include "queuegate/base/lower_case.hpp"
 
 namespace queuegate::importer {
 
@@ -35,7 +36,6 @@ struct QmgrSite {
 // Adds the file's objects to the site. Lines that it cannot read, and other objects, go to the draft.
 void read_qmgr_text(const TextFile& file, QmgrSite& site, Draft& draft);
 
-std::string lower_case(std::string_view text);
 // At the commas, without the blanks around them.
 Strings list_values(std::string_view text);
 
