@@ -20,7 +20,7 @@ std::unique_ptr<kube::Client> connect_to_gate(const Arguments& arguments) {
   }
   const kube::Connection cluster =
       kube::find_cluster({arguments.value("--kubeconfig"), arguments.value("--context")}).connection;
-  const std::string token = cluster.credentials ? cluster.credentials->current().token : "";
+  const std::string token = cluster.credentials->current({}).token;
   if (token.empty()) {
     throw Failure(
         "--server needs a bearer token, and the kubeconfig's user has none; `kubectl create token` makes "

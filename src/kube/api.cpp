@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
 
 #include "queuegate/kube/json_splitter.hpp"
@@ -9,11 +10,22 @@
 namespace queuegate::kube {
 namespace {
 
-// The page's metadata, or the failure.
+// etcd walks all the keys that are left for each page, so pages of one size make a list quadratic. They
+// double instead, within bounds on what the API server must hold in memory for one.
+constexpr std::size_t first_page_items = 500;
+constexpr std::size_t most_page_items = 16'000;
+constexpr std::size_t ample_page_bytes = std::size_t{16} << 20U;
+
+struct Page {
+  Value metadata;
+  std::size_t bytes = 0;
+};
+
 Response read_page(Client& client, const Request& request, const ApiResource& api,
-                   const std::function<void(Value)>& each, Value& metadata) {
+                   const std::function<void(Value)>& each, Page& page) {
   JsonSplitter splitter(2);
   const auto take_item = [&](std::string_view text) {
+    page.bytes += text.size();
     auto object = parse_json(text, ManagedFields::drop);
     if (object) {
       object->put("apiVersion", api.api_version());
@@ -28,8 +40,8 @@ Response read_page(Client& client, const Request& request, const ApiResource& ap
   if (readable && !response.ok()) {
     return response;
   }
-  metadata = parse_json(splitter.envelope()).value_or(Value{}).take("/metadata");
-  if (!readable || !metadata.node().is_object()) {
+  page.metadata = parse_json(splitter.envelope()).value_or(Value{}).take("/metadata");
+  if (!readable || !page.metadata.node().is_object()) {
     return {.fault = Fault::broken, .fault_text = fmt::format("the list of {} cannot be read", api.resource)};
   }
   return response;
@@ -75,18 +87,23 @@ std::string Collection::path_with(std::string_view parameter) const {
 
 Listed list(Client& client, const Collection& collection, const std::function<void(Value object)>& each,
             const std::stop_token& stop) {
-  const std::string first_page = collection.path_with("limit=500");
-  Request request{.path = first_page, .timeout = collection.list_timeout, .stop = stop};
-  for (;;) {
-    Value metadata;
-    Response response = read_page(client, request, collection.api, each, metadata);
+  std::string position;
+  for (std::size_t limit = first_page_items;;) {
+    const Request request{.path = collection.path_with(fmt::format("limit={}", limit)) + position,
+                          .timeout = collection.list_timeout,
+                          .stop = stop};
+    Page page;
+    Response response = read_page(client, request, collection.api, each, page);
     if (!response.ok()) {
       return {.failure = std::move(response)};
     }
-    if (metadata["continue"].text().empty()) {
-      return {.resource_version = metadata["resourceVersion"].str()};
+    if (page.metadata["continue"].text().empty()) {
+      return {.resource_version = page.metadata["resourceVersion"].str()};
     }
-    request.path = first_page + "&continue=" + url_escape(metadata["continue"].text());
+    position = "&continue=" + url_escape(page.metadata["continue"].text());
+    if (page.bytes < ample_page_bytes) {
+      limit = std::min(2 * limit, most_page_items);
+    }
   }
 }
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "breaker.hpp"
-#include "endpoint.hpp"
 #include "queuegate/base/text.hpp"
+#include "queuegate/kube/endpoint.hpp"
 #include "tls.hpp"
 
 namespace queuegate::kube {

@@ -3,8 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "queuegate/base/json.hpp"
-#include "queuegate/base/text.hpp"
+#include "exec_plugin.hpp"
 #include "queuegate/kube/connection.hpp"
 
 namespace queuegate::kube {
@@ -22,18 +21,6 @@ struct CredentialFiles {
 
 // Reads the files now, and again every minute and after a 401, since they rotate. Throws Failure.
 std::shared_ptr<Credentials> file_credentials(CredentialFiles files);
-
-struct ExecPlugin {
-  std::string api_version;
-  std::string command;
-  Strings arguments;
-  Labels environment;
-  std::string install_hint;
-  // Whether it may ask at the terminal.
-  bool interactive = false;
-  // Null unless it asked for provideClusterInfo.
-  Value cluster;
-};
 
 // Runs the plugin when first asked, when its answer has expired, and after a 401.
 std::shared_ptr<Credentials> exec_credentials(ExecPlugin plugin);

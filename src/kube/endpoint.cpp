@@ -1,4 +1,4 @@
-#include "endpoint.hpp"
+#include "queuegate/kube/endpoint.hpp"
 
 #include <fmt/format.h>
 

@@ -1,3 +1,5 @@
+#include "exec_plugin.hpp"
+
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
@@ -8,24 +10,20 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <mutex>
 #include <system_error>
 
-#include "credentials.hpp"
 #include "queuegate/base/clock.hpp"
 #include "queuegate/base/finding.hpp"
+#include "queuegate/kube/wakeup.hpp"
 
 namespace queuegate::kube {
 namespace {
 
-constexpr int plugin_silence_ms = 30'000;
+// Unless a person may be answering its questions.
+constexpr Seconds longest_plugin_run{30};
 constexpr std::size_t largest_plugin_output = std::size_t{1} << 20U;
-// A plugin that fails, or whose answer is refused, is not run more often than this.
-constexpr Seconds plugin_rest{1};
-
-[[noreturn]] void plugin_failed(const ExecPlugin& plugin, std::string_view cause) {
-  throw Failure(fmt::format("the credential plugin {} {}", plugin.command, cause));
-}
+constexpr int output_poll_ms = 50;
+constexpr std::chrono::milliseconds exit_poll_interval{2};
 
 Strings plugin_environment(const ExecPlugin& plugin) {
   Value info = Value::object({{"apiVersion", plugin.api_version},
@@ -88,14 +86,21 @@ int spawn_plugin(const ExecPlugin& plugin, int output, pid_t& child) {
   return error;
 }
 
-// Nothing if it stays silent or says too much.
-std::optional<std::string> read_plugin_output(int descriptor, bool patient) {
+struct PluginDeadline {
+  SteadyTime time;
+  std::stop_token stop;
+
+  [[nodiscard]] bool passed() const { return stop.stop_requested() || system_clock().steady() >= time; }
+};
+
+// Nothing if it takes too long or says too much.
+std::optional<std::string> read_plugin_output(int descriptor, const PluginDeadline& deadline) {
   std::string output;
   std::array<char, PIPE_BUF> block{};
-  while (output.size() <= largest_plugin_output) {
+  while (output.size() <= largest_plugin_output && !deadline.passed()) {
     pollfd readable{.fd = descriptor, .events = POLLIN};
-    if (poll(&readable, 1, patient ? -1 : plugin_silence_ms) == 0) {
-      break;
+    if (poll(&readable, 1, output_poll_ms) <= 0) {
+      continue;
     }
     const ssize_t size = read(descriptor, block.data(), block.size());
     if (size > 0) {
@@ -107,7 +112,28 @@ std::optional<std::string> read_plugin_output(int descriptor, bool patient) {
   return std::nullopt;
 }
 
-std::string run_plugin(const ExecPlugin& plugin) {
+// Its wait status. Nothing if it is still running at the deadline, though it has closed its output.
+std::optional<int> await_plugin_exit(pid_t child, const PluginDeadline& deadline) {
+  int ending = 0;
+  while (waitpid(child, &ending, WNOHANG) == 0) {
+    if (deadline.passed()) {
+      return std::nullopt;
+    }
+    sleep_for(exit_poll_interval, deadline.stop);
+  }
+  return ending;
+}
+
+}  // namespace
+
+void plugin_failed(const ExecPlugin& plugin, std::string_view cause) {
+  throw Failure(fmt::format("the credential plugin {} {}", plugin.command, cause));
+}
+
+std::string run_plugin(const ExecPlugin& plugin, const std::stop_token& stop) {
+  const PluginDeadline deadline{
+      .time = plugin.interactive ? SteadyTime::max() : system_clock().steady() + longest_plugin_run,
+      .stop = stop};
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) {
     plugin_failed(plugin, "cannot be started: " + std::generic_category().message(errno));
@@ -115,91 +141,26 @@ std::string run_plugin(const ExecPlugin& plugin) {
   pid_t child = 0;
   const int error = spawn_plugin(plugin, ends[1], child);
   close(ends[1]);
-  const auto output = read_plugin_output(ends[0], plugin.interactive);
+  const auto output = read_plugin_output(ends[0], deadline);
   close(ends[0]);
   if (error != 0) {
     plugin_failed(plugin, fmt::format("cannot be started: {}{}{}", std::generic_category().message(error),
                                       plugin.install_hint.empty() ? "" : "; ", plugin.install_hint));
   }
-  if (!output) {
+  const auto ending = output ? await_plugin_exit(child, deadline) : std::nullopt;
+  if (!ending) {
     kill(child, SIGKILL);
+    waitpid(child, nullptr, 0);
+    plugin_failed(plugin, deadline.passed() ? "was stopped: it ran for " + format_duration(longest_plugin_run)
+                                            : "was stopped: it printed over 1 MiB");
   }
-  int ending = 0;
-  waitpid(child, &ending, 0);
-  if (!output) {
-    plugin_failed(plugin, "was stopped: it was silent for 30 s or printed over 1 MiB");
-  }
-  if (!WIFEXITED(ending)) {
+  if (!WIFEXITED(*ending)) {
     plugin_failed(plugin, "was killed");
   }
-  if (WEXITSTATUS(ending) != 0) {
-    plugin_failed(plugin, fmt::format("ended with status {}", WEXITSTATUS(ending)));
+  if (WEXITSTATUS(*ending) != 0) {
+    plugin_failed(plugin, fmt::format("ended with status {}", WEXITSTATUS(*ending)));
   }
   return *output;
-}
-
-class ExecCredentials final : public Credentials {
- public:
-  explicit ExecCredentials(ExecPlugin plugin) : plugin_(std::move(plugin)) {}
-
-  Identity current() override {
-    const std::scoped_lock lock(mutex_);
-    const bool expired = expires_ && system_clock().now() >= *expires_;
-    if (expired && system_clock().steady() >= rested_) {
-      try {
-        renew();
-        failure_.clear();
-      } catch (const Failure& failure) {
-        failure_ = failure.what();
-      }
-      rested_ = system_clock().steady() + plugin_rest;
-    }
-    if (!failure_.empty()) {
-      throw Failure(failure_);
-    }
-    return identity_;
-  }
-
-  void refused(const Identity& identity) override {
-    const std::scoped_lock lock(mutex_);
-    if (identity != identity_) {
-      return;
-    }
-    if (!ever_refused_) {
-      rested_ = {};
-    }
-    expires_ = Time{};
-    ever_refused_ = true;
-  }
-
- private:
-  void renew() {
-    const Value answer = parse_json(run_plugin(plugin_)).value_or(Value{});
-    const Node given = answer["status"];
-    Identity identity{.token = given["token"].str(),
-                      .certificate_pem = given["clientCertificateData"].str(),
-                      .key_pem = given["clientKeyData"].str()};
-    if (identity.token.empty() && (identity.certificate_pem.empty() || identity.key_pem.empty())) {
-      plugin_failed(plugin_, "printed no ExecCredential with a token, or a certificate and its key");
-    }
-    identity_ = std::move(identity);
-    expires_ = parse_time(given["expirationTimestamp"].text());
-  }
-
-  const ExecPlugin plugin_;
-  std::mutex mutex_;
-  Identity identity_;
-  std::string failure_;
-  std::optional<Time> expires_ = Time{};
-  SteadyTime rested_;
-  // The first refusal is acted on at once.
-  bool ever_refused_ = false;
-};
-
-}  // namespace
-
-std::shared_ptr<Credentials> exec_credentials(ExecPlugin plugin) {
-  return std::make_shared<ExecCredentials>(std::move(plugin));
 }
 
 }  // namespace queuegate::kube

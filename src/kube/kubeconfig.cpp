@@ -9,7 +9,6 @@
 #include "credentials.hpp"
 #include "queuegate/base/base64.hpp"
 #include "queuegate/manifest/document.hpp"
-#include "tls.hpp"
 
 namespace queuegate::kube {
 namespace {
@@ -172,7 +171,7 @@ std::shared_ptr<Credentials> credentials_of(const Stanza& user, const Stanza& cl
     files.key = user.resolve(user["client-key"].text());
   }
   auto credentials = file_credentials(std::move(files));
-  const Identity identity = credentials->current();
+  const Identity identity = credentials->current({});
   if (identity.certificate_pem.empty() != identity.key_pem.empty()) {
     user.refuse("client-key", "a client certificate and a client key must be given together");
   }
@@ -201,13 +200,19 @@ Cluster from_kubeconfig(const Kubeconfig& config, const std::string& context_nam
   return found;
 }
 
+std::string missing_kubeconfig_advice() {
+  const std::string named = environment_value("KUBECONFIG");
+  return named.empty()
+             ? "there is no ~/.kube/config; give --kubeconfig or set KUBECONFIG"
+             : fmt::format("KUBECONFIG names no file that exists ({}); correct it, or give --kubeconfig",
+                           printable(named));
+}
+
 Cluster from_service_account(const std::string& folder) {
   const std::string host = environment_value("KUBERNETES_SERVICE_HOST");
   const std::string port = environment_value("KUBERNETES_SERVICE_PORT");
   if (host.empty() || port.empty()) {
-    throw Failure(
-        "no cluster was found: there is no kubeconfig, and this is not a pod; give --kubeconfig or set "
-        "KUBECONFIG");
+    throw Failure("no cluster was found: this is not a pod, and " + missing_kubeconfig_advice());
   }
   std::error_code ignored;
   const bool ipv6 = host.find(':') != std::string::npos;
@@ -242,7 +247,7 @@ Cluster find_cluster(const ClusterFlags& flags) {
     return from_kubeconfig(Kubeconfig(std::move(paths)), flags.context);
   }
   if (!flags.context.empty()) {
-    throw Failure("--context needs a kubeconfig, and none was found; give --kubeconfig or set KUBECONFIG");
+    throw Failure("--context needs a kubeconfig, but " + missing_kubeconfig_advice());
   }
   return from_service_account(flags.service_account_folder + "/");
 }

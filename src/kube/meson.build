@@ -17,6 +17,7 @@ kube_dep = declare_dependency(
       'credentials.cpp',
       'discovery.cpp',
       'endpoint.cpp',
+      'exec_credentials.cpp',
       'exec_plugin.cpp',
       'json_splitter.cpp',
       'kubeconfig.cpp',

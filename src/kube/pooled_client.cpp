@@ -4,9 +4,9 @@
 #include <mutex>
 
 #include "channel.hpp"
-#include "endpoint.hpp"
 #include "queuegate/base/finding.hpp"
 #include "queuegate/kube/client.hpp"
+#include "queuegate/kube/endpoint.hpp"
 #include "tls.hpp"
 
 namespace queuegate::kube {
@@ -25,14 +25,15 @@ class PooledClient final : public Client {
 
  private:
   Response call(const Request& request, const Receiver* receiver) {
+    const Patience patience{.longest = request.timeout, .stop = request.stop};
     try {
-      const Identity identity = connection_.credentials->current();
+      const Identity identity = connection_.credentials->current(patience);
       Response response = call_as(identity, request, receiver);
       if (response.status != status::unauthorized) {
         return response;
       }
       connection_.credentials->refused(identity);
-      const Identity renewed = connection_.credentials->current();
+      const Identity renewed = connection_.credentials->current(patience);
       return renewed == identity ? response : call_as(renewed, request, receiver);
     } catch (const Failure& failure) {
       return {.fault = Fault::not_sent, .fault_text = failure.what()};

@@ -6,20 +6,14 @@
 #include <openssl/pem.h>
 #include <openssl/ssl.h>
 
-#include <memory>
 #include <vector>
 
 #include "queuegate/base/finding.hpp"
+#include "queuegate/kube/owned.hpp"
 
 namespace queuegate::kube {
 namespace {
 
-template <auto Free>
-struct FreedBy {
-  void operator()(auto* object) const { Free(object); }
-};
-template <typename Object, auto Free>
-using Owned = std::unique_ptr<Object, FreedBy<Free>>;
 using Certificate = Owned<X509, X509_free>;
 
 BIO* read_from(std::string_view pem) { return BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())); }

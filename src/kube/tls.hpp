@@ -2,7 +2,6 @@
 
 #include <openssl/types.h>
 
-#include <optional>
 #include <string>
 #include <string_view>
 

@@ -8,19 +8,12 @@
 #include <ctime>
 
 #include "queuegate/base/finding.hpp"
+#include "queuegate/kube/owned.hpp"
 
 namespace queuegate::server {
 namespace {
 
-template <auto release>
-struct Releaser {
-  template <typename Object>
-  void operator()(Object* object) const {
-    release(object);
-  }
-};
-template <typename Object, auto release>
-using Owned = std::unique_ptr<Object, Releaser<release>>;
+using kube::Owned;
 
 void free_stack(STACK_OF(X509) * stack) { sk_X509_free(stack); }
 

@@ -1,5 +1,6 @@
 """Faults between queuegate and the API server. Jobs come and go behind each, and the ledger must find out."""
 
+import re
 import threading
 from dataclasses import dataclass
 
@@ -125,6 +126,18 @@ class TestFaults:
         scene.expect_the_recount()
 
 
+def test_a_list_in_growing_pages_misses_nothing(cluster, namespace):
+    count = 501
+    for _ in range(count):
+        cluster.admin.create(job("stored-", namespace, "main", spec={"managedBy": "example.com/nobody"}))
+    with FaultProxy(cluster) as proxy:
+        gate = cluster.serve(POLICY, api_url=proxy.url)
+        pages = re.findall(r"^/apis/batch/v1/jobs\?limit=(\d+)", "\n".join(proxy.paths), re.MULTILINE)
+        assert pages[:2] == ["500", "1000"]
+        assert gate.replicas[0].metric("queuegate_workloads") == count
+        gate.kill()
+
+
 def test_an_expired_token_is_replaced_from_its_file(cluster, namespace):
     with FaultProxy(cluster) as proxy:
         gate = cluster.serve(POLICY, api_url=proxy.url, start=False)
@@ -135,19 +148,15 @@ def test_an_expired_token_is_replaced_from_its_file(cluster, namespace):
         gate.start()
         scene = Scene(cluster, proxy, gate, namespace, cluster.add_namespace(gated=False))
 
-        refused = threading.Event()
-
         def refuse_the_old_token(request):
-            if request.headers["Authorization"] != f"Bearer {expired}":
-                return None
-            refused.set()
-            return 401
+            return 401 if request.headers["Authorization"] == f"Bearer {expired}" else None
 
         proxy.meddle = refuse_the_old_token
         proxy.cut_watches()
         scene.change_the_jobs()
         scene.expect_staleness()
-        wait_for(refused.is_set, "the old token to be refused")
+        # Before the file changes: a 401 that a new token mends at once is not logged.
+        wait_for(lambda: '"401: a fault of the proxy"' in gate.log(), "the refusal to be logged")
         token_file.write_text(cluster.service_account_token("queuegate", gate.namespace))
         wait_for(lambda: not scene.metric("ledger_stale"), "the new token to be used")
         scene.expect_the_recount()

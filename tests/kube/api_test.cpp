@@ -40,6 +40,24 @@ TEST_CASE("a list follows its continue tokens past a short page", "[api]") {
                         R"({"apiVersion":"batch/v1","kind":"Job","metadata":{"name":"two"}})"});
 }
 
+TEST_CASE("pages double until they are large in objects or in bytes", "[api]") {
+  const auto [item_bytes, expected] = GENERATE(table<std::size_t, std::string>({
+      {1, "500 1000 2000 4000 8000 16000 16000"},
+      {std::size_t{8} << 20U, "500 500"},
+  }));
+  const std::string item = R"({"data":")" + std::string(item_bytes, 'x') + R"("})";
+  Strings limits;
+  test::FakeApi api;
+  api.intercept([&](const Request& request) {
+    limits.push_back(split(split(request.path, '=').at(1), '&').at(0));
+    const bool is_last = limits.size() == split(expected, ' ').size();
+    return page(is_last ? R"({"metadata":{}})"
+                        : R"({"metadata":{"continue":"more"},"items":[)" + item + "," + item + "]}");
+  });
+  CHECK_FALSE(list(api, {.api = job_kind().api}, [](const Value&) {}).failure);
+  CHECK(join(limits, " ") == expected);
+}
+
 TEST_CASE("a list that is cut short or is not a list fails", "[api]") {
   const std::string body =
       GENERATE(R"({"metadata":{"resourceVersion":"7"},"items":[{"a":1},{"b")",

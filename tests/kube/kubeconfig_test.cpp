@@ -64,12 +64,12 @@ TEST_CASE("a context gives the server, the user and the namespace", "[kubeconfig
   const Cluster current = cluster_with(folder, "{token: abc}");
   CHECK(current.connection.url == "https://127.0.0.1:6443");
   CHECK(current.connection.server_name == "api");
-  CHECK(current.connection.credentials->current().token == "abc");
+  CHECK(current.connection.credentials->current({}).token == "abc");
   CHECK(current.ns == "default");
 
   const Cluster named = find_cluster({.kubeconfig = folder.path() + "/config", .context = "two"});
   CHECK(named.ns == "team");
-  CHECK(named.connection.credentials->current() == Identity{});
+  CHECK(named.connection.credentials->current({}) == Identity{});
   CHECK_THROWS_WITH(find_cluster({.kubeconfig = folder.path() + "/config", .context = "three"}),
                     ContainsSubstring("no context named 'three'; it has one and two"));
 }
@@ -81,7 +81,7 @@ TEST_CASE("of the files in KUBECONFIG, the first that says something wins", "[ku
                                        folder.write("second", kubeconfig_with("{token: second}")));
   const Variable kubeconfig("KUBECONFIG", list);
   const Cluster cluster = find_cluster({});
-  CHECK(cluster.connection.credentials->current().token == "first");
+  CHECK(cluster.connection.credentials->current({}).token == "first");
 }
 
 TEST_CASE("with no kubeconfig, a pod uses its service account", "[kubeconfig]") {
@@ -93,13 +93,14 @@ TEST_CASE("with no kubeconfig, a pod uses its service account", "[kubeconfig]") 
   const Variable kubeconfig("KUBECONFIG", folder.path() + "/absent");
   const Variable host("KUBERNETES_SERVICE_HOST", "::1");
   const Variable no_port("KUBERNETES_SERVICE_PORT", "");
-  CHECK_THROWS_WITH(find_cluster(flags), ContainsSubstring("no cluster was found"));
+  CHECK_THROWS_WITH(find_cluster(flags), ContainsSubstring("no cluster was found") &&
+                                             ContainsSubstring(folder.path() + "/absent"));
 
   const Variable port("KUBERNETES_SERVICE_PORT", "6443");
   const Cluster cluster = find_cluster(flags);
   CHECK(cluster.connection.url == "https://[::1]:6443");
   CHECK(cluster.connection.ca_pem == "authority");
-  CHECK(cluster.connection.credentials->current().token == "mounted");
+  CHECK(cluster.connection.credentials->current({}).token == "mounted");
   CHECK(cluster.ns == "own");
 }
 
@@ -107,10 +108,10 @@ TEST_CASE("a token file beats a token, and is read again after a refusal", "[kub
   test::ScratchFolder folder;
   folder.write("token", "old\n");
   const auto credentials = cluster_with(folder, "{token: inline, tokenFile: token}").connection.credentials;
-  CHECK(credentials->current().token == "old");
+  CHECK(credentials->current({}).token == "old");
   folder.write("token", "new\n");
-  credentials->refused(credentials->current());
-  CHECK(credentials->current().token == "new");
+  credentials->refused(credentials->current({}));
+  CHECK(credentials->current({}).token == "new");
 }
 
 TEST_CASE("credentials that cannot be used are refused with their line, and no secret", "[kubeconfig]") {
@@ -137,10 +138,10 @@ TEST_CASE("a plugin is run once, and again after a refusal", "[kubeconfig]") {
     printf x >> "$0.runs"
     printf '{"status": {"token": "%s-%s"}}' "$PREFIX" "$(cat "$0.runs")"
   )sh");
-  CHECK(credentials->current().token == "secret-x");
-  CHECK(credentials->current().token == "secret-x");
+  CHECK(credentials->current({}).token == "secret-x");
+  CHECK(credentials->current({}).token == "secret-x");
   credentials->refused({.token = "secret-x"});
-  CHECK(credentials->current().token == "secret-xx");
+  CHECK(credentials->current({}).token == "secret-xx");
 }
 
 TEST_CASE("a plugin that fails is named, and its output is not quoted", "[kubeconfig]") {
@@ -150,8 +151,27 @@ TEST_CASE("a plugin that fails is named, and its output is not quoted", "[kubeco
       {"exec yes hunter2", "printed over 1 MiB"},
   }));
   test::ScratchFolder folder;
-  CHECK_THROWS_WITH(plugin_running(folder, script)->current(),
+  CHECK_THROWS_WITH(plugin_running(folder, script)->current({}),
                     ContainsSubstring(complaint) && !ContainsSubstring("hunter2"));
+}
+
+TEST_CASE("a caller can give up on a plugin that hangs", "[kubeconfig]") {
+  const std::string hang = GENERATE("exec sleep 600", "exec sleep 600 >&-");
+  test::ScratchFolder folder;
+  SECTION("at a first login, by a stop") {
+    std::stop_source stop;
+    stop.request_stop();
+    CHECK_THROWS_WITH(plugin_running(folder, hang)->current({.stop = stop.get_token()}),
+                      "the credential plugin sh has not answered yet");
+  }
+  SECTION("at a renewal, when its time is up") {
+    const auto credentials =
+        plugin_running(folder, "if [ -e $0.ran ]; then " + hang +
+                                   R"(; fi; touch $0.ran; echo '{"status": {"token": "a"}}')");
+    credentials->refused(credentials->current({}));
+    CHECK_THROWS_WITH(credentials->current({.longest = std::chrono::milliseconds{100}}),
+                      "the credential plugin sh has not answered yet");
+  }
 }
 
 TEST_CASE("a client is not made for a connection that cannot work", "[kubeconfig]") {

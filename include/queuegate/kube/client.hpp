@@ -65,6 +65,11 @@ struct Response {
   std::string fault_text;
 
   [[nodiscard]] bool ok() const { return status >= 200 && status < 300; }
+  // A failure that the same request may not meet a moment later.
+  [[nodiscard]] bool may_pass() const { return fault != Fault::none || status >= status::too_many_requests; }
+  [[nodiscard]] bool namespace_is_terminating() const {
+    return status == status::forbidden && body.find("NamespaceTerminating") != std::string::npos;
+  }
   // Without managedFields; null if the body is not JSON.
   [[nodiscard]] Value json() const;
   // For a person: "403: jobs.batch is forbidden: ...", or what kept the answer away.

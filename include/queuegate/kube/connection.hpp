@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
+#include <stop_token>
 #include <string>
 
 namespace queuegate::kube {
@@ -13,12 +15,19 @@ struct Identity {
   bool operator==(const Identity&) const = default;
 };
 
+// How long a caller waits for credentials that have to be fetched.
+struct Patience {
+  // For a renewal. A first login may take as long as it needs.
+  std::chrono::milliseconds longest = std::chrono::seconds{10};
+  std::stop_token stop;
+};
+
 // Safe to share between threads.
 class Credentials {
  public:
   virtual ~Credentials() = default;
   // Asked before every request. Throws Failure if there is none to be had.
-  virtual Identity current() = 0;
+  virtual Identity current(const Patience& patience) = 0;
   // After a 401, so that current() looks for another.
   virtual void refused(const Identity& /*identity*/) {}
 };
