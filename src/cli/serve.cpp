@@ -2,14 +2,15 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "commands.hpp"
 #include "parameters.hpp"
 #include "queuegate/base/finding.hpp"
 #include "queuegate/base/log.hpp"
+#include "queuegate/kube/endpoint.hpp"
 #include "queuegate/kube/kubeconfig.hpp"
 #include "queuegate/server/server.hpp"
+#include "stop_signals.hpp"
 
 namespace queuegate::cli {
 namespace {
@@ -23,18 +24,12 @@ server::Address address_in(const Arguments& arguments, const std::string& flag) 
   return *address;
 }
 
-server::Address address_of_url(std::string_view url) {
-  const std::string_view rest = url.substr(url.find("//") + 2);
-  const std::string authority(rest.substr(0, rest.find('/')));
-  const auto address = server::Address::parse(authority);
-  return address ? *address : server::Address::parse(authority + ":443").value_or(server::Address{});
-}
-
 // The address also tells the Lease's holders apart, so two replicas must never both advertise 0.0.0.0.
 server::Address address_to_advertise(const Arguments& arguments, const kube::Cluster& cluster) {
   server::Address address = address_in(arguments, arguments.has("--advertise") ? "--advertise" : "--listen");
   if (address.is_wildcard()) {
-    address.host = server::own_host_towards(address_of_url(cluster.connection.url));
+    const kube::Endpoint api = kube::parse_endpoint(cluster.connection.url);
+    address.host = server::own_host_towards({.host = api.host, .port = static_cast<std::uint16_t>(api.port)});
   }
   if (address.host.empty()) {
     throw Failure("cannot tell at which address other replicas reach this one; give --advertise HOST:PORT");
@@ -49,6 +44,18 @@ Seconds handover_in(const Arguments& arguments) {
                               printable(arguments.value("--handover"))));
   }
   return std::min(*handover, longest_span);
+}
+
+Strings tolerated_kinds_in(const Arguments& arguments) {
+  const Strings& kinds = arguments.values("--tolerate-unreadable");
+  for (const std::string& kind : kinds) {
+    if (!is_glob(kind) && kind.find('.') == std::string::npos) {
+      throw Failure(fmt::format(
+          "--tolerate-unreadable: \"{}\" is not a custom kind with its group, such as JobSet.jobset.x-k8s.io",
+          printable(kind)));
+    }
+  }
+  return kinds;
 }
 
 void require_object_names(const Arguments& arguments, const Strings& flags) {
@@ -87,16 +94,6 @@ server::CertificateOptions certificate_options(const Arguments& arguments) {
           .client_ca_file = arguments.value("--client-ca")};
 }
 
-// Threads inherit the mask, so this comes before the first of them.
-sigset_t block_stop_signals() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGTERM);
-  sigaddset(&signals, SIGINT);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  return signals;
-}
-
 // The usual soft limit of 1,024 files is below the listeners' own.
 void raise_file_limit() {
   rlimit files{};
@@ -112,6 +109,7 @@ Exit run_serve(const Arguments& arguments) {
                                 .listen = address_in(arguments, "--listen"),
                                 .status_listen = address_in(arguments, "--status-listen"),
                                 .handover = handover_in(arguments),
+                                .tolerated_kinds = tolerated_kinds_in(arguments),
                                 .certificates = certificate_options(arguments)};
   const kube::Cluster cluster =
       kube::find_cluster({arguments.value("--kubeconfig"), arguments.value("--context")});
@@ -120,15 +118,12 @@ Exit run_serve(const Arguments& arguments) {
   options.advertise = address_to_advertise(arguments, cluster);
 
   raise_file_limit();
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  const sigset_t stop_signals = block_stop_signals();
+  const StopSignals stop_signals;
   const auto client = kube::make_client(cluster.connection);
   server::Server server(options, *client, system_clock());
   server.start();
 
-  int received = 0;
-  sigwait(&stop_signals, &received);
-  log(Level::info, "stopping", {{"signal", received == SIGTERM ? "SIGTERM" : "SIGINT"}});
+  log(Level::info, "stopping", {{"signal", stop_signals.wait()}});
   server.stop();
   log(Level::info, "stopped");
   return Exit::passed;
@@ -185,6 +180,11 @@ Command serve_command() {
                .value_name = "DURATION",
                .help = "How long a new leader waits for the creates that a crashed one allowed",
                .default_value = "5s"},
+              {.name = "--tolerate-unreadable",
+               .value_name = "KIND.GROUP",
+               .help = "Go on, though limits may be passed, while this custom kind cannot be read; may be "
+                       "repeated",
+               .repeats = true},
           },
       .run = run_serve,
   };

@@ -2,18 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cctype>
-
 #include "queuegate/base/log.hpp"
+#include "queuegate/base/lower_case.hpp"
 
 namespace queuegate::server {
 namespace {
 
 std::string bearer_token_of(const Request& request) {
   const Strings words = split(request.header("Authorization"), ' ');
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  if (words.size() != 2 || !std::ranges::equal(words[0], std::string_view("bearer"), {}, lower)) {
+  if (words.size() != 2 || lower_case(words[0]) != "bearer") {
     throw Refusal(Status::unauthorized,
                   "send a token of this cluster in the header Authorization: Bearer TOKEN");
   }

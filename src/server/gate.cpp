@@ -1,5 +1,6 @@
 #include "queuegate/server/gate.hpp"
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 
@@ -27,6 +28,18 @@ void log_decision(const admission::Review& review, const Judgement& judgement) {
        {"codes", admission::codes_of(judgement.findings)},
        {"temporary", judgement.temporary ? "true" : ""},
        {"dryRun", review.dry_run ? "true" : ""}});
+}
+
+// Whether what other workloads use could make a difference.
+bool rests_on_usage(const Policy& policy, const Judgement& judgement) {
+  if (judgement.verdict == Verdict::deny) {
+    return judgement.temporary || std::ranges::any_of(judgement.findings, [](const Finding& finding) {
+             return finding.code == Code::over_limit || finding.code == Code::over_budget ||
+                    finding.code == Code::no_route;
+           });
+  }
+  const Charges charges = charges_of(policy, judgement.claim->facts);
+  return charges.bill || std::ranges::any_of(charges.limits, &Charge::enforced);
 }
 
 bool misses_kueue_object(const Judgement& judgement) { return judgement.misses_kueue_object; }
@@ -130,7 +143,12 @@ std::string Gate::validate(const admission::Review& review) {
   }
   Judgement judgement = decide_on_fresh_policy(review.submission, judge);
   // Before the first list even the policy may lack Kueue's queues, so no refusal is final either.
-  const bool must_wait = (judgement.claim || judgement.verdict == Verdict::deny) && !ledger_.ready();
+  bool must_wait = (judgement.claim || judgement.verdict == Verdict::deny) && !ledger_.ready();
+  const std::string obstacle = must_wait && hooks_.obstacle ? hooks_.obstacle() : std::string();
+  if (!obstacle.empty() && !rests_on_usage(*ledger_.policy(), judgement)) {
+    must_wait = false;
+    judgement.claim.reset();
+  }
   if (must_wait) {
     judgement = {.verdict = Verdict::deny,
                  .temporary = true,
@@ -147,11 +165,14 @@ std::string Gate::validate(const admission::Review& review) {
   if (hooks_.decided) {
     hooks_.decided(review, judgement);
   }
-  return must_wait
-             ? admission::answer_try_again(
-                   review, "queuegate is catching up with the cluster's usage; submit again in a moment",
-                   judgement.from_controller)
-             : admission::answer_with_verdict(review, judgement);
+  if (!must_wait) {
+    return admission::answer_with_verdict(review, judgement);
+  }
+  return admission::answer_try_again(
+      review,
+      obstacle.empty() ? "queuegate is catching up with the cluster's usage; submit again in a moment"
+                       : obstacle,
+      judgement.from_controller);
 }
 
 }  // namespace queuegate::server

@@ -8,6 +8,7 @@
 #include "queuegate/kube/api.hpp"
 #include "queuegate/report/check.hpp"
 #include "queuegate/report/queue_status.hpp"
+#include "queuegate/sync/gated_namespaces.hpp"
 
 namespace queuegate::server {
 namespace {
@@ -139,7 +140,9 @@ std::optional<Response> PolicyApi::answer_of_leader(Request& request) {
     }
   }
   if (!replica_.ledger().ready()) {
-    throw Refusal(Status::unavailable, "no replica has the cluster's current usage; try again");
+    const std::string obstacle = replica_.obstacle();
+    throw Refusal(Status::unavailable,
+                  obstacle.empty() ? "no replica has the cluster's current usage; try again" : obstacle);
   }
   return std::nullopt;
 }
@@ -147,11 +150,9 @@ std::optional<Response> PolicyApi::answer_of_leader(Request& request) {
 Strings PolicyApi::visible_namespaces(const Caller& caller, const LedgerSnapshot& snapshot) {
   const Strings active = report::active_namespaces(snapshot);
   Namespaces known(active.begin(), active.end());
-  const kube::Collection gated{.api = {.version = "v1", .kind = "Namespace", .resource = "namespaces"},
-                               .label_selector = "queuegate.io/enabled=true"};
-  const kube::Listed listed = kube::list(replica_.client(), gated, [&](const Value& object) {
-    known.insert(object.at("/metadata/name").str());
-  });
+  const kube::Listed listed =
+      kube::list(replica_.client(), sync::gated_namespaces(),
+                 [&](const Value& object) { known.insert(object.at("/metadata/name").str()); });
   if (listed.failure) {
     throw Refusal(Status::unavailable, "the API server did not list the namespaces; try again, or name one");
   }

@@ -9,6 +9,10 @@ void write_replica(Exposition& out, const sync::Figures& figures, const Ledger& 
 
   out.gauge("ledger_ready", "1 while this replica can grant.", ledger.ready() ? 1 : 0);
   out.gauge("ledger_stale", "1 while the leader's ledger may be behind the cluster.", figures.stale ? 1 : 0);
+  out.family("unreadable_kinds", MetricType::gauge, "1 for each custom kind that the leader cannot read.");
+  for (const auto& [kind, blocks] : figures.unreadable_kinds) {
+    out.sample(metric_labels({{"kind", kind}, {"effect", blocks ? "blocking" : "uncounted"}}), 1);
+  }
   out.gauge("reservations", "Grants not yet seen stored.", static_cast<double>(ledger.counts().reservations));
   out.family("sync_age_seconds", MetricType::gauge,
              "Since the API server last showed that nothing was missed.");

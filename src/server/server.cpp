@@ -46,7 +46,8 @@ class Server::Parts {
         replica_({.policy_paths = options.policy_paths,
                   .ns = options.ns,
                   .advertise = advertised(options.advertise, https_.address()),
-                  .handover = options.handover},
+                  .handover = options.handover,
+                  .tolerated_kinds = options.tolerated_kinds},
                  client, clock),
         dispatcher_(replica_, clock,
                     [this](std::chrono::microseconds waited) { metrics_.count_release(waited); }),
@@ -93,6 +94,7 @@ class Server::Parts {
     hooks.refresh_kueue = [this](const std::string& ns) { return replica_.refresh_kueue(ns); };
     hooks.kept_nodes = [this](const std::string& uid, Node pod) { return dispatcher_.kept_nodes(uid, pod); };
     hooks.check_nodes = [this](Judgement& judgement) { dispatcher_.check_nodes(judgement); };
+    hooks.obstacle = [this] { return replica_.obstacle(); };
     hooks.decided = [this](const admission::Review& /*review*/, const Judgement& judgement) {
       metrics_.count_decision(judgement);
     };

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "held_events.hpp"
-#include "latest_plan.hpp"
 #include "node_feed.hpp"
+#include "queuegate/sync/held_events.hpp"
+#include "queuegate/sync/latest_plan.hpp"
+#include "queuegate/sync/status_writer.hpp"
 #include "releaser.hpp"
-#include "status_writer.hpp"
 
 namespace queuegate::sync {
 namespace {

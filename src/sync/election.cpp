@@ -63,7 +63,7 @@ void Election::run(const std::stop_token& stop) {
                      .handover = options_.handover});
   while (!retiring_) {
     if (qualified_) {
-      lease.contend(term_ && term_->serving(), stop);
+      lease.contend(term_ && term_->answering(), stop);
       match_term(lease);
     }
     wakeup_.wait(election_interval, stop);
@@ -124,7 +124,7 @@ void Election::hand_over(kube::Lease& lease) {
 void Election::publish(const kube::Lease& lease) {
   const std::optional<kube::Holder> other = lease.other_holder();
   const bool leading = lease.tenure().has_value();
-  const bool serving = leading && term_ && term_->serving();
+  const bool serving = leading && term_ && term_->answering();
   const std::scoped_lock lock(mutex_);
   if (other && (!other_ || other_->address != other->address)) {
     log(Level::info, "another replica holds the Lease", {{"leader", other->address}});

@@ -1,4 +1,4 @@
-#include "held_events.hpp"
+#include "queuegate/sync/held_events.hpp"
 
 #include <fmt/format.h>
 
@@ -42,11 +42,15 @@ void HeldEvents::released(FactsPtr workload) {
 void HeldEvents::run(const std::stop_token& stop) {
   bool has_more = false;
   while (wakeup_.wait(has_more ? Seconds{0} : Seconds{60}, stop)) {
-    has_more = tell_released(stop);
-    has_more = tell_waiting(*plan_.get(), stop) || has_more;
+    has_more = tell(stop);
     kube::sleep_for(event_round, stop);
   }
   told_.clear();
+}
+
+bool HeldEvents::tell(const std::stop_token& stop) {
+  const bool has_more = tell_released(stop);
+  return tell_waiting(*plan_.get(), stop) || has_more;
 }
 
 bool HeldEvents::tell_released(const std::stop_token& stop) {
@@ -141,12 +145,12 @@ bool HeldEvents::write(const Facts& workload, const Message& message, const std:
   });
   const ApiResource events{.version = "v1", .kind = "Event", .resource = "events"};
   const kube::Response response = replica_.client().post(kube::path_of(events, workload.ns), event, stop);
-  if (response.ok() || stop.stop_requested()) {
+  if (response.ok()) {
     trouble_.clear();
-    return true;
+  } else if (!stop.stop_requested() && !response.namespace_is_terminating()) {
+    trouble_.report(response.problem());
   }
-  trouble_.report(response.problem());
-  return response.fault == kube::Fault::none && response.status < kube::status::too_many_requests;
+  return !response.may_pass();
 }
 
 }  // namespace queuegate::sync

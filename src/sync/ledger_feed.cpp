@@ -2,22 +2,13 @@
 
 #include <algorithm>
 
+#include "ledger_source.hpp"
 #include "queuegate/decide/facts_of.hpp"
 
 namespace queuegate::sync {
 namespace {
 
 constexpr Seconds relist_delay{1};
-
-std::string ledger_key(const std::string& kind, Node object) {
-  return Facts::key_of(kind, object["metadata"]["namespace"].text(), object["metadata"]["name"].text());
-}
-
-std::optional<Facts> stored_facts(const Policy& policy, const ClusterState& cluster, const ApiResource& api,
-                                  Node object) {
-  const Kind* kind = policy.find_kind(api.group, api.kind);
-  return kind == nullptr ? std::nullopt : facts_of(policy, cluster, *kind, object);
-}
 
 // By Facts::kind.
 std::map<std::string, ApiResource> resources_to_watch(const Policy& policy, const Served& served) {
@@ -39,82 +30,14 @@ std::optional<ApiResource> find_resource(const Policy& policy, const Served& ser
   return found == resources.end() ? std::nullopt : std::optional(found->second);
 }
 
-class LedgerFeed::Source final : public kube::Observer {
- public:
-  Source(LedgerFeed& feed, std::string kind, const ApiResource& api)
-      : feed_(feed),
-        kind_(std::move(kind)),
-        api_(api),
-        others_(api == pod_kind().api ? feed.pod_observers_ : std::vector<kube::Observer*>{}),
-        watcher_(feed.client_, feed.clock_, {.api = api}, *this) {}
-
-  [[nodiscard]] const ApiResource& api() const { return api_; }
-  [[nodiscard]] kube::Watcher& watcher() { return watcher_; }
-  // These two need the feed's lock.
-  [[nodiscard]] bool blocks() const { return state_ == State::behind; }
-  [[nodiscard]] bool is_watched() const { return state_ != State::out_of_reach; }
-
-  void begin_list() override {
-    feed_.ledger_.begin_list(kind_);
-    std::ranges::for_each(others_, &kube::Observer::begin_list);
-  }
-
-  void end_list() override {
-    feed_.ledger_.end_list(kind_);
-    ever_listed_ = true;
-    std::ranges::for_each(others_, &kube::Observer::end_list);
-  }
-
-  void observe(Node object) override {
-    if (auto facts = stored_facts(*feed_.ledger_.policy(), feed_.cluster_, api_, object)) {
-      feed_.ledger_.observe(std::move(*facts));
-    } else {
-      feed_.ledger_.forget(ledger_key(kind_, object));
-    }
-    std::ranges::for_each(others_, [&](kube::Observer* other) { other->observe(object); });
-  }
-
-  void forget(Node object) override {
-    feed_.ledger_.forget(ledger_key(kind_, object));
-    std::ranges::for_each(others_, [&](kube::Observer* other) { other->forget(object); });
-  }
-
-  void current() override {
-    std::ranges::for_each(others_, &kube::Observer::current);
-    become(State::current);
-  }
-
-  // A custom kind whose CRD is gone, or that queuegate was never allowed to read, is not gated here.
-  void stale(const kube::Response& cause) override {
-    const bool custom = api_ != job_kind().api && api_ != pod_kind().api;
-    const bool out_of_reach =
-        cause.status == kube::status::not_found || (cause.status == kube::status::forbidden && !ever_listed_);
-    become(custom && out_of_reach ? State::out_of_reach : State::behind);
-    std::ranges::for_each(others_, [&](kube::Observer* other) { other->stale(cause); });
-  }
-
- private:
-  enum class State : std::uint8_t { behind, current, out_of_reach };
-
-  void become(State state) {
-    const std::scoped_lock lock(feed_.mutex_);
-    if (std::exchange(state_, state) != state) {
-      feed_.tell_ledger();
-    }
-  }
-
-  LedgerFeed& feed_;
-  const std::string kind_;
-  const ApiResource api_;
-  const std::vector<kube::Observer*> others_;
-  bool ever_listed_ = false;
-  State state_ = State::behind;
-  kube::Watcher watcher_;
-};
-
 LedgerFeed::LedgerFeed(kube::Client& client, const Clock& clock, Ledger& ledger, const ClusterState& cluster,
-                       std::function<void()> changed)
-    : client_(client), clock_(clock), ledger_(ledger), cluster_(cluster), changed_(std::move(changed)) {
+                       Strings tolerated, std::function<void()> changed)
+    : client_(client),
+      clock_(clock),
+      ledger_(ledger),
+      cluster_(cluster),
+      tolerated_(std::move(tolerated)),
+      changed_(std::move(changed)) {
   ledger_.set_current(false);
 }
 
@@ -215,6 +138,27 @@ bool LedgerFeed::whole_locked() const {
          std::ranges::none_of(sources_, [](const auto& entry) { return entry.second->blocks(); });
 }
 
+bool LedgerFeed::reads_core_kinds() const {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::all_of(
+      sources_, [](const auto& entry) { return entry.second->is_custom() || !entry.second->blocks(); });
+}
+
+std::vector<UnreadableKind> LedgerFeed::unreadable_kinds() const {
+  // Or no kind is at fault, but the API server or the way to it.
+  if (!reads_core_kinds()) {
+    return {};
+  }
+  const std::scoped_lock lock(mutex_);
+  std::vector<UnreadableKind> kinds;
+  for (const auto& [kind, source] : sources_) {
+    if (source->is_unreadable()) {
+      kinds.push_back({.kind = kind, .blocks = source->blocks()});
+    }
+  }
+  return kinds;
+}
+
 void LedgerFeed::tell_ledger() {
   ledger_.set_current(open_ && whole_locked());
   changed_();
@@ -233,7 +177,12 @@ std::optional<SteadyTime> LedgerFeed::last_heard() const {
 
 void LedgerFeed::settle_overdue(const Served& served, const std::stop_token& stop) {
   const PolicyPtr policy = ledger_.policy();
+  // The rest of such a kind would fail too. They stay reserved until the next pass.
+  Strings failing_kinds;
   for (const Overdue& overdue : ledger_.overdue()) {
+    if (contains(failing_kinds, overdue.kind)) {
+      continue;
+    }
     const auto api = find_resource(*policy, served, overdue.kind);
     const kube::Response found = api ? client_.get(kube::path_of(*api, overdue.ns, overdue.name), stop)
                                      : kube::Response{.status = kube::status::not_found};
@@ -242,8 +191,7 @@ void LedgerFeed::settle_overdue(const Served& served, const std::stop_token& sto
     } else if (found.status == kube::status::not_found) {
       ledger_.settle(overdue, std::nullopt);
     } else if (found.status != kube::status::forbidden) {
-      // The rest would fail too. They stay reserved until the next pass.
-      return;
+      failing_kinds.push_back(overdue.kind);
     }
   }
 }

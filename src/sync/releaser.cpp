@@ -37,9 +37,8 @@ Releaser::Attempt Releaser::judge_failure(const kube::Response& response) {
   if (status == kube::status::conflict || status == kube::status::not_found) {
     return {.result = Release::outdated};
   }
-  const bool passes = response.fault != kube::Fault::none || status == kube::status::too_many_requests ||
-                      status >= kube::status::server_error;
-  return {.result = passes ? Release::hindered : Release::refused, .problem = response.problem()};
+  return {.result = response.may_pass() ? Release::hindered : Release::refused,
+          .problem = response.problem()};
 }
 
 Releaser::Attempt Releaser::reserve(const Facts& held) {

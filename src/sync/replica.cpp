@@ -1,5 +1,7 @@
 #include "queuegate/sync/replica.hpp"
 
+#include <fmt/format.h>
+
 #include "queuegate/policy/kueue_api.hpp"
 #include "queuegate/sync/election.hpp"
 #include "queuegate/sync/site.hpp"
@@ -28,7 +30,7 @@ struct Replica::Parts {
             [this](const PolicyPtr& made) { publish(made); }),
         ledger(policy.policy(), time),
         served(api),
-        feed(api, time, ledger, cluster, [this] { feed_changed.notify(); }),
+        feed(api, time, ledger, cluster, options.tolerated_kinds, [this] { feed_changed.notify(); }),
         site(api, time, cluster, kueue,
              {.changed = [this] { site_changed.notify(); },
               .charges_changed = [this] { feed.charges_changed(); }}),
@@ -145,6 +147,7 @@ Figures Replica::figures() const {
   Figures figures{.leading = leading,
                   .terms = parts.election.terms(),
                   .stale = leading && !parts.ledger.ready(),
+                  .unreadable_kinds = parts.feed.unreadable_kinds(),
                   .policy_reloads = parts.policy.reloads(),
                   .policy_reload_failures = parts.policy.reload_failures(),
                   .policy_broken = parts.policy.broken(),
@@ -154,6 +157,26 @@ Figures Replica::figures() const {
     figures.sync_age = std::chrono::floor<std::chrono::milliseconds>(parts.office.clock.steady() - *heard);
   }
   return figures;
+}
+
+std::string Replica::obstacle() const {
+  Strings kinds;
+  Strings flags;
+  for (const auto& [kind, blocks] : parts_->feed.unreadable_kinds()) {
+    if (blocks) {
+      kinds.push_back(kind);
+      flags.push_back(tolerating_flag(kind));
+    }
+  }
+  if (kinds.empty()) {
+    return {};
+  }
+  return fmt::format(
+      "queuegate cannot read the workloads of kind {}, so it does not know what is left of limits and "
+      "budgets\n"
+      "  fix: ask an administrator to repair that (queuegate's log has the cause), or to run queuegate with "
+      "{}",
+      listing(kinds, "and"), join(flags, " "));
 }
 
 std::optional<ApiResource> Replica::resource_of(std::string_view ledger_kind) const {

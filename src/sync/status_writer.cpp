@@ -1,16 +1,14 @@
-#include "status_writer.hpp"
+#include "queuegate/sync/status_writer.hpp"
 
 #include <algorithm>
-#include <mutex>
-#include <set>
 
 #include "queuegate/report/queue_status.hpp"
+#include "queuegate/sync/gated_namespaces.hpp"
 
 namespace queuegate::sync {
 namespace {
 
-// At most ten writes a second, and one a second to any one object.
-constexpr std::chrono::milliseconds status_write_gap{100};
+// So no object is written more than once a second.
 constexpr std::chrono::milliseconds shortest_status_round{1000};
 constexpr std::size_t status_writes_per_round = 50;
 // A round is linear in the workloads, so on a large cluster they come less often.
@@ -20,53 +18,6 @@ constexpr Seconds longest_status_round{30};
 // How often to look for the CRD, and for objects that somebody else changed.
 constexpr Seconds crd_look_interval{10};
 constexpr Seconds status_relist_interval{120};
-
-class GatedNamespaces final : public kube::Observer {
- public:
-  explicit GatedNamespaces(kube::Wakeup& changed) : changed_(changed) {}
-
-  void begin_list() override { listed_.emplace(); }
-  void end_list() override {
-    change([this](Names& names) { names = std::exchange(listed_, std::nullopt).value_or(Names()); });
-    known_ = true;
-  }
-  void observe(Node object) override {
-    if (object["metadata"]["deletionTimestamp"].exists()) {
-      forget(object);
-    } else if (listed_) {
-      listed_->insert(object["metadata"]["name"].str());
-    } else {
-      change([object](Names& names) { names.insert(object["metadata"]["name"].str()); });
-    }
-  }
-  void forget(Node object) override {
-    change([object](Names& names) { names.erase(object["metadata"]["name"].str()); });
-  }
-  void current() override { changed_.notify(); }
-  void stale(const kube::Response& /*cause*/) override { known_ = true; }
-
-  // Until then, the objects of idle namespaces would be deleted only to be made again.
-  [[nodiscard]] bool is_known() const { return known_; }
-  [[nodiscard]] Strings names() const {
-    const std::scoped_lock lock(mutex_);
-    return {names_.begin(), names_.end()};
-  }
-
- private:
-  using Names = std::set<std::string>;
-
-  void change(const std::function<void(Names&)>& edit) {
-    const std::scoped_lock lock(mutex_);
-    edit(names_);
-    changed_.notify();
-  }
-
-  kube::Wakeup& changed_;
-  mutable std::mutex mutex_;
-  Names names_;
-  std::optional<Names> listed_;
-  std::atomic<bool> known_ = false;
-};
 
 }  // namespace
 
@@ -95,10 +46,7 @@ bool StatusWriter::read_stored(const std::stop_token& stop) {
 
 void StatusWriter::keep_current(const std::stop_token& stop) {
   GatedNamespaces gated(wakeup_);
-  const kube::Watcher watcher(replica_.client(), clock_,
-                              {.api = {.version = "v1", .kind = "Namespace", .resource = "namespaces"},
-                               .label_selector = "queuegate.io/enabled=true"},
-                              gated);
+  const kube::Watcher watcher(replica_.client(), clock_, gated_namespaces(), gated);
   SteadyTime listed_at = clock_.steady();
   bool is_behind = true;
   while (wakeup_.wait(is_behind ? Seconds{0} : longest_status_round, stop)) {
@@ -108,8 +56,9 @@ void StatusWriter::keep_current(const std::stop_token& stop) {
         return;
       }
     }
+    // Without the names, the objects of idle namespaces would be deleted only to be made again.
     if (!gated.is_known() || !replica_.ledger().ready()) {
-      is_behind = kube::sleep_for(status_write_gap, stop);
+      is_behind = kube::sleep_for(write_gap_, stop);
       continue;
     }
     const SteadyTime began = clock_.steady();
@@ -149,7 +98,7 @@ bool StatusWriter::write_some(const Changes& changes, const std::stop_token& sto
     auto next = changes.upper_bound(last_written_);
     next = next == changes.end() ? changes.begin() : next;
     last_written_ = next->first;
-    if (!write(next->first, next->second, stop) || !kube::sleep_for(status_write_gap, stop)) {
+    if (!write(next->first, next->second, stop) || !kube::sleep_for(write_gap_, stop)) {
       return false;
     }
   }
@@ -170,7 +119,7 @@ bool StatusWriter::write(const Key& key, const Value& status, const std::stop_to
                                       : replica_.client().patch(path + "?fieldManager=queuegate&force=true",
                                                                 object, kube::apply_patch_type, stop);
   log_trouble(response, stop);
-  if (response.fault != kube::Fault::none || response.status >= kube::status::too_many_requests) {
+  if (response.may_pass()) {
     return false;
   }
   if (deletes) {
@@ -183,7 +132,7 @@ bool StatusWriter::write(const Key& key, const Value& status, const std::stop_to
 
 void StatusWriter::log_trouble(const kube::Response& response, const std::stop_token& stop) {
   const bool is_expected = stop.stop_requested() || response.status == kube::status::not_found ||
-                           response.body.find("NamespaceTerminating") != std::string::npos;
+                           response.namespace_is_terminating();
   if (response.ok()) {
     trouble_.clear();
   } else if (!is_expected) {

@@ -20,10 +20,10 @@ std::jthread repeat(std::function<void(const std::stop_token&)> pass) {
 
 }  // namespace
 
-Term::Term(const Office& office, const kube::Tenure& tenure, std::function<void()> began_serving)
+Term::Term(const Office& office, const kube::Tenure& tenure, std::function<void()> began_answering)
     : office_(office),
       tenure_(tenure),
-      began_serving_(std::move(began_serving)),
+      began_answering_(std::move(began_answering)),
       spend_(
           office.client, office.clock, office.ledger, office.ns, [this] { return may_write(); },
           office.spend_figures),
@@ -67,6 +67,11 @@ void Term::run(const std::stop_token& stop) {
     if (!serving_ && office_.feed.whole()) {
       loops = start_serving();
     }
+    if (!answering_ &&
+        (serving_ || std::ranges::any_of(office_.feed.unreadable_kinds(), &UnreadableKind::blocks))) {
+      answering_ = true;
+      began_answering_();
+    }
   }
   std::ranges::for_each(loops, &std::jthread::request_stop);
 }
@@ -91,7 +96,6 @@ std::vector<std::jthread> Term::start_serving() {
   office_.feed.open();
   serving_ = true;
   log(Level::info, "serving as the leader", {{"objects", std::to_string(office_.ledger.counts().objects)}});
-  began_serving_();
 
   std::vector<std::jthread> loops(office_.loops.begin(), office_.loops.end());
   loops.push_back(repeat(

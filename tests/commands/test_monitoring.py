@@ -28,6 +28,7 @@ HEALTHY = {
 FAULTS = {
     "QueuegateDown": {"queuegate_ledger_ready": "0+0x30"},
     "QueuegateSyncStale": {"queuegate_ledger_stale": "1+0x30"},
+    "QueuegateKindUnreadable": {"queuegate_unreadable_kinds": "1+0x30"},
     "QueuegateLeaderFlapping": {"queuegate_leader_terms_total": "1+1x30"},
     "QueuegatePolicyBroken": {"queuegate_policy_valid": "0+0x30"},
     "QueuegateCertificateExpiring": {"queuegate_certificate_expiry_timestamp_seconds": "90000+0x30"},

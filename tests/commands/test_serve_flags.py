@@ -57,6 +57,7 @@ def command_line(defaults, flags):
         ([*FILES, "--listen", "8443"], '--listen: "8443" is not HOST:PORT'),
         ([*FILES, "--advertise", "pod"], '--advertise: "pod" is not HOST:PORT'),
         ([*FILES, "--handover", "soon"], '--handover: "soon" is not a duration'),
+        ([*FILES, "--tolerate-unreadable", "JobSet"], '"JobSet" is not a custom kind with its group'),
         ([*FILES, "--policy", "absent.yaml"], "absent.yaml"),
     ],
 )

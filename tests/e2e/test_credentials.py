@@ -13,6 +13,12 @@ PLUGIN = """#!/bin/sh
 if [ -e "$0.ran" ]; then cat "$0.answer"; else echo '{"status": {"token": "long-expired"}}'; fi
 touch "$0.ran"
 """
+# Its token has always expired. Once there is a file `hang`, it writes its process id there and hangs.
+HANGING_PLUGIN = """#!/bin/sh
+cd "$(dirname "$0")"
+if [ -e hang ]; then echo $$ > hang; exec sleep 600; fi
+echo '{"status": {"token": "%s", "expirationTimestamp": "2020-01-01T00:00:00Z"}}'
+"""
 
 
 def encoded(path):
@@ -29,7 +35,7 @@ def serve(cluster, own, tmp_path):
     """Starts `serve` with no policy and no --namespace. `server` holds changes to the kubeconfig's cluster."""
     started = []
 
-    def spawn(user, server=(), namespace=own):
+    def spawn(user, server=(), namespace=own, more=()):
         kubeconfig = cluster.write_kubeconfig(tmp_path / "kubeconfig", user, namespace=namespace)
         config = json.loads(kubeconfig.read_text())
         config["clusters"][0]["cluster"].update(server)
@@ -41,6 +47,7 @@ def serve(cluster, own, tmp_path):
             cluster.certs / "tls.crt",
             "--tls-key",
             cluster.certs / "tls.key",
+            *more,
         ]
         started.append(Replica(flags, tmp_path / "log"))
         started[-1].spawn()
@@ -140,3 +147,31 @@ def test_sigterm_ends_a_call_that_hangs(cluster, serve):
         with silent.accept()[0]:
             assert replica.stop() == 0
     assert "cannot reach" not in replica.log()
+
+
+@pytest.mark.parametrize("leads", [False, True])
+def test_sigterm_ends_a_plugin_that_hangs(cluster, serve, tmp_path, leads):
+    plugin, hang = tmp_path / "plugin", tmp_path / "hang"
+    plugin.write_text(HANGING_PLUGIN % cluster.tokens["alice"])
+    plugin.chmod(0o700)
+    if not leads:
+        hang.touch()
+    replica = serve({"exec": {"apiVersion": "client.authentication.k8s.io/v1", "command": "./plugin"}})
+    if leads:
+        replica.wait_ready()
+        hang.touch()
+    pid = wait_for(hang.read_text, "the plugin to hang")
+    assert replica.stop() == 0
+    # That would be the end of its 30 s.
+    assert "was stopped" not in replica.log()
+    assert hang.read_text() == pid
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid), 0)
+
+
+def test_the_advertised_address_is_the_one_towards_the_api_server(cluster, own, serve):
+    without_scheme = {"server": f"127.0.0.1:{cluster.port}"}
+    replica = serve({"token": cluster.tokens["alice"]}, without_scheme, more=["--advertise", "0.0.0.0:0"])
+    replica.wait_ready()
+    holder = cluster.admin.get("Lease", "queuegate", own)["spec"]["holderIdentity"]
+    assert holder == f"127.0.0.1:{replica.port}"

@@ -23,7 +23,8 @@ inline bool eventually(const std::function<bool()>& holds) {
   return true;
 }
 
-// An API server in memory: discovery, get, create, update, delete, list and watch, with resourceVersions.
+// An API server in memory: discovery, get, create, update, apply, delete, list and watch, with
+// resourceVersions.
 class FakeApi final : public kube::Client {
  public:
   using Interceptor = std::function<std::optional<kube::Response>(const kube::Request&)>;
@@ -184,6 +185,10 @@ class FakeApi final : public kube::Client {
     }
     if (target.name.empty()) {
       return list(target);
+    }
+    if (request.content_type == kube::apply_patch_type) {
+      body.set("/metadata/namespace", target.ns);
+      return write(target, std::move(body));
     }
     const auto found = objects_.find(target);
     if (found == objects_.end()) {

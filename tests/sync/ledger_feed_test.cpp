@@ -1,4 +1,3 @@
-#include <atomic>
 #include <catch2/catch_test_macros.hpp>
 
 #include "small_site.hpp"
@@ -10,11 +9,20 @@ constexpr const char* team_jobs = "/apis/batch/v1/namespaces/team/jobs/";
 
 ApiResource job_sets() { return {"jobset.x-k8s.io", "v1alpha2", "JobSet", "jobsets"}; }
 
-test::FakeApi::Interceptor refuse_paths(std::string part, int status) {
-  return [part = std::move(part), status](const kube::Request& request) {
-    return request.path.find(part) == std::string::npos ? std::nullopt
-                                                        : std::optional(kube::Response{.status = status});
-  };
+constexpr const char* job_set_kind = "JobSet.jobset.x-k8s.io";
+
+Value stored_job_set(int cpus) {
+  Value job_set = stored_job("set", cpus);
+  job_set.set("/spec",
+              Value::object({{"replicatedJobs", Value::array({Value::object({{"template", job_set}})})}}));
+  return job_set;
+}
+
+bool comes_to_find_unreadable(SmallSite& site, const Replica& replica, const UnreadableKind& kind) {
+  return test::eventually([&] {
+    site.clock.advance(std::chrono::milliseconds{50});
+    return replica.figures().unreadable_kinds == std::vector{kind};
+  });
 }
 
 }  // namespace
@@ -85,13 +93,10 @@ TEST_CASE_METHOD(SmallSite, "a custom kind is counted for as long as its CRD is 
   const auto replica = serve();
   CHECK(api.count("GET /apis/jobset") == 0);
 
-  Value job_set = stored_job("set", 3);
-  job_set.set("/spec",
-              Value::object({{"replicatedJobs", Value::array({Value::object({{"template", job_set}})})}}));
-  api.store(job_sets(), job_set);
+  api.store(job_sets(), stored_job_set(3));
   api.serve({job_sets()});
   CHECK(comes_to_have_room_for(*replica, 1));
-  CHECK(replica->resource_of("JobSet.jobset.x-k8s.io") == job_sets());
+  CHECK(replica->resource_of(job_set_kind) == job_sets());
 
   api.intercept(refuse_paths("/readyz", 500));
   const std::size_t doubts = api.count("GET /readyz");
@@ -105,7 +110,60 @@ TEST_CASE_METHOD(SmallSite, "a custom kind is counted for as long as its CRD is 
 TEST_CASE_METHOD(SmallSite, "a custom kind that may not be read blocks nothing", "[feed]") {
   api.serve({job_sets()});
   api.intercept(refuse_paths("/jobsets", 403));
-  CHECK(ask(*serve(), 4) == Grant::granted);
+  const auto replica = serve();
+  CHECK(ask(*replica, 4) == Grant::granted);
+  CHECK(replica->figures().unreadable_kinds == std::vector{UnreadableKind{job_set_kind, false}});
+}
+
+TEST_CASE_METHOD(SmallSite, "a leader that cannot read a custom kind grants nothing, but is ready to say why",
+                 "[feed]") {
+  api.serve({job_sets()});
+  api.store(job_sets(), stored_job_set(3));
+  api.intercept(refuse_paths("/jobsets", 500));
+  const auto replica = make();
+  replica->start();
+  REQUIRE(test::eventually([&] { return api.count("GET /apis/jobset.x-k8s.io/v1alpha2/jobsets") >= 2; }));
+  CHECK(replica->obstacle().empty());
+  CHECK_FALSE(replica->ready());
+
+  REQUIRE(comes_to_find_unreadable(*this, *replica, {job_set_kind, true}));
+  CHECK(test::eventually([&] { return replica->ready(); }));
+  CHECK(ask(*replica, 1) == Grant::not_ready);
+  CHECK(replica->obstacle().ends_with("--tolerate-unreadable=JobSet.jobset.x-k8s.io"));
+
+  SECTION("until it can") {
+    api.intercept({});
+    CHECK(comes_to_have_room_for(*replica, 1));
+    CHECK(replica->obstacle().empty());
+  }
+  SECTION("and blames no kind once it cannot read the Jobs either") {
+    api.intercept(refuse_paths("/job", 500));
+    api.expire_watches();
+    CHECK(test::eventually([&] { return replica->obstacle().empty(); }));
+  }
+}
+
+TEST_CASE_METHOD(SmallSite, "a tolerated kind keeps its last charges, and holds up no other's reservations",
+                 "[feed]") {
+  tolerated_kinds = {"*.x-k8s.io"};
+  api.serve({job_sets()});
+  api.store(job_sets(), stored_job_set(1));
+  const auto replica = serve();
+  Ledger& ledger = replica->ledger();
+  for (const char* kind : {job_set_kind, "Job"}) {
+    for (const char* name : {"a", "b", "c"}) {
+      Facts facts = job_facts(*ledger.policy(), stored_job(name, 0));
+      facts.kind = kind;
+      facts.uid = facts.key();
+      REQUIRE(ledger.reserve({.facts = facts}, false).grant == Grant::granted);
+    }
+  }
+  api.intercept(refuse_paths("/jobsets", 500));
+  api.expire_watches();
+  REQUIRE(comes_to_find_unreadable(*this, *replica, {job_set_kind, false}));
+  CHECK(comes_to_have_room_for(*replica, 3));
+  clock.advance(reservation_lifetime);
+  CHECK(test::eventually([&] { return ledger.counts().reservations == 3; }));
 }
 
 TEST_CASE_METHOD(SmallSite, "a queue that left the policy drains across a restart, until it is empty",

@@ -42,19 +42,30 @@ inline Facts job_facts(const Policy& policy, Node job) {
   return *facts;
 }
 
+inline test::FakeApi::Interceptor refuse_paths(std::string part, int status) {
+  return [part = std::move(part), status](const kube::Request& request) {
+    return request.path.find(part) == std::string::npos ? std::nullopt
+                                                        : std::optional(kube::Response{.status = status});
+  };
+}
+
 // Real replicas on a fake API server, with a queue of four CPUs. The clock stands still.
 struct SmallSite {
   test::FakeApi api;
   ManualClock clock{site_epoch};
   test::ScratchFolder folder;
+  Strings tolerated_kinds;
 
   SmallSite() { set_policy(queue_document("main", "{limits: [{max: {cpu: 4}}]}")); }
 
   void set_policy(std::string_view text) { folder.write("policy.yaml", text); }
 
   std::unique_ptr<Replica> make(const std::string& address = "a:1") {
-    return std::make_unique<Replica>(
-        ReplicaOptions{.policy_paths = {folder.path()}, .ns = "own", .advertise = address}, api, clock);
+    return std::make_unique<Replica>(ReplicaOptions{.policy_paths = {folder.path()},
+                                                    .ns = "own",
+                                                    .advertise = address,
+                                                    .tolerated_kinds = tolerated_kinds},
+                                     api, clock);
   }
 
   std::unique_ptr<Replica> serve(const std::string& address = "a:1") {

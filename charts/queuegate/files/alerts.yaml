@@ -14,6 +14,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The leader may be behind the cluster, so it grants nothing.
+      - alert: QueuegateKindUnreadable
+        expr: queuegate_unreadable_kinds == 1
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: Workloads of kind {{ $labels.kind }} cannot be read, and are {{ $labels.effect }}.
       - alert: QueuegateLeaderFlapping
         expr: sum(increase(queuegate_leader_terms_total[30m])) > 5
         labels: {severity: warning}

@@ -22,6 +22,8 @@ struct GateHooks {
   std::function<Strings(const std::string& charged_uid, Node pod)> kept_nodes;
   // Before each answer of /validate that allows. It may say that the workload has to wait for nodes.
   std::function<void(Judgement&)> check_nodes;
+  // Asked while the ledger is not ready: why that will last, for the submitter. Empty if it should pass.
+  std::function<std::string()> obstacle;
   // After each answer of /validate.
   std::function<void(const admission::Review&, const Judgement&)> decided;
 };

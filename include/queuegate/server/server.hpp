@@ -19,6 +19,7 @@ struct ServerOptions {
   // Port 0 stands for the one that is listened on.
   Address advertise;
   Seconds handover{};
+  Strings tolerated_kinds;
   CertificateOptions certificates;
 };
 

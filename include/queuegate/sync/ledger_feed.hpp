@@ -10,6 +10,7 @@
 #include "queuegate/kube/watcher.hpp"
 #include "queuegate/ledger/ledger.hpp"
 #include "queuegate/sync/served_kinds.hpp"
+#include "queuegate/sync/unreadable_kind.hpp"
 
 namespace queuegate::sync {
 
@@ -21,9 +22,10 @@ std::optional<ApiResource> find_resource(const Policy& policy, const Served& ser
 // Safe to share between threads, but only one may call follow() and stop().
 class LedgerFeed {
  public:
-  // `changed` is called when whole() may have changed, or follow() has work.
+  // `changed` is called when whole() may have changed, or follow() has work. `tolerated` are globs of the
+  // custom kinds that the ledger goes on without while they are unreadable.
   LedgerFeed(kube::Client& client, const Clock& clock, Ledger& ledger, const ClusterState& cluster,
-             std::function<void()> changed);
+             Strings tolerated, std::function<void()> changed);
   LedgerFeed(const LedgerFeed&) = delete;
   LedgerFeed& operator=(const LedgerFeed&) = delete;
   ~LedgerFeed();
@@ -46,6 +48,7 @@ class LedgerFeed {
 
   // Whether the ledger has every workload.
   [[nodiscard]] bool whole() const;
+  [[nodiscard]] std::vector<UnreadableKind> unreadable_kinds() const;
   [[nodiscard]] std::optional<SteadyTime> last_heard() const;
 
   // Asks the API server about the reservations whose time is up.
@@ -56,12 +59,14 @@ class LedgerFeed {
   using Sources = std::map<std::string, std::unique_ptr<Source>>;
 
   [[nodiscard]] bool whole_locked() const;
+  [[nodiscard]] bool reads_core_kinds() const;
   void tell_ledger();
 
   kube::Client& client_;
   const Clock& clock_;
   Ledger& ledger_;
   const ClusterState& cluster_;
+  const Strings tolerated_;
   const std::function<void()> changed_;
   std::vector<kube::Observer*> pod_observers_;
 

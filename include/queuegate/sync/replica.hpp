@@ -12,6 +12,7 @@
 #include "queuegate/base/clock.hpp"
 #include "queuegate/kube/watcher.hpp"
 #include "queuegate/ledger/ledger.hpp"
+#include "queuegate/sync/unreadable_kind.hpp"
 #include "queuegate/workload/cluster_state.hpp"
 
 namespace queuegate::sync {
@@ -24,6 +25,8 @@ struct ReplicaOptions {
   // HOST:PORT, at which the other replicas reach this one.
   std::string advertise;
   Seconds handover{5};
+  // Globs of Facts::kind: the custom kinds to go on without while they are unreadable.
+  Strings tolerated_kinds;
 };
 
 struct Leader {
@@ -41,6 +44,7 @@ struct Figures {
   bool stale = false;
   // Since the API server last showed that nothing was missed; nothing before the first lists.
   std::optional<std::chrono::milliseconds> sync_age;
+  std::vector<UnreadableKind> unreadable_kinds;
   std::uint64_t policy_reloads = 0;
   std::uint64_t policy_reload_failures = 0;
   // The files are broken now, and an earlier policy is in force.
@@ -89,6 +93,8 @@ class Replica {
   // through a failover: an answer of "try again" is retried, and a Service with no endpoint is not.
   [[nodiscard]] bool ready() const;
   [[nodiscard]] Figures figures() const;
+  // For a submitter: which unreadable kinds keep the ledger from granting, and the way out. Empty if none.
+  [[nodiscard]] std::string obstacle() const;
 
   // The resource of a Facts::kind, in the version that the cluster serves.
   [[nodiscard]] std::optional<ApiResource> resource_of(std::string_view ledger_kind) const;

@@ -31,16 +31,17 @@ struct Office {
 // One time as leader: it waits out the handover, fills the ledger, and runs what only a leader may.
 class Term {
  public:
-  // `began_serving` is called on the term's own thread.
-  Term(const Office& office, const kube::Tenure& tenure, std::function<void()> began_serving);
+  // `began_answering` is called on the term's own thread.
+  Term(const Office& office, const kube::Tenure& tenure, std::function<void()> began_answering);
   Term(const Term&) = delete;
   Term& operator=(const Term&) = delete;
   // Leaves the ledger closed and empty.
   ~Term();
 
   [[nodiscard]] const kube::Tenure& tenure() const { return tenure_; }
-  // Since the ledger was first whole.
-  [[nodiscard]] bool serving() const { return serving_; }
+  // Since the ledger was first whole, or an unreadable kind was first found to keep it from that. A replica
+  // that is out of the Service could not tell anybody why, nor admit what needs no ledger.
+  [[nodiscard]] bool answering() const { return answering_; }
 
   void renewed(SteadyTime grant_until);
   // For good. The watches go on, so that reservations are confirmed.
@@ -56,9 +57,11 @@ class Term {
 
   const Office& office_;
   const kube::Tenure tenure_;
-  const std::function<void()> began_serving_;
+  const std::function<void()> began_answering_;
   std::atomic<SteadyTime> grant_until_;
+  // Since the ledger was first whole.
   std::atomic<bool> serving_ = false;
+  std::atomic<bool> answering_ = false;
   bool granting_ = true;
   SpendKeeper spend_;
   DrainKeeper drains_;

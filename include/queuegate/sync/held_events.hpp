@@ -6,9 +6,9 @@
 #include <string>
 #include <unordered_map>
 
-#include "latest_plan.hpp"
 #include "queuegate/kube/trouble.hpp"
 #include "queuegate/kube/wakeup.hpp"
+#include "queuegate/sync/latest_plan.hpp"
 #include "queuegate/sync/replica.hpp"
 
 namespace queuegate::sync {
@@ -20,6 +20,8 @@ class HeldEvents {
       : replica_(replica), clock_(clock), plan_(plan) {}
 
   void run(const std::stop_token& stop);
+  // One round of run(). True if it left work for the next.
+  bool tell(const std::stop_token& stop = {});
   // These two may be called from any thread.
   void plan_changed() { wakeup_.notify(); }
   void released(FactsPtr workload);
