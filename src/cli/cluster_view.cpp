@@ -5,6 +5,19 @@
 #include "queuegate/report/queue_status.hpp"
 
 namespace queuegate::cli {
+namespace {
+
+Value statuses_in(std::vector<Value> objects) {
+  Value statuses = Value::array();
+  for (Value& object : objects) {
+    if (object["status"].exists()) {
+      statuses.push(object.take("/status"));
+    }
+  }
+  return statuses;
+}
+
+}  // namespace
 
 std::vector<Parameter> cluster_view_flags() {
   return {{.name = "--namespace",
@@ -44,11 +57,11 @@ Value ClusterView::queue_statuses(const std::string& ns) const {
   if (objects.failure) {
     throw Failure("cannot read the queues: " + printable(objects.failure->problem()));
   }
-  Value statuses = Value::array();
-  for (Value& object : objects.items) {
-    statuses.push(object.take("/status"));
-  }
-  return statuses;
+  return statuses_in(std::move(objects.items));
+}
+
+report::SiteKinds ClusterView::kinds(const std::string& ns) const {
+  return report::SiteKinds(statuses_in(list({.api = report::queue_status_resource(), .ns = ns}).items));
 }
 
 }  // namespace queuegate::cli

@@ -6,6 +6,7 @@
 
 #include "queuegate/cli/command.hpp"
 #include "queuegate/kube/api.hpp"
+#include "queuegate/report/site_kinds.hpp"
 
 namespace queuegate::cli {
 
@@ -31,6 +32,8 @@ class ClusterView {
   [[nodiscard]] Objects list(const kube::Collection& collection) const;
   // The `status` of each QueueStatus; an empty namespace is all. Throws Failure.
   [[nodiscard]] Value queue_statuses(const std::string& ns) const;
+  // Only the built-in ones, if the namespace's statuses cannot be read.
+  [[nodiscard]] report::SiteKinds kinds(const std::string& ns) const;
 
  private:
   std::unique_ptr<kube::Client> client_;

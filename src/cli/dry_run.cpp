@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "queuegate/manifest/document.hpp"
-#include "queuegate/policy/load.hpp"
 #include "queuegate/workload/stamps.hpp"
 #include "queuegate/workload/workload.hpp"
 
@@ -46,8 +45,7 @@ void add_answer(Value& result, const kube::Response& response) {
   result.put("messages", messages);
 }
 
-Value dry_run_one(const ClusterView& cluster, const Policy& built_in, Node object,
-                  const std::string& default_ns) {
+Value dry_run_one(const ClusterView& cluster, Node object, const std::string& default_ns) {
   const std::string_view own_ns = object["metadata"]["namespace"].text();
   const std::string ns = own_ns.empty() ? default_ns : std::string(own_ns);
   Value result = Value::object({{"kind", object["kind"].text()},
@@ -55,7 +53,8 @@ Value dry_run_one(const ClusterView& cluster, const Policy& built_in, Node objec
                                 {"namespace", ns},
                                 {"verdict", "skip"}});
   const std::string_view api_version = object["apiVersion"].text();
-  const Kind* kind = built_in.find_kind(group_of(api_version), object["kind"].text());
+  const report::SiteKinds kinds = cluster.kinds(is_dns_subdomain(ns) ? ns : cluster.ns());
+  const Kind* kind = kinds.find(group_of(api_version), object["kind"].text());
   if (kind == nullptr) {
     result.put("messages", Strings{"not a kind of workload that this page knows"});
     return result;
@@ -76,7 +75,6 @@ Value dry_run_one(const ClusterView& cluster, const Policy& built_in, Node objec
 }  // namespace
 
 Value dry_run(const ClusterView& cluster, std::string_view manifest, const std::string& ns) {
-  static const PolicyPtr built_in = load_policy({}).policy;
   const Documents read = read_documents(manifest, "manifest");
   Strings problems;
   std::ranges::transform(read.problems, std::back_inserter(problems), &Problem::str);
@@ -89,7 +87,7 @@ Value dry_run(const ClusterView& cluster, std::string_view manifest, const std::
   }
   Value results = Value::array();
   for (std::size_t index = 0; problems.empty() && index < read.documents.size(); ++index) {
-    results.push(dry_run_one(cluster, *built_in, read.documents[index].object, ns));
+    results.push(dry_run_one(cluster, read.documents[index].object, ns));
   }
   return Value::object({{"problems", problems}, {"results", results}});
 }

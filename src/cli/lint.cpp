@@ -10,6 +10,7 @@
 #include "policy_files.hpp"
 #include "queuegate/base/clock.hpp"
 #include "queuegate/manifest/files.hpp"
+#include "queuegate/report/formats.hpp"
 #include "terminal.hpp"
 
 namespace queuegate::cli {
@@ -62,8 +63,8 @@ Problems problems_of_policy(const Strings& paths) {
 }
 
 Exit run_lint(const Arguments& arguments) {
-  int errors = 0;
-  int warnings = 0;
+  std::size_t errors = 0;
+  std::size_t warnings = 0;
   for (const Strings& paths : policies_to_lint(arguments.values("PATH"))) {
     for (const Problem& problem : problems_of_policy(paths)) {
       const bool is_error = problem.severity == Severity::error;
@@ -75,8 +76,7 @@ Exit run_lint(const Arguments& arguments) {
   if (errors + warnings == 0) {
     print_out("no problems found\n");
   } else {
-    print_out(fmt::format("{} error{}, {} warning{}\n", errors, errors == 1 ? "" : "s", warnings,
-                          warnings == 1 ? "" : "s"));
+    print_out(report::counted(errors, "error") + ", " + report::counted(warnings, "warning") + "\n");
   }
   return errors > 0 || (warnings > 0 && arguments.has("--strict")) ? Exit::refused : Exit::passed;
 }

@@ -40,6 +40,7 @@ cli_dep = declare_dependency(
       'dry_run.cpp',
       'import.cpp',
       'lint.cpp',
+      'live_inputs.cpp',
       'offline_inputs.cpp',
       'queues.cpp',
       'run.cpp',

@@ -23,10 +23,10 @@ std::vector<Document> read_state(const Arguments& arguments) {
   return std::move(state.documents);
 }
 
-std::string checked_namespace(const Arguments& arguments) {
-  std::string ns = arguments.value("--namespace");
+std::string checked_namespace(const Arguments& arguments, const std::string& flag) {
+  std::string ns = arguments.value(flag);
   if (!ns.empty() && !is_namespace_name(ns)) {
-    throw Failure("--namespace: \"" + printable(ns) + "\" is not a valid namespace");
+    throw Failure(flag + ": \"" + printable(ns) + "\" is not a valid namespace");
   }
   return ns;
 }

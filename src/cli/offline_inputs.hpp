@@ -13,7 +13,7 @@ Parameter state_flag();
 // The objects of every --state.
 std::vector<Document> read_state(const Arguments& arguments);
 // Empty if it was not given.
-std::string checked_namespace(const Arguments& arguments);
+std::string checked_namespace(const Arguments& arguments, const std::string& flag = "--namespace");
 
 struct OfflineInputs {
   PolicyPtr policy;

@@ -22,4 +22,13 @@ inline Parameter context_flag() {
   return {.name = "--context", .value_name = "NAME", .help = "The kubeconfig's context to use"};
 }
 
+inline Parameter output_flag(Strings formats = {"text", "json"}) {
+  return {.name = "--output",
+          .short_name = "-o",
+          .value_name = "FORMAT",
+          .help = "The output format",
+          .default_value = "text",
+          .choices = std::move(formats)};
+}
+
 }  // namespace queuegate::cli

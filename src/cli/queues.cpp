@@ -1,5 +1,6 @@
 #include "cluster_view.hpp"
 #include "commands.hpp"
+#include "parameters.hpp"
 #include "queuegate/report/queue_table.hpp"
 #include "terminal.hpp"
 
@@ -27,12 +28,7 @@ Exit run_queues(const Arguments& arguments) {
 Command queues_command() {
   std::vector<Parameter> parameters = cluster_view_flags();
   parameters.insert(parameters.begin() + 1, all_namespaces_flag());
-  parameters.push_back({.name = "--output",
-                        .short_name = "-o",
-                        .value_name = "FORMAT",
-                        .help = "The output format",
-                        .default_value = "text",
-                        .choices = {"text", "json"}});
+  parameters.push_back(output_flag());
   return {.name = "queues",
           .summary = "Show a namespace's queues, with their limits, budgets and lines",
           .examples = {"queuegate queues -n team", "queuegate queues -A -o json"},

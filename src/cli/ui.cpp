@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <csignal>
 #include <cstdio>
 
 #include "cluster_view.hpp"
@@ -8,6 +7,7 @@
 #include "dry_run.hpp"
 #include "queuegate/report/queue_status.hpp"
 #include "queuegate/server/listener.hpp"
+#include "stop_signals.hpp"
 #include "terminal.hpp"
 #include "ui_assets.hpp"
 
@@ -103,19 +103,12 @@ Exit run_ui(const Arguments& arguments) {
   const ClusterView cluster(arguments);
   const StatusPage page(cluster, namespace_to_show(cluster, arguments));
 
-  sigset_t stop_signals;
-  sigemptyset(&stop_signals);
-  sigaddset(&stop_signals, SIGINT);
-  sigaddset(&stop_signals, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
-  std::ignore = std::signal(SIGPIPE, SIG_IGN);
-
+  const StopSignals stop_signals;
   server::Listener listener({.address = *address, .limits = {.body = 3 * server::mebibyte}});
   listener.start(page);
   print_out(fmt::format("The queues are at http://{}/ (Ctrl-C stops)\n", listener.address().str()));
   std::ignore = std::fflush(stdout);
-  int received = 0;
-  sigwait(&stop_signals, &received);
+  std::ignore = stop_signals.wait();
   listener.stop();
   return Exit::passed;
 }

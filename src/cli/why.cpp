@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
+#include <map>
 
 #include "cluster_view.hpp"
 #include "commands.hpp"
+#include "queuegate/base/lower_case.hpp"
 #include "queuegate/decide/hold.hpp"
 #include "queuegate/kube/wakeup.hpp"
-#include "queuegate/policy/load.hpp"
 #include "queuegate/report/queue_status.hpp"
 #include "queuegate/workload/stamps.hpp"
 #include "queuegate/workload/workload.hpp"
@@ -22,27 +22,20 @@ namespace {
 constexpr int status_reads = 10;
 constexpr std::chrono::milliseconds status_read_gap{400};
 
-std::string lower_case(std::string text) {
-  std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return text;
-}
-
-// "job", "jobs" and "job.batch" all name a Job, as they do for kubectl.
-std::vector<const Kind*> kinds_named(const Policy& policy, const std::string& word) {
+std::vector<const Kind*> kinds_named(const report::SiteKinds& kinds, const std::string& word) {
   if (word.empty()) {
     return {&job_kind(), &pod_kind()};
   }
-  const std::string name = lower_case(word.substr(0, word.find('.')));
+  if (const Kind* kind = kinds.named(word)) {
+    return {kind};
+  }
   Strings known;
-  for (const Kind& kind : policy.kinds) {
+  for (const Kind& kind : kinds.all()) {
     if (kind.role == Role::workload) {
-      known.push_back(lower_case(kind.api.kind));
-      if (name == known.back() || name == kind.api.resource) {
-        return {&kind};
-      }
+      add_once(known, lower_case(kind.api.kind));
     }
   }
-  throw Failure(fmt::format("'{}' is not a kind of workload; use {}", printable(word), listing(known, "or")));
+  throw Failure(printable(fmt::format("'{}' is not a kind of workload; use {}", word, listing(known, "or"))));
 }
 
 ApiResource served_version(const ClusterView& cluster, const ApiResource& api) {
@@ -51,10 +44,11 @@ ApiResource served_version(const ClusterView& cluster, const ApiResource& api) {
   return served && !served->empty() ? served->front() : api;
 }
 
-report::Evidence find_workload(const ClusterView& cluster, const Policy& policy, const std::string& operand) {
+report::Evidence find_workload(const ClusterView& cluster, const report::SiteKinds& site,
+                               const std::string& operand) {
   const std::size_t slash = operand.find('/');
   const std::string name = operand.substr(slash == std::string::npos ? 0 : slash + 1);
-  const auto kinds = kinds_named(policy, slash == std::string::npos ? "" : operand.substr(0, slash));
+  const auto kinds = kinds_named(site, slash == std::string::npos ? "" : operand.substr(0, slash));
   for (const Kind* kind : is_dns_subdomain(name) ? kinds : std::vector<const Kind*>()) {
     const kube::Response response =
         cluster.client().get(kube::path_of(served_version(cluster, kind->api), cluster.ns(), name));
@@ -89,31 +83,45 @@ void read_queue(const ClusterView& cluster, report::Evidence& evidence) {
   }
 }
 
-std::vector<Value> pods_of(const ClusterView& cluster, const report::Evidence& evidence) {
-  const std::string uid = evidence.object["metadata"]["uid"].str();
+// The uids of a custom workload, and of the Jobs and links that stand between it and its pods.
+Strings family_of(const ClusterView& cluster, const report::SiteKinds& kinds, const std::string& uid) {
+  std::multimap<std::string, std::string> children;
+  for (const Kind& kind : kinds.all()) {
+    if (kind.role != Role::link && !kind.is_job()) {
+      continue;
+    }
+    for (const Value& object :
+         cluster.list({.api = served_version(cluster, kind.api), .ns = cluster.ns()}).items) {
+      children.emplace(controller_of(object).value_or(Owner{}).uid, object["metadata"]["uid"].str());
+    }
+  }
+  Strings family{uid};
+  for (std::size_t index = 0; index < family.size(); ++index) {
+    for (auto [child, end] = children.equal_range(family[index]); child != end; ++child) {
+      add_once(family, child->second);
+    }
+  }
+  return family;
+}
+
+std::vector<Value> pods_of(const ClusterView& cluster, const report::SiteKinds& kinds,
+                           const report::Evidence& evidence) {
   if (evidence.kind->is_pod()) {
     return {evidence.object};
   }
-  // A custom kind's pods may belong to Jobs that it makes.
-  Strings owners{uid};
-  const auto is_owned = [&owners](const Value& object) {
-    return contains(owners, controller_of(object).value_or(Owner{}).uid);
-  };
+  const std::string uid = evidence.object["metadata"]["uid"].str();
+  const Strings owners = evidence.kind->is_job() ? Strings{uid} : family_of(cluster, kinds, uid);
   kube::Collection pods{.api = pod_kind().api, .ns = cluster.ns()};
   if (evidence.kind->is_job() && !evidence.object["spec"]["manualSelector"].is_true()) {
     pods.label_selector = "batch.kubernetes.io/controller-uid=" + uid;
-  } else {
-    for (const Value& job : cluster.list({.api = job_kind().api, .ns = cluster.ns()}).items) {
-      if (is_owned(job)) {
-        owners.push_back(job["metadata"]["uid"].str());
-      }
-    }
   }
   ClusterView::Objects found = cluster.list(pods);
   if (found.failure) {
     print_error("cannot read its pods: " + printable(found.failure->problem()) + "\n");
   }
-  std::erase_if(found.items, std::not_fn(is_owned));
+  std::erase_if(found.items, [&owners](const Value& pod) {
+    return !contains(owners, controller_of(pod).value_or(Owner{}).uid);
+  });
   return std::move(found.items);
 }
 
@@ -133,12 +141,14 @@ Value kueue_workload_of(const ClusterView& cluster, const std::string& uid) {
 
 Exit run_why(const Arguments& arguments) {
   const ClusterView cluster(arguments);
-  const PolicyPtr built_in = load_policy({}).policy;
-  report::Evidence evidence = find_workload(cluster, *built_in, arguments.value("JOB"));
+  const std::string operand = arguments.value("JOB");
+  const bool names_kind = operand.find('/') != std::string::npos;
+  const report::SiteKinds kinds = names_kind ? cluster.kinds(cluster.ns()) : report::SiteKinds();
+  report::Evidence evidence = find_workload(cluster, kinds, operand);
   read_queue(cluster, evidence);
   if (is_held(*evidence.kind, evidence.object) && !evidence.place_in_line().exists()) {
     // It may have been released meanwhile.
-    evidence.object = find_workload(cluster, *built_in, arguments.value("JOB")).object;
+    evidence.object = find_workload(cluster, kinds, operand).object;
   }
   const std::string uid = evidence.object["metadata"]["uid"].str();
   evidence.events = cluster
@@ -147,7 +157,7 @@ Exit run_why(const Arguments& arguments) {
                                .field_selector = "involvedObject.uid=" + uid})
                         .items;
   if (!is_held(*evidence.kind, evidence.object)) {
-    evidence.pods = pods_of(cluster, evidence);
+    evidence.pods = pods_of(cluster, kinds, evidence);
     evidence.kueue_workload = kueue_workload_of(cluster, uid);
   }
   print_out(report::explain(evidence, system_clock().now()));

@@ -130,7 +130,6 @@ Audit audit(const PolicyPtr& policy, std::vector<Document> objects, const std::s
     if (kind == nullptr) {
       others.push_back(std::move(document));
     } else if (is_audited(*policy, *kind, document.object)) {
-      rewind(document.object, *kind);
       workloads.push_back(std::move(document));
     }
   }
@@ -138,12 +137,16 @@ Audit audit(const PolicyPtr& policy, std::vector<Document> objects, const std::s
     return document.object["metadata"]["creationTimestamp"].text();
   });
   OfflineSite site(policy, others, now);
+  // Each is charged its whole worst case again.
+  site.refund(workloads);
   Auditor auditor;
-  for (const Document& document : workloads) {
+  for (Document& document : workloads) {
+    const Kind& kind = *kind_of(*policy, document.object);
+    rewind(document.object, kind);
     const Result result = site.check(creator_of(*policy, document.object), document);
     site.charge(result);
     if (ns.empty() || ns == result.ns) {
-      auditor.add(result, *kind_of(*policy, document.object), document.object);
+      auditor.add(result, kind, document.object);
     }
   }
   return auditor.finish();

@@ -19,6 +19,7 @@ report_dep = declare_dependency(
       'queue_status_json.cpp',
       'queue_table.cpp',
       'result.cpp',
+      'site_kinds.cpp',
       'why.cpp',
     ),
     cpp_args: strict + version_define,

@@ -10,6 +10,22 @@
 #include "queuegate/policy/kueue_api.hpp"
 
 namespace queuegate::report {
+namespace {
+
+void take_back(SpendCheckpoint& spend, const Bill& bill, Time since) {
+  const auto record = std::ranges::find_if(spend.records, [&bill](const SpendRecord& each) {
+    return each.budget == bill.budget->name && each.subject == bill.subject;
+  });
+  if (record == spend.records.end()) {
+    return;
+  }
+  for (WindowSpend& window : record->windows) {
+    const auto ran = std::chrono::ceil<Seconds>(spend.time - std::max(since, window.period_start));
+    window.spent = std::max(Money(), window.spent - bill.rate.over(std::max(ran, Seconds{0})));
+  }
+}
+
+}  // namespace
 
 Documents with_kueue_objects(const Documents& policy, const std::vector<Document>& state) {
   Documents all;
@@ -31,7 +47,10 @@ OfflineSite::OfflineSite(PolicyPtr policy, const std::vector<Document>& objects,
   }
   // Only now, because what a workload is charged depends on the other objects.
   for (const Document& document : objects) {
-    observe_workload(document);
+    if (std::optional<Facts> facts = facts_in(document)) {
+      name_if_nameless(*facts);
+      ledger_.observe(std::move(*facts));
+    }
   }
   restore_spend(objects);
   judges_nodes_ = nodes_.has_nodes() && dispatch::needs_nodes(*policy_);
@@ -62,16 +81,24 @@ void OfflineSite::charge(const Result& result) {
   plan_nodes();
 }
 
-void OfflineSite::observe_workload(const Document& document) {
-  const Node object = document.object;
-  const Kind* kind = policy_->find_kind(group_of(object["apiVersion"].text()), object["kind"].text());
-  if (kind == nullptr || kind->role == Role::holder) {
+void OfflineSite::refund(const std::vector<Document>& workloads) {
+  SpendCheckpoint spend = ledger_.spend();
+  if (spend.records.empty()) {
     return;
   }
-  if (std::optional<Facts> facts = facts_of(*policy_, cluster_, *kind, object)) {
-    name_if_nameless(*facts);
-    ledger_.observe(std::move(*facts));
+  for (const Document& document : workloads) {
+    const std::optional<Facts> facts = facts_in(document);
+    if (const auto bill = facts && facts->running ? charges_of(*policy_, *facts).bill : std::nullopt) {
+      take_back(spend, *bill, facts->started.value_or(facts->created));
+    }
   }
+  ledger_.restore_spend({spend});
+}
+
+std::optional<Facts> OfflineSite::facts_in(const Document& document) const {
+  const Node object = document.object;
+  const Kind* kind = policy_->find_kind(group_of(object["apiVersion"].text()), object["kind"].text());
+  return kind == nullptr ? std::nullopt : facts_of(*policy_, cluster_, *kind, object);
 }
 
 void OfflineSite::restore_spend(const std::vector<Document>& objects) {

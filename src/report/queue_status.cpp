@@ -4,6 +4,7 @@
 #include <set>
 
 #include "queuegate/dispatch/dispatch.hpp"
+#include "queuegate/report/site_kinds.hpp"
 
 namespace queuegate::report {
 namespace {
@@ -168,11 +169,13 @@ std::vector<QueueStatus> queue_statuses(const LedgerSnapshot& snapshot, const di
       }
     }
   }
+  const Value own_kinds = own_kinds_json(policy);
   std::vector<QueueStatus> statuses;
   for (auto& [ns, queues] : drafts) {
     for (auto& [name, draft] : queues) {
       draft.status.ns = ns;
       draft.status.queue = name;
+      draft.status.workload_kinds = own_kinds;
       statuses.push_back(finish_status(std::move(draft), snapshot));
     }
   }

@@ -131,6 +131,9 @@ Value to_json(const QueueStatus& status) {
                               {"limits", json_list(status.limits, limit_json)},
                               {"budgets", json_list(status.budgets, budget_json)},
                               {"line", json_list(status.line, waiting_json)}});
+  if (status.workload_kinds.node().exists()) {
+    json.put("workloadKinds", status.workload_kinds);
+  }
   if (!status.limits.empty()) {
     const LimitUse& limit = *std::ranges::max_element(status.limits, {}, percent_used);
     json.put("fullestLimit", fmt::format("{} {}/{}", limit.resource, limit.used.str(limit.resource),

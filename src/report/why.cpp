@@ -60,7 +60,7 @@ Explanation explain_finished(const Evidence& evidence) {
       explanation.details.push_back(words_of(condition).empty() ? type : type + ": " + words_of(condition));
     }
   }
-  if (!evidence.kind->state.empty()) {
+  if (!evidence.kind->state.empty() && evidence.object.at(evidence.kind->state).is_string()) {
     explanation.details.push_back(evidence.object.at(evidence.kind->state).str());
   }
   return explanation;
@@ -139,6 +139,9 @@ Explanation explain_kueue(const Evidence& evidence) {
 
 // Empty for a pod that runs or has ended.
 std::string trouble_of(Node pod) {
+  if (read_progress(pod_kind(), pod).finished) {
+    return "";
+  }
   Strings gates;
   for (const Node gate : pod["spec"]["schedulingGates"].items()) {
     gates.push_back(gate["name"].str());

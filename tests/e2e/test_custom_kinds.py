@@ -1,7 +1,11 @@
 """Custom kinds, whose operators are played here by making the children that they would."""
 
+import json
+import re
+
 import pytest
-from testbed import GPU, QUEUE_LABEL, job, template, wait_for
+from testbed import GPU, QUEUE_LABEL, Process, job, queuegate_binary, template, wait_for
+from testbed.browser import Browser
 from testbed.definitions import definition
 
 POLICY = """
@@ -160,6 +164,42 @@ class TestInstalledKinds:
         operator.patch(kind, "first", namespace, {"status": FINISHED[kind]}, subresource="status")
         wait_for(lambda: gpus_in_use(gate, namespace) == 0, "the quota to be free")
         alice.create(workload(kind, "second", namespace))
+
+    @pytest.mark.parametrize("kind", ["Simulation", "RayJob"])
+    @pytest.mark.usefixtures("gate")
+    def test_why_finds_its_pods_and_its_end(self, class_cluster, queuegate, kind):
+        namespace = class_cluster.add_namespace()
+        operator = class_cluster.api(f"system:serviceaccount:{OPERATORS[kind]}", ["system:masters"])
+        start_children(operator, class_cluster.api("alice").create(workload(kind, "first", namespace)))
+        class_cluster.running_pods(namespace, 4)
+        wait_for(lambda: class_cluster.admin.items("QueueStatus", namespace), "the queue's status")
+
+        def why():
+            flags = ("-n", namespace, "--kubeconfig", class_cluster.kubeconfig("alice"))
+            return queuegate("why", f"{kind.lower()}/first", *flags).stdout
+
+        assert why() == f"{kind} first is running\n  4 pods are running\n"
+        operator.patch(kind, "first", namespace, {"status": FINISHED[kind]}, subresource="status")
+        assert why().startswith(f"{kind} first has finished")
+
+    @pytest.mark.usefixtures("gate")
+    def test_the_page_judges_a_sites_own_kind_and_shows_its_own_errors(self, class_cluster, tmp_path):
+        namespace = class_cluster.add_namespace()
+        wait_for(lambda: class_cluster.admin.items("QueueStatus", namespace), "the queue's status")
+        flags = ["-n", namespace, "--kubeconfig", class_cluster.kubeconfig("alice")]
+        server = Process([queuegate_binary(), "ui", *flags], tmp_path / "log")
+        server.spawn()
+        try:
+            server.wait_until(lambda: "http://" in server.log(), "its address")
+            with Browser(tmp_path) as browser:
+                browser.open(re.findall(r"http://\S+", server.log())[0])
+                browser.type("#manifest", json.dumps(workload("Simulation", "draft", namespace)))
+                browser.click("#check button")
+                wait_for(lambda: "flavor a100" in browser.text("#verdicts"), "the verdict")
+                error = browser.run("return call('nothing').catch(error => error.message)")
+                assert error == "there is no such page"
+        finally:
+            server.kill()
 
     def test_growth_is_judged(self, class_cluster, gate):
         namespace = class_cluster.add_namespace()

@@ -32,6 +32,12 @@ TEST_CASE("why explains a Job that queuegate does not hold", "[why]") {
     evidence.events = {test::yaml("{reason: FailedCreate, message: exceeded quota}")};
     expected = "is free to start, but has no running pod\n  its pods cannot be created: exceeded quota\n";
   }
+  SECTION("between a pod whose init container failed and the next") {
+    evidence.pods = {
+        test::yaml("{status: {phase: Failed, containerStatuses: [{name: main, state: {waiting: {reason: "
+                   "PodInitializing}}}]}}")};
+    expected = "is free to start, but has no running pod\n  its controller has no pod for it at the moment\n";
+  }
   SECTION("with pods that cannot pull their image") {
     const Value stuck = test::yaml(
         "{status: {phase: Pending, containerStatuses: [{name: main, state: {waiting: {reason: "

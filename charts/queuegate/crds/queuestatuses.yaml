@@ -96,3 +96,21 @@ spec:
                       reserving: {type: boolean, description: What it lacks is being kept for it.}
                       heldSince: {type: string}
                       estimatedStart: {type: string, description: If everything ahead of it uses all its wall time.}
+                workloadKinds:
+                  type: array
+                  description: What queuegate why and ui need of the policy's WorkloadKinds. Absent if it has none.
+                  items:
+                    type: object
+                    properties:
+                      group: {type: string}
+                      version: {type: string}
+                      kind: {type: string}
+                      resource: {type: string}
+                      via: {type: boolean, description: It only stands between a workload and its pods.}
+                      suspend: {type: string}
+                      finished:
+                        type: object
+                        properties:
+                          conditions: {type: array, items: {type: string}}
+                          field: {type: string}
+                          values: {type: array, items: {type: string}}

@@ -22,9 +22,11 @@ class OfflineSite {
   [[nodiscard]] Result check(const Submitter& submitter, const Document& document) const;
   // As if the workload had been created. One that was refused is not charged.
   void charge(const Result& result);
+  // Takes what these stored workloads have cost since their start out of the spend, at this policy's prices.
+  void refund(const std::vector<Document>& workloads);
 
  private:
-  void observe_workload(const Document& document);
+  [[nodiscard]] std::optional<Facts> facts_in(const Document& document) const;
   void restore_spend(const std::vector<Document>& objects);
   void name_if_nameless(Facts& facts);
   void plan_nodes();

@@ -55,6 +55,8 @@ struct QueueStatus {
   std::vector<LimitUse> limits;
   std::vector<BudgetUse> budgets;
   std::vector<dispatch::Waiting> line;
+  // From own_kinds_json().
+  Value workload_kinds;
 };
 
 // Every queue that is offered in one of the namespaces or has workloads there, by namespace, then name.

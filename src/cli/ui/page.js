@@ -125,7 +125,7 @@ async function call(path, options) {
     throw new Error("queuegate ui has stopped.");
   });
   const body = await response.json();
-  if (!response.ok) throw new Error(body.error);
+  if (!response.ok) throw new Error(body.message);
   return body;
 }
 
