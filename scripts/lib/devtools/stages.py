@@ -93,6 +93,7 @@ def _commands(pattern: str) -> Tally:
 
 def _e2e(pattern: str) -> Tally:
     provide_chromium()
+    provide_promtool()
     return _pytest("tests/e2e", pattern)
 
 
