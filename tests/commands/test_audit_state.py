@@ -4,15 +4,9 @@ import json
 
 import pytest
 from testbed import job, pod
+from testbed.policies import queue
 
-POLICY = """\
-apiVersion: queuegate.io/v1
-kind: Queue
-metadata: {name: gpu}
-spec:
-  defaults: {wallTime: 1h}
-  limits: [{max: {nvidia.com/gpu: 4}}]
-"""
+POLICY = queue("gpu", "defaults: {wallTime: 1h}, limits: [{max: {nvidia.com/gpu: 4}}]")
 
 
 def stored(item, minute, **more):

@@ -7,42 +7,19 @@ import subprocess
 
 import pytest
 import yaml
-from testbed import GPU, QUEUE_LABEL, ROOT, cron_job, job, queuegate_binary
+from testbed import GPU, QUEUE_LABEL, ROOT, cron_job, job, node, queuegate_binary
+from testbed.policies import flavor, queue
 
-POLICY = """\
-apiVersion: queuegate.io/v1
-kind: Flavor
-metadata: {name: cpu}
-spec: {maxPerPod: {nvidia.com/gpu: 0}}
----
-apiVersion: queuegate.io/v1
-kind: Flavor
-metadata: {name: a100}
-spec: {nodeLabels: {nvidia.com/gpu.product: A100}}
----
-apiVersion: queuegate.io/v1
-kind: Queue
-metadata: {name: "${namespace}-user-queue"}
-spec:
-  flavors: [cpu, a100]
-  limits: [{max: {nvidia.com/gpu: 8, memory: 1Ti}}]
----
-apiVersion: queuegate.io/v1
-kind: Queue
-metadata: {name: line}
-spec:
-  limits: [{max: {jobs: 2}, whenExceeded: wait}]
----
-apiVersion: queuegate.io/v1
-kind: Queue
-metadata: {name: staff}
-spec: {access: {groups: [staff, "system:serviceaccounts:ci"]}}
----
-apiVersion: queuegate.io/v1
-kind: Queue
-metadata: {name: nodes}
-spec: {waitForNodes: true}
-"""
+POLICY = (
+    flavor("cpu", "maxPerPod: {nvidia.com/gpu: 0}")
+    + flavor("a100", "nodeLabels: {nvidia.com/gpu.product: A100}")
+    + queue(
+        "${namespace}-user-queue", "flavors: [cpu, a100], limits: [{max: {nvidia.com/gpu: 8, memory: 1Ti}}]"
+    )
+    + queue("line", "limits: [{max: {jobs: 2}, whenExceeded: wait}]")
+    + queue("staff", 'access: {groups: [staff, "system:serviceaccounts:ci"]}')
+    + queue("nodes", "waitForNodes: true")
+)
 QUEUE = "team-user-queue"
 MISREAD = ROOT / "tests/data/misread-jobs.yaml"
 CONFIG_MAP = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}}
@@ -109,11 +86,10 @@ def test_text_gives_the_line_the_reason_the_fix_and_the_counts(check, tmp_path):
     assert done.stdout.splitlines() == [
         "job.yaml:3: Job train-: refused",
         "  queue-missing: the Job has no queue",
-        done.stdout.splitlines()[2],
+        f"    fix: add the label {QUEUE_LABEL}: line, nodes, staff or {QUEUE}",
         "job.yaml:14: Job b: allowed in queue team-user-queue on a100 (1 pod, nvidia.com/gpu 1)",
         "2 checked, 1 refused, 1 skipped",
     ]
-    assert done.stdout.splitlines()[2].startswith(f"    fix: add the label {QUEUE_LABEL}: ")
 
 
 def test_yaml_has_the_edits_but_no_defaults_and_checks_again_unchanged(check, results):
@@ -163,17 +139,8 @@ def test_state_gives_limit_range_defaults(results):
 
 
 def test_state_gives_the_nodes(results):
-    node = {
-        "apiVersion": "v1",
-        "kind": "Node",
-        "metadata": {"name": "a"},
-        "status": {
-            "allocatable": {GPU: "4", "pods": "110"},
-            "conditions": [{"type": "Ready", "status": "True"}],
-        },
-    }
     jobs = [job("train-", "", "nodes", gpus=3)] * 2
-    assert verdicts(results("--together", documents=jobs, state=[node])) == ["allow", "hold"]
+    assert verdicts(results("--together", documents=jobs, state=[node("a", gpus=4)])) == ["allow", "hold"]
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+"""`queuegate import`, and what the imported policies decide."""
+
 import json
 
 import pytest
@@ -29,19 +31,7 @@ def decide(queuegate):
     """Submits Jobs one after another, and gives the last one's queue, "hold", or the codes of its refusal."""
 
     def run_check(*jobs, user="alice", group="users"):
-        flags = [
-            "--policy",
-            "site.yaml",
-            "-n",
-            "team",
-            "--as",
-            user,
-            "--as-group",
-            group,
-            "--together",
-            "-o",
-            "json",
-        ]
+        flags = f"--policy site.yaml -n team --as {user} --as-group {group} --together -o json".split()
         checked = queuegate("check", *flags, "-", stdin="\n".join(map(json.dumps, jobs)))
         last = json.loads(checked.stdout)["results"][-1]
         if last["verdict"] == "deny":
@@ -150,17 +140,8 @@ def test_kbatch_constraints_and_budget(imported, decide):
     result = imported("kbatch", SAMPLES / "kbatch.yaml")
 
     def task(**changes):
-        return to(
-            "default",
-            **{
-                "cpu": 1,
-                "memory": "1Gi",
-                "gpus": 1,
-                "wall_time": 7200,
-                "spec": {"backoffLimit": 1},
-                **changes,
-            },
-        )
+        allowed = {"cpu": 1, "memory": "1Gi", "gpus": 1, "wall_time": 7200, "spec": {"backoffLimit": 1}}
+        return to("default", **allowed | changes)
 
     assert decide(task()) == "default"
     assert decide(task(memory="15Gi", cpu=3, wall_time=86400)) == "requirement requirement requirement"

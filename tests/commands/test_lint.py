@@ -1,3 +1,5 @@
+"""`queuegate lint`."""
+
 import pytest
 from testbed import ROOT
 

@@ -5,15 +5,9 @@ import shutil
 import pytest
 import yaml
 from testbed import ROOT, job
+from testbed.policies import queue, rule
 
-POLICY = """\
-apiVersion: queuegate.io/v1
-kind: Queue
-metadata: {name: gpu}
-spec:
-  defaults: {wallTime: 1h}
-  limits: [{per: user, max: {nvidia.com/gpu: 4}}]
-"""
+POLICY = queue("gpu", "defaults: {wallTime: 1h}, limits: [{per: user, max: {nvidia.com/gpu: 4}}]")
 HEAD = """\
 apiVersion: queuegate.io/v1
 kind: Test
@@ -82,12 +76,12 @@ def test_an_existing_workload_that_is_refused_fails_the_case(queuegate, site):
 
 
 def test_state_and_time(queuegate, site, tmp_path):
-    rule = "{apiVersion: queuegate.io/v1, kind: Rule, metadata: {name: r}, spec: {except: [{users: [alice], until: 2030-01-31}], require: {retries: {max: 0}}}}"
+    expiring = rule("r", "except: [{users: [alice], until: 2030-01-31}], require: {retries: {max: 0}}")
     site(
         "    - {name: a, time: 2030-01-31, expect: {verdict: allow}}\n"
         "    - {name: b, time: 2030-02-01, expect: {verdict: deny, codes: [requirement]}}\n"
         "    - {name: c, time: 2030-01-31, state: state.yaml, expect: {verdict: deny, codes: [over-limit]}}\n",
-        policy=f"{POLICY}---\n{rule}\n",
+        policy=POLICY + expiring,
     )
     stored = job("b", "default", "gpu", gpus=3, annotations={"queuegate.io/user": "alice"})
     (tmp_path / "site/tests/state.yaml").write_text(yaml.safe_dump(stored))

@@ -10,6 +10,12 @@ HEAD = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n"
 SCALARS = (
     "y On NO oN ~ Null 010 0o10 0x1F 0b11 -0b11 1_000 08 1e3 .5 +.5 1. 1e999 1:30 2027-01-31 0x -inf = '<<'"
 )
+MISTAKES = [
+    *("x: .inf\n", "~: 1\n", "x: !!int a\n", "x: *b\n", "x: &a [*a]\n"),
+    *('x: "\\/"\n', 'x: "a\n', 'x: "a" b\n', "x: @a\n", "x: %a\n"),
+    *("x: [a\n", "x: [a,, b]\n", "x: {{ a }}\n", "x\n", "x: a: b\n", "x: - a\n"),
+    *("x:\n\ta: 1\n", "x:\n  - a\n  b: 1\n", "x:\n    a: 1\n  b: 2\n"),
+]
 TEXTS = [
     HEAD + "x: [" + ", ".join(SCALARS.split()) + "]\n",
     HEAD + "x: {on: 1, 010: 2, 1.5: 3, '~': 4}\n",
@@ -25,26 +31,7 @@ TEXTS = [
     json.dumps(yaml.safe_load(HEAD)) + "\n---\n" + HEAD,
     "--- !tag\n" + HEAD,
     "%YAML 1.1\n---\n" + HEAD,
-    *(
-        HEAD + wrong
-        for wrong in ["x: .inf\n", "~: 1\n", 'x: "\\/"\n', 'x: "a\n', "x: *b\n", "x: &a [*a]\n", "x: a: b\n"]
-    ),
-    *(
-        HEAD + wrong
-        for wrong in [
-            "x: [a\n",
-            "x: {{ a }}\n",
-            "x:\n\ta: 1\n",
-            "x: @a\n",
-            "x: !!int a\n",
-            "x\n",
-            'x: "a" b\n',
-        ]
-    ),
-    *(
-        HEAD + wrong
-        for wrong in ["x:\n  - a\n  b: 1\n", "x:\n    a: 1\n  b: 2\n", "x: - a\n", "x: [a,, b]\n", "x: %a\n"]
-    ),
+    *(HEAD + text for text in MISTAKES),
 ]
 
 
@@ -61,18 +48,7 @@ def json_stream(text):
 def test_yaml_is_read_as_kubectl_reads_it(queuegate, text):
     # This prints the objects unchanged, and needs no cluster.
     real = run(
-        "kubectl",
-        "patch",
-        "--local",
-        "--type=merge",
-        "-p",
-        "{}",
-        "-o",
-        "json",
-        "-f",
-        "-",
-        stdin=text,
-        check=False,
+        "kubectl", "patch", "--local", "--type=merge", "-p={}", "-o=json", "-f=-", stdin=text, check=False
     )
     ours = queuegate("check", "--policy", ROOT / "policies/gpu-service", "-o", "yaml", "-", stdin=text)
     assert ours.returncode == (0 if real.returncode == 0 else 2), (real.stderr, ours.stderr, ours.stdout)

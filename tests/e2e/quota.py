@@ -1,5 +1,6 @@
 """A small site, and ways to see its ledger from outside."""
 
+import pytest
 from testbed import job, wait_for
 
 USER = "queuegate.io/user"
@@ -47,6 +48,17 @@ spec:
 
 def add_gpu_node(cluster):
     cluster.add_node("gpu", gpus=1024, labels=A100)
+
+
+class AtTheSite:
+    """The tests of a subclass share one gate with SITE, and a GPU node."""
+
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def cluster(class_cluster):
+        add_gpu_node(class_cluster)
+        class_cluster.serve(SITE)
+        return class_cluster
 
 
 def wait_for_room(api, namespace, queue, gpus, timeout=30):

@@ -4,15 +4,10 @@ import threading
 from contextlib import closing, contextmanager
 
 from testbed import https, job, wait_for
+from testbed.policies import queue
 
-POLICY = """
-apiVersion: queuegate.io/v1
-kind: Queue
-metadata: {name: main}
-spec:
-  limits:
-    - max: {nvidia.com/gpu: 4}
-"""
+POLICY = queue("main", "limits: [{max: {nvidia.com/gpu: 4}}]")
+TWO_LIMITS = "limits: [{max: {nvidia.com/gpu: 4}}, {per: user, max: {nvidia.com/gpu: 2}, whenExceeded: wait}]"
 
 
 def ask(gate, replica, path, body=None, *, token="", client_certs=None):

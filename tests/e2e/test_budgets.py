@@ -6,29 +6,14 @@ import time
 from datetime import datetime
 
 import pytest
+from serving import leader_first
 from testbed import job, wait_for
+from testbed.policies import budget, queue
 
 AMOUNT = 1000
-POLICY = f"""
-apiVersion: queuegate.io/v1
-kind: CostModel
-metadata: {{name: gpu-seconds}}
-spec:
-  prices: {{nvidia.com/gpu: 3600}}
----
-apiVersion: queuegate.io/v1
-kind: Budget
-metadata: {{name: pool}}
-spec:
-  costModel: gpu-seconds
-  per: user
-  windows: [{{amount: {AMOUNT}}}]
----
-apiVersion: queuegate.io/v1
-kind: Queue
-metadata: {{name: main}}
-spec: {{budget: pool}}
-"""
+POLICY = queue("main", "budget: pool") + budget(
+    "pool", "nvidia.com/gpu: 3600", f"per: user, windows: [{{amount: {AMOUNT}}}]"
+)
 TICKS = 3600 * 10**15
 QUICK = ["--handover", "1s"]
 
@@ -121,7 +106,7 @@ def test_only_running_time_is_spent_and_it_outlives_the_job_and_a_kill(
 
 def test_spend_is_counted_once_through_changes_of_leader(cluster, namespace):
     gate = cluster.serve(POLICY, replicas=2, flags=QUICK)
-    first, second = sorted(gate.replicas, key=lambda replica: -replica.metric("queuegate_leader"))
+    first, second = leader_first(gate.replicas)
     started = start_running(cluster, gate, namespace)
     first.stop()
     first.start()

@@ -5,15 +5,9 @@ import json
 import pytest
 import yaml
 from testbed import job
+from testbed.policies import queue
 
-POLICY = """\
-apiVersion: queuegate.io/v1
-kind: Queue
-metadata: {name: gpu}
-spec:
-  defaults: {wallTime: 1h}
-  limits: [{max: {nvidia.com/gpu: 4}}]
-"""
+POLICY = queue("gpu", "defaults: {wallTime: 1h}, limits: [{max: {nvidia.com/gpu: 4}}]")
 
 
 @pytest.fixture

@@ -3,8 +3,9 @@
 import json
 
 import pytest
-from testbed import ROOT, job
+from testbed import ROOT, job, pod, wait_for
 
+IMAGE = "registry.example/train"
 PRODUCT = "nvidia.com/gpu.product"
 
 
@@ -15,7 +16,7 @@ class Project:
         self.kubectl = cluster.kubectl("alice")
 
     def create(self, **shape):
-        shape = {"queue": self.queue, "image": "registry.example/train", **shape}
+        shape = {"queue": self.queue, "image": IMAGE, **shape}
         return self.kubectl("create", "-o", "json", stdin=job("train-", self.namespace, **shape), check=False)
 
     def created(self, **shape):
@@ -88,17 +89,59 @@ class TestGpuService:
         assert "nodeSelector" not in created["spec"]["template"]["spec"]
         assert created["metadata"]["annotations"]["queuegate.io/flavors"] == "default-flavor"
 
+    def test_a_debug_container_needs_an_allowed_image_too(self, project):
+        project.kubectl("create", stdin=pod("app", project.namespace, project.queue, image=IMAGE))
+        debug = ("debug", "app", "-n", project.namespace, "--profile=general", "--image")
+        assert "the service's registry" in project.kubectl(*debug, "busybox", check=False).stderr
+        project.kubectl(*debug, IMAGE)
+
     def test_each_decision_is_one_line_of_the_log(self, gate, project):
         project.created()
         project.create(queue=None)
-        lines = [json.loads(line) for line in gate.log().splitlines()]
-        verdicts = [
-            line["verdict"]
-            for line in lines
-            if line.get("namespace") == project.namespace and line.get("kind") == "Job"
-        ]
-        assert verdicts == ["allow", "deny"]
+
+        def verdicts():
+            lines = map(json.loads, gate.log().split("\n")[:-1])
+            return [
+                line["verdict"]
+                for line in lines
+                if line.get("namespace") == project.namespace and line.get("kind") == "Job"
+            ]
+
+        wait_for(lambda: "deny" in verdicts(), "the refusal to be logged")
+        assert verdicts() == ["allow", "deny"]
 
     def test_a_namespace_without_the_label_is_left_alone(self, class_cluster, gate):
         created = class_cluster.api("alice").create(job("free", class_cluster.add_namespace(gated=False)))
         assert "annotations" not in created["metadata"]
+
+
+def test_the_api_servers_audit_log_has_each_decision(cluster, tmp_path):
+    cluster.serve(ROOT / "policies/gpu-service")
+    rules = [
+        {"level": "Metadata", "users": ["alice"], "verbs": ["create"], "omitStages": ["RequestReceived"]}
+    ]
+    policy, log = tmp_path / "audit.json", tmp_path / "audit.log"
+    policy.write_text(json.dumps({"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "rules": rules}))
+
+    def decisions():
+        prefix = "validate.queuegate.io/"
+        events = map(json.loads, log.read_text().split("\n")[:-1])
+        return [
+            {
+                key.removeprefix(prefix): value
+                for key, value in event["annotations"].items()
+                if key.startswith(prefix)
+            }
+            for event in events
+            if event["responseStatus"]["code"] in (201, 403)
+        ]
+
+    with cluster.api_server_flags(f"--audit-policy-file={policy}", f"--audit-log-path={log}"):
+        project = Project(cluster)
+        wait_for(lambda: project.create(gpus=1).returncode == 0, "queuegate to have caught up")
+        project.create(queue=None)
+        wait_for(lambda: len(decisions()) >= 2, "both to be logged")
+    assert decisions() == [
+        {"verdict": "allow", "queue": project.queue, "flavors": "gpu-a100"},
+        {"verdict": "deny", "codes": "queue-missing"},
+    ]

@@ -5,7 +5,8 @@ import ssl
 
 import pytest
 from quota import SITE, wait_for_room
-from testbed import CHART, ROOT, job, wait_for
+from testbed import CHART, ROOT, Api, ApiError, job, wait_for
+from testbed.cert_manager import CertManager
 from testbed.control_plane import make_certificates
 from testbed.gate import WEBHOOK_KINDS
 from testbed.release import Release
@@ -22,8 +23,9 @@ def release(cluster):
         for item in cluster.admin.items(kind, labels="app.kubernetes.io/name=queuegate"):
             cluster.admin.delete(kind, item["metadata"]["name"])
     yield release
-    release.pod.kill()
-    print(release.pod.log())
+    for pod in release.pods:
+        pod.kill()
+        print(pod.log())
     release.helm("uninstall", "queuegate", "--ignore-not-found")
 
 
@@ -34,8 +36,8 @@ def test_install_upgrade_and_uninstall(cluster, release, namespace):
     assert "Warning" not in installed.stderr
     wait_for(lambda: len(cluster.admin.items("Pod", release.namespace)) >= 2, "the pods to pass Pod Security")
 
-    release.start_pod()
-    assert release.probe("livenessProbe")
+    pod = release.start_pod()
+    assert pod.probe("livenessProbe")
     wait_for_room(alice, namespace, "main", 12)
     alice.create(job("first", namespace, "main", gpus=5))
 
@@ -43,19 +45,19 @@ def test_install_upgrade_and_uninstall(cluster, release, namespace):
     release.upgrade({"policy": SITE.replace("gpu: 12", "gpu: 7")})
     assert alice.refusal(job("probe", namespace, "main"), dry_run=True) is None
     assert release.get("Deployment")["metadata"]["generation"] == generation
-    release.sync_volumes()
+    pod.sync_volumes()
     wait_for_room(alice, namespace, "main", 2)
 
     certificate = release.get("Secret", "queuegate-tls")["data"]
     release.upgrade({"extraArgs": ["--handover=1s"]})
-    assert release.pod.stop() == 0
-    release.start_pod()
+    assert pod.stop() == 0
+    pod = release.start_pod()
     wait_for_room(alice, namespace, "main", 2)
     assert release.get("Secret", "queuegate-tls")["data"] == certificate
-    assert "forbidden" not in release.pod.log().lower()
+    assert not any("forbidden" in each.log().lower() for each in release.pods)
 
     release.helm("uninstall", "queuegate")
-    release.pod.stop()
+    pod.stop()
     wait_for(lambda: not alice.refusal(job("free", namespace), dry_run=True), "the gate to be gone")
     for kind in (*WEBHOOK_KINDS, "ClusterRole", "ClusterRoleBinding", "PriorityClass", "Secret"):
         assert cluster.admin.items(kind, release.namespace, labels="app.kubernetes.io/name=queuegate") == []
@@ -79,7 +81,39 @@ def test_the_way_out_in_an_emergency_and_back(cluster, release, namespace):
     wait_for_room(alice, namespace, "main", 7)
 
 
-def test_a_supplied_certificate_is_renewed_with_no_restart(cluster, release, namespace):
+def test_a_pod_takes_up_the_token_that_the_kubelet_renews(cluster, release, namespace):
+    release.install({"policy": SITE})
+    cluster.kubectl("admin")("create", "secret", "generic", "anchor", "-n", release.namespace)
+    first = cluster.service_account_token("queuegate", release.namespace, bound_to_secret="anchor")
+    pod = release.start_pod(token=first)
+    wait_for_room(cluster.admin, namespace, "main", 12)
+
+    def first_is_refused():
+        try:
+            Api(cluster.port, cluster.ca_file, [("Authorization", f"Bearer {first}")]).request("GET", "/api")
+        except ApiError as error:
+            return error.code == 401
+
+    pod.mount_token(cluster.service_account_token("queuegate", release.namespace))
+    cluster.admin.delete("Secret", "anchor", release.namespace)
+    wait_for(first_is_refused, "the first token to be refused")
+    renewed = release.get("Lease")["spec"]["renewTime"]
+    wait_for(lambda: release.get("Lease")["spec"]["renewTime"] != renewed, "the Lease to be renewed")
+    cluster.admin.create(job("first", namespace, "main", gpus=5))
+    wait_for_room(cluster.admin, namespace, "main", 7)
+
+
+def wait_until_served(cluster, namespace, pod, certificate):
+    """Fails if a review does meanwhile."""
+
+    def served():
+        assert cluster.admin.refusal(job("probe", namespace, "main"), dry_run=True) is None
+        return ssl.get_server_certificate((pod.address, 8443))
+
+    wait_for(lambda: served() == certificate, "the certificate to be served")
+
+
+def test_a_supplied_certificate_replaces_its_own_and_is_renewed_with_no_restart(cluster, release, namespace):
     def issue():
         folder = make_certificates(release.folder / "issued", f"queuegate.{release.namespace}.svc")
         files = {name: (folder / name).read_text() for name in ("tls.crt", "tls.key", "ca.crt")}
@@ -87,21 +121,43 @@ def test_a_supplied_certificate_is_renewed_with_no_restart(cluster, release, nam
         cluster.admin.apply({"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "stringData": files})
         return files
 
-    def served():
-        assert cluster.admin.refusal(job("probe", namespace, "main"), dry_run=True) is None
-        return ssl.get_server_certificate((release.address, 8443))
+    release.install({"policy": SITE})
+    pod = release.start_pod()
+    wait_for_room(cluster.admin, namespace, "main", 12)
 
     first = issue()
-    release.install(
-        {"policy": SITE, "tls": {"mode": "secret", "secretName": "serving", "caBundle": first["ca.crt"]}}
-    )
-    release.start_pod()
+    tls = {"mode": "secret", "secretName": "serving", "caBundle": first["ca.crt"]}
+    release.upgrade({"tls": tls}, "--force-conflicts")
+    pod.stop()
+    pod = release.start_pod()
     wait_for_room(cluster.admin, namespace, "main", 12)
-    assert served() == first["tls.crt"]
+    wait_until_served(cluster, namespace, pod, first["tls.crt"])
 
     second = issue()
-    release.sync_volumes()
-    wait_for(lambda: served() == second["tls.crt"], "the new certificate to be served")
+    pod.sync_volumes()
+    wait_until_served(cluster, namespace, pod, second["tls.crt"])
+
+
+def test_cert_managers_certificates_serve_the_api_server_and_the_other_replica(cluster, release, namespace):
+    cert_manager = CertManager(cluster, release.namespace, release.folder)
+    release.install({"policy": SITE, "tls": {"mode": "certManager"}})
+    cert_manager.issue("queuegate-ca")
+    cert_manager.issue("queuegate")
+    cert_manager.inject()
+    leader = release.start_pod(behind_service=False)
+    follower = release.start_pod()
+    assert release.get("Lease")["spec"]["holderIdentity"] == f"{leader.address}:8443"
+    wait_for_room(cluster.admin, namespace, "main", 12)
+
+    # Each node's kubelet brings a renewal in its own time.
+    renewed = cert_manager.issue("queuegate")
+    for pod in (leader, follower):
+        pod.sync_volumes()
+        wait_until_served(cluster, namespace, pod, renewed)
+
+    injected = [release.get(kind, "admission-queuegate")["webhooks"] for kind in WEBHOOK_KINDS]
+    release.upgrade({"replicas": 3})
+    assert [release.get(kind, "admission-queuegate")["webhooks"] for kind in WEBHOOK_KINDS] == injected
 
 
 def test_the_alerts_and_the_dashboard_use_metrics_that_exist(cluster, namespace):

@@ -4,6 +4,7 @@ import pytest
 import yaml
 from testbed import GPU, QUEUE_LABEL, has_condition, job, wait_for
 from testbed.kueue import GATED_BY, Kueue, cluster_queue, cohort, local_queue, priority_class, resource_flavor
+from testbed.policies import queue, settings
 
 PRODUCT = "nvidia.com/gpu.product"
 A100 = {PRODUCT: "NVIDIA-A100-SXM4-40GB"}
@@ -161,9 +162,9 @@ class TestWithNoPolicy:
 
 
 def test_kueue_may_be_installed_and_removed_while_the_gate_runs(cluster, namespace):
-    cluster.serve("apiVersion: queuegate.io/v1\nkind: Queue\nmetadata: {name: ours}\n")
+    cluster.serve(queue("ours"))
     alice = cluster.api("alice")
-    ours, theirs = (job("train", namespace, queue, gpus=1) for queue in ("ours", "user-queue"))
+    ours, theirs = (job("train", namespace, name, gpus=1) for name in ("ours", "user-queue"))
     assert answer(alice, ours) == "allowed"
 
     # An older Kueue: v1beta1, with no Cohort.
@@ -179,25 +180,15 @@ def test_kueue_may_be_installed_and_removed_while_the_gate_runs(cluster, namespa
     assert "queue-unknown" in answer(alice, theirs)
 
 
-ADDITIONS = """
-apiVersion: queuegate.io/v1
-kind: Settings
-spec: {defaultQueue: router}
----
-apiVersion: queuegate.io/v1
-kind: Queue
-metadata: {name: router}
-spec: {routeTo: [user-queue], defaults: {wallTime: 1h}}
----
-apiVersion: queuegate.io/v1
-kind: Queue
-metadata: {name: user-queue}
-spec:
-  require: {wallTime: {max: 2h}}
-  limits:
-    - {per: user, max: {jobs: 2}}
-    - {per: user, max: {nvidia.com/gpu: 1}, whenExceeded: wait}
-"""
+ADDITIONS = (
+    settings("defaultQueue: router")
+    + queue("router", "routeTo: [user-queue], defaults: {wallTime: 1h}")
+    + queue(
+        "user-queue",
+        "require: {wallTime: {max: 2h}},"
+        " limits: [{per: user, max: {jobs: 2}}, {per: user, max: {nvidia.com/gpu: 1}, whenExceeded: wait}]",
+    )
+)
 
 
 def test_a_policy_adds_routing_constraints_and_limits_to_kueues_queues(cluster, namespace):

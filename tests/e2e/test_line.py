@@ -1,10 +1,12 @@
 """The line behind limits, budgets and pauses. With no nodes, a released workload stays released."""
 
 import pytest
+from serving import leader_first
 from testbed import QUEUE_LABEL, job, pod, template, wait_for
 from testbed.definitions import definition
 from testbed.kueue import GATED_BY, Kueue, cluster_queue, local_queue, resource_flavor
-from testbed.line import HELD, held_reasons, is_held, queue, wait_for_reason, wait_for_release
+from testbed.line import HELD, held_reasons, is_held, wait_for_reason, wait_for_release
+from testbed.policies import budget, flavor, queue, rule, settings
 
 ONE_AT_A_TIME = "limits: [{max: {jobs: 1}, whenExceeded: wait}]"
 POLICY = (
@@ -19,35 +21,11 @@ POLICY = (
         "flavors: [fast, slow], limits: [{flavor: fast, max: {jobs: 1}, whenExceeded: wait},"
         " {flavor: slow, max: {jobs: 1}, whenExceeded: wait}]",
     )
-    + """
----
-apiVersion: queuegate.io/v1
-kind: Rule
-metadata: {name: one-of-both}
-spec: {match: {queues: [low, high]}, limits: [{max: {jobs: 1}, whenExceeded: wait}]}
----
-apiVersion: queuegate.io/v1
-kind: Flavor
-metadata: {name: fast}
-spec: {nodeLabels: {speed: fast}}
----
-apiVersion: queuegate.io/v1
-kind: Flavor
-metadata: {name: slow}
-spec: {nodeLabels: {speed: slow}}
----
-apiVersion: queuegate.io/v1
-kind: CostModel
-metadata: {name: cpus}
-spec: {prices: {cpu: 1}}
----
-apiVersion: queuegate.io/v1
-kind: Budget
-metadata: {name: cpu-hours}
-spec: {costModel: cpus, whenExceeded: wait, windows: [{amount: 10}]}
-"""
+    + rule("one-of-both", f"match: {{queues: [low, high]}}, {ONE_AT_A_TIME}")
+    + flavor("fast", "nodeLabels: {speed: fast}")
+    + flavor("slow", "nodeLabels: {speed: slow}")
+    + budget("cpu-hours", "cpu: 1", "whenExceeded: wait, windows: [{amount: 10}]")
 )
-WARN_MODE = "---\napiVersion: queuegate.io/v1\nkind: Settings\nmetadata: {name: site}\nspec: {mode: warn}\n"
 
 
 def job_set(name, namespace, queue_name):
@@ -185,7 +163,7 @@ def test_a_paused_queue_starts_nothing_until_the_policy_is_edited(cluster, names
     assert "paused" in cluster.kubectl("alice")("create", stdin=job("train", namespace, "main")).stderr
     assert "scheduling is paused" in wait_for_reason(cluster, "train", namespace)
     assert cluster.admin.items("Pod", namespace) == []
-    gate.set_policy(queue("main", ""))
+    gate.set_policy(queue("main"))
     wait_for(lambda: cluster.admin.items("Pod", namespace), "its pod")
 
 
@@ -197,9 +175,9 @@ def test_the_order_survives_a_change_of_leader_a_restart_and_the_removal_of_the_
     wait_for_release(cluster, names[0], namespace)
 
     def stop_leader():
-        next(replica for replica in gate.replicas if replica.metric("queuegate_leader")).stop()
+        leader_first(gate.replicas)[0].stop()
 
-    for upset in (stop_leader, gate.restart, lambda: gate.set_policy(queue("other", "")), gate.restart):
+    for upset in (stop_leader, gate.restart, lambda: gate.set_policy(queue("other")), gate.restart):
         upset()
         cluster.admin.delete("Job", names.pop(0), namespace)
         wait_for_release(cluster, names[0], namespace)
@@ -220,7 +198,7 @@ def test_warn_mode_releases_everything_before_an_uninstall(cluster, namespace):
         return cluster.kubectl("alice")("get", "jobs,pods", "-A", "-o", stamps).stdout.split()
 
     assert len(still_held()) == 3
-    gate.set_policy(policy + WARN_MODE)
+    gate.set_policy(policy + settings("mode: warn"))
     wait_for(lambda: not still_held(), "every hold to be lifted")
     gate.uninstall()
     stopped = [item for kind in ("Job", "Pod") for item in alice.items(kind, namespace) if is_stopped(item)]

@@ -73,7 +73,10 @@ class TestLimits:
             413,
             "the body is larger than the limit of 16 MiB",
         )
-        assert replica.metric("queuegate_rejected_requests_total", reason="too_large") == 1
+        wait_for(
+            lambda: replica.metric("queuegate_rejected_requests_total", reason="too_large") == 1,
+            "it to be counted",
+        )
 
     def test_idle_and_stalled_clients_hold_nobody_up(self, gate, replica, good):
         with ExitStack() as stack:

@@ -3,29 +3,13 @@
 import re
 
 import pytest
+from serving import TWO_LIMITS
 from testbed import GPU, ROOT, job, run, wait_for
+from testbed.policies import budget, queue
 
-POLICY = """
-apiVersion: queuegate.io/v1
-kind: Queue
-metadata: {name: main}
-spec:
-  budget: hours
-  defaults: {wallTime: 1h}
-  limits:
-    - max: {nvidia.com/gpu: 4}
-    - {per: user, max: {nvidia.com/gpu: 2}, whenExceeded: wait}
----
-apiVersion: queuegate.io/v1
-kind: CostModel
-metadata: {name: gpus}
-spec: {prices: {nvidia.com/gpu: 1}}
----
-apiVersion: queuegate.io/v1
-kind: Budget
-metadata: {name: hours}
-spec: {costModel: gpus, per: user, windows: [{amount: 100}]}
-"""
+POLICY = queue("main", f"budget: hours, defaults: {{wallTime: 1h}}, {TWO_LIMITS}") + budget(
+    "hours", f"{GPU}: 1", "per: user, windows: [{amount: 100}]"
+)
 
 
 @pytest.fixture
@@ -53,7 +37,7 @@ def test_decisions_usage_waiting_and_spend_are_counted(cluster, gate, namespace)
     becomes(2, "limit_usage", queue="main", per="user", resource=GPU, when_exceeded="wait")
     becomes(4, "limit_max", queue="main", per="queue", resource=GPU)
     becomes(100, "budget_amount", budget="hours", window="total")
-    assert replica.metric("queuegate_longest_wait_seconds", queue="main") > 0
+    wait_for(lambda: replica.metric("queuegate_longest_wait_seconds", queue="main") > 0, "some waiting")
     assert replica.metric("queuegate_review_duration_seconds_count", phase="validate") >= 4
     wait_for(lambda: replica.metric("queuegate_budget_spent", budget="hours") > 0, "some spend")
 
@@ -68,13 +52,12 @@ def test_decisions_usage_waiting_and_spend_are_counted(cluster, gate, namespace)
 
 def test_the_replicas_state_is_shown_and_every_metric_is_documented(gate):
     replica = gate.replicas[0]
-    assert [replica.metric(f"queuegate_{name}") for name in ("leader", "ledger_ready", "policy_valid")] == [
-        1
-    ] * 3
+    for name in ("leader", "ledger_ready", "policy_valid"):
+        assert replica.metric(f"queuegate_{name}") == 1, name
     assert replica.metric("queuegate_certificate_expiry_timestamp_seconds") > 0
     gate.set_policy("kind: Nonsense")
     assert replica.metric("queuegate_policy_reloads_total", result="failure") == 1
-    assert replica.metric("queuegate_policy_valid") == 0
+    wait_for(lambda: replica.metric("queuegate_policy_valid") == 0, "the policy to be shown as broken")
 
     served = re.findall(r"^# TYPE (\w+) (\w+)$", replica.status("/metrics")[1], re.MULTILINE)
     documented = re.findall(r"^\| `(\w+)` \| (\w+) \|", (ROOT / "docs/metrics.md").read_text(), re.MULTILINE)

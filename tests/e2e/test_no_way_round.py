@@ -5,7 +5,7 @@ import functools
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from quota import A100, SITE, USER, add_gpu_node, user_of, wait_for_room
+from quota import A100, USER, AtTheSite, user_of, wait_for_room
 from testbed import QUEUE_LABEL, ApiError, cron_job, holder, job, pod, wait_for
 from testbed.kubelet import LINGER
 
@@ -29,14 +29,7 @@ def refused_patch(api, *patch, **options):
     return refusal.value.message
 
 
-class TestNoWayRound:
-    @pytest.fixture(scope="class")
-    @staticmethod
-    def cluster(class_cluster):
-        add_gpu_node(class_cluster)
-        class_cluster.serve(SITE)
-        return class_cluster
-
+class TestNoWayRound(AtTheSite):
     @pytest.fixture
     def user(self, cluster, namespace):
         """Someone new, since limits per user span namespaces."""

@@ -1,9 +1,10 @@
 """waitForNodes, with the real kube-scheduler."""
 
 from testbed import job, pod, starvation, wait_for
-from testbed.line import is_held, queue, wait_for_reason, wait_for_release
+from testbed.line import is_held, wait_for_reason, wait_for_release
+from testbed.policies import queue
 
-POLICY = queue("main", "waitForNodes: true, reserveAfter: 1s") + queue("open", "")
+POLICY = queue("main", "waitForNodes: true, reserveAfter: 1s") + queue("open")
 
 
 def on(node):

@@ -2,7 +2,7 @@
 
 import pytest
 import yaml
-from quota import SITE, add_gpu_node, user_of, wait_for_room
+from quota import SITE, AtTheSite, add_gpu_node, user_of, wait_for_room
 from testbed import QUEUE_LABEL, cron_job, holder, job, pod, wait_for
 
 # Refuses every workload of these tests.
@@ -13,14 +13,7 @@ OWN = {
 }
 
 
-class TestOrdinaryUse:
-    @pytest.fixture(scope="class")
-    @staticmethod
-    def cluster(class_cluster):
-        add_gpu_node(class_cluster)
-        class_cluster.serve(SITE)
-        return class_cluster
-
+class TestOrdinaryUse(AtTheSite):
     @pytest.fixture
     def kubectl(self, cluster, namespace):
         return lambda *arguments, **options: cluster.kubectl("alice")("-n", namespace, *arguments, **options)

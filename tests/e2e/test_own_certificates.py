@@ -112,10 +112,5 @@ def test_the_api_server_passes_client_ca_when_it_is_set_up_as_the_docs_say(clust
     example = example.replace("queuegate.queuegate.svc", f"queuegate.{installation.namespace}.svc")
     for name, text in zip(("admission.yaml", "webhooks.kubeconfig"), example.split("---\n"), strict=True):
         (tmp_path / name).write_text(text)
-    cluster.api_server.command.append(f"--admission-control-config-file={tmp_path}/admission.yaml")
-    try:
-        cluster.restart_api_server()
+    with cluster.api_server_flags(f"--admission-control-config-file={tmp_path}/admission.yaml"):
         installation.wait_until_trusted(namespace)
-    finally:
-        cluster.api_server.command.pop()
-        cluster.api_server.kill()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -62,17 +63,38 @@ def test_the_tarball_runs_wherever_it_is_unpacked(dist, tmp_path, cluster, names
     assert_it_holds_the_quota(cluster, namespace)
 
 
-def test_the_images_files_serve_in_a_chroot(dist, tmp_path, cluster, namespace):
-    image = one(dist, "*-image-*.tar")
-    assert "PASS" in run("crane", "validate", "--tarball", image).stdout
-    layout = unpack(image, tmp_path / "layout")
+def read_image(dist, folder):
+    """The image's settings, and the file of its one layer."""
+    layout = unpack(one(dist, "*-image-*.tar"), folder)
 
     def blob(descriptor):
         return layout / "blobs" / descriptor["digest"].replace(":", "/")
 
     manifest = json.loads(blob(json.loads((layout / "index.json").read_text())["manifests"][0]).read_text())
-    config = json.loads(blob(manifest["config"]).read_text())["config"]
-    root = unpack(blob(manifest["layers"][0]), tmp_path / "root")
+    [layer] = manifest["layers"]
+    return json.loads(blob(manifest["config"]).read_text())["config"], blob(layer)
+
+
+def test_the_containerfile_describes_the_same_image(dist, tmp_path):
+    config, layer = read_image(dist, tmp_path / "layout")
+    last_stage = (ROOT / "Containerfile").read_text().partition("FROM scratch\n")[2]
+    steps = dict(line.split(" ", 1) for line in last_stage.splitlines())
+    copied = dist / re.fullmatch(r"--from=build /dist/(\S+) /", steps.pop("COPY"))[1]
+    with tarfile.open(layer) as files:
+        assert {str(path.relative_to(copied)) for path in copied.rglob("*")} == set(files.getnames())
+    assert steps == {
+        "USER": config["User"],
+        "ENV": " ".join(config["Env"]),
+        "EXPOSE": " ".join(port.removesuffix("/tcp") for port in config["ExposedPorts"]),
+        "ENTRYPOINT": json.dumps(config["Entrypoint"]),
+        "CMD": json.dumps(config["Cmd"]),
+    }
+
+
+def test_the_images_files_serve_in_a_chroot(dist, tmp_path, cluster, namespace):
+    assert "PASS" in run("crane", "validate", "--tarball", one(dist, "*-image-*.tar")).stdout
+    config, layer = read_image(dist, tmp_path / "layout")
+    root = unpack(layer, tmp_path / "root")
     assert config["User"] == "65532:65532"
     assert {path.resolve().name for path in root.rglob("*bin/*")} == {"queuegate"}
 

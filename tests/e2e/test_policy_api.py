@@ -5,24 +5,11 @@ import json
 import jsonschema
 import pytest
 import yaml
-from serving import ask, leader_first
+from serving import TWO_LIMITS, ask, leader_first
 from testbed import GPU, ROOT, job, wait_for
+from testbed.policies import queue
 
-POLICY = """
-apiVersion: queuegate.io/v1
-kind: Queue
-metadata: {name: main}
-spec:
-  limits:
-    - max: {nvidia.com/gpu: 4}
-    - {per: user, max: {nvidia.com/gpu: 2}, whenExceeded: wait}
----
-apiVersion: queuegate.io/v1
-kind: Queue
-metadata: {name: research}
-spec:
-  access: {groups: [researchers]}
-"""
+POLICY = queue("main", TWO_LIMITS) + queue("research", "access: {groups: [researchers]}")
 OPENAPI = ROOT / "docs/openapi.yaml"
 
 
@@ -129,7 +116,7 @@ class TestApi:
     def test_queues_show_shared_totals_and_only_the_callers_namespaces(self, call):
         answer = call("dave", "/v1/queues")
         queues = answer.json()["queues"]
-        assert [(queue["namespace"], queue["queue"]) for queue in queues] == [
+        assert [(each["namespace"], each["queue"]) for each in queues] == [
             ("lab", "main"),
             ("lab", "research"),
         ]
@@ -138,7 +125,7 @@ class TestApi:
         assert not [word for word in ("confidential", "closed", "alice") if word in answer.text]
 
         assert {"lab", "closed", "idle"} <= {
-            queue["namespace"] for queue in call("alice", "/v1/queues").json()["queues"]
+            each["namespace"] for each in call("alice", "/v1/queues").json()["queues"]
         }
         line = wait_for(
             lambda: call("alice", "/v1/queues?namespace=closed").json()["queues"][0]["line"], "the line"

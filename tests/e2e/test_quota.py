@@ -23,10 +23,8 @@ def test_of_200_jobs_sent_at_once_exactly_the_quota_is_stored(alice, namespace):
         refusals = list(
             clients.map(lambda n: alice.refusal(job(f"job-{n}", namespace, "main", gpus=1)), range(200))
         )
-    assert collections.Counter(refusal.code if refusal else 201 for refusal in refusals) == {
-        201: 12,
-        403: 188,
-    }
+    codes = collections.Counter(refusal.code if refusal else 201 for refusal in refusals)
+    assert codes == {201: 12, 403: 188}
     assert all("over-limit" in refusal.message for refusal in refusals if refusal)
     assert len(alice.items("Job", namespace)) == 12
 
@@ -56,14 +54,7 @@ def test_creating_a_name_that_exists_is_not_charged_twice(alice, namespace):
 
 def test_a_create_that_fails_after_it_was_allowed_leaks_nothing(cluster, alice, namespace):
     # ResourceQuota is asked after every webhook.
-    cluster.admin.create(
-        {
-            "apiVersion": "v1",
-            "kind": "ResourceQuota",
-            "metadata": {"name": "none", "namespace": namespace},
-            "spec": {"hard": {"count/jobs.batch": "0"}},
-        }
-    )
+    cluster.kubectl("admin")("create", "quota", "none", "-n", namespace, "--hard=count/jobs.batch=0")
     wait_for(
         lambda: "exceeded quota" in str(alice.refusal(job("probe", namespace, "main"), dry_run=True)),
         "the ResourceQuota",
@@ -81,6 +72,7 @@ def test_the_usage_is_right_after_queuegate_and_then_the_api_server_are_killed(
 ):
     for name, gpus in (("one", 1), ("two", 2), ("four", 4)):
         alice.create(job(name, namespace, "main", gpus=gpus))
+    wait_for(lambda: len(alice.items("Pod", namespace)) == 3, "their pods")
 
     gate.kill()
     alice.delete("Job", "one", namespace)
@@ -116,7 +108,7 @@ def test_a_policy_edit_takes_effect_and_a_broken_one_does_not(gate, alice, names
     wait_for_room(alice, namespace, "main", 2)
 
     gate.set_policy(SITE.replace("limits:", "limts:"))
-    assert "limts" in gate.log()
+    wait_for(lambda: "limts" in gate.log(), "the error to be logged")
     wait_for_room(alice, namespace, "main", 2)
 
 

@@ -7,15 +7,12 @@ from fractions import Fraction
 
 import pytest
 from testbed import GPU, job, pod, wait_for
+from testbed.policies import queue
 
 RESOURCES = ("cpu", "memory", "ephemeral-storage", GPU)
-POLICY = """
-apiVersion: queuegate.io/v1
-kind: Queue
-metadata: {name: "${namespace}"}
-spec:
-  limits: [{max: {cpu: 1M, memory: 1Pi, ephemeral-storage: 1Pi, nvidia.com/gpu: 1M}}]
-"""
+POLICY = queue(
+    "${namespace}", "limits: [{max: {cpu: 1M, memory: 1Pi, ephemeral-storage: 1Pi, nvidia.com/gpu: 1M}}]"
+)
 AMOUNTS = {
     "cpu": ["0", "0.0001", "100m", "0.25", "1", "1500m", "2"],
     "memory": ["0", "1e6", "100M", "0.1Gi", "128Mi", "1.5Gi"],
@@ -112,6 +109,11 @@ class TestCharges:
         api = class_cluster.api("alice")
         if defaults:
             api.create(namespaced("LimitRange", namespace, {"limits": [{"type": "Container", **defaults}]}))
+            # Its pods ask for nothing but the defaults, which take so many of them past the limit.
+            crowd = job("crowd", namespace, namespace, parallelism=10**9)
+            wait_for(
+                lambda: "never-fits" in str(api.refusal(crowd, dry_run=True)), "the LimitRange to be seen"
+            )
         hard = {"pods": "1k", **{f"requests.{resource}": "1P" for resource in RESOURCES}}
         api.create(namespaced("ResourceQuota", namespace, {"hard": hard}))
 

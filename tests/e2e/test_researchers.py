@@ -10,7 +10,8 @@ from testbed import Process, job, pod, queuegate_binary, wait_for
 from testbed.browser import Browser
 from testbed.definitions import definition
 from testbed.kueue import Kueue, cluster_queue, local_queue, resource_flavor
-from testbed.line import queue, wait_for_release
+from testbed.line import wait_for_release
+from testbed.policies import budget, flavor, queue
 
 MARKUP = "<img src=x onerror=document.title='run'>"
 POLICY = (
@@ -20,36 +21,17 @@ POLICY = (
         " {per: user, max: {jobs: 5}}]",
     )
     + queue("Night_Shift", "pauseScheduling: true")
-    + queue("open", "")
-    + """
----
-apiVersion: queuegate.io/v1
-kind: Flavor
-metadata: {name: a100}
-spec: {nodeLabels: {gpu: a100}}
----
-apiVersion: queuegate.io/v1
-kind: CostModel
-metadata: {name: gpus}
-spec: {prices: {nvidia.com/gpu: 1}}
----
-apiVersion: queuegate.io/v1
-kind: Budget
-metadata: {name: gpu-hours}
-spec: {costModel: gpus, per: namespace, windows: [{amount: 100}]}
-"""
+    + queue("open")
+    + flavor("a100", "nodeLabels: {gpu: a100}")
+    + budget("gpu-hours", "nvidia.com/gpu: 1", "per: namespace, windows: [{amount: 100}]")
 )
+# Spend runs from the release, and the wall time from startTime, which may fall in the next second.
+BUDGET_LEFT = r"(94|93\.99\d*)"
 
 
 def let_view(cluster, user, namespace):
-    cluster.admin.create(
-        {
-            "apiVersion": "rbac.authorization.k8s.io/v1",
-            "kind": "RoleBinding",
-            "metadata": {"name": "view", "namespace": namespace},
-            "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "view"},
-            "subjects": [{"kind": "User", "name": user}],
-        }
+    cluster.kubectl("admin")(
+        "create", "rolebinding", "view", "-n", namespace, "--clusterrole=view", "--user", user
     )
     can_list = ("get", "qs,jobs", "-n", namespace)
     wait_for(lambda: cluster.kubectl(user)(*can_list, check=False).returncode == 0, f"{user}'s rights")
@@ -87,9 +69,13 @@ class TestBusyQueue:
 
         def counts():
             statuses = [item["status"] for item in cluster.admin.items("QueueStatus", site.ours)]
-            return sorted((status["queue"], status["running"], len(status["line"])) for status in statuses)
+            return sorted(
+                (status["queue"], status["running"], [entry["place"] for entry in status["line"]])
+                for status in statuses
+            )
 
-        wait_for(lambda: counts() == [("Night_Shift", 0, 1), ("gpu", 1, 1), ("open", 0, 0)], "the statuses")
+        settled = [("Night_Shift", 0, [1]), ("gpu", 1, [2]), ("open", 0, [])]
+        wait_for(lambda: counts() == settled, "the statuses")
         return site
 
     @pytest.fixture
@@ -112,8 +98,7 @@ class TestBusyQueue:
     def test_kubectl_shows_the_queues(self, cluster, site):
         kubectl = cluster.kubectl("dave")
         table = kubectl("get", "qs", "-n", site.ours).stdout
-        # Spend runs from the release, and the wall time from startTime, which may be a second later.
-        assert re.search(r"gpu +Open +1 +1 +0 +nvidia.com/gpu 6/8 +(94|93\.99)", table), table
+        assert re.search(rf"gpu +Open +1 +1 +0 +nvidia.com/gpu 6/8 +{BUDGET_LEFT}", table), table
         assert "SchedulingPaused" in table
         described = kubectl("describe", "qs", "-n", site.ours).stdout
         assert "a100" in described
@@ -138,7 +123,7 @@ class TestBusyQueue:
         assert re.search(r"estimated start: \S+ \(in (1h5\dm|2h)\)", answer)
         assert "secret" not in answer
         assert "scheduling is paused" in as_viewer("why", "pod/nightly").stdout
-        assert "Job train is running" in as_viewer("why", "train").stdout
+        wait_for(lambda: "Job train is running" in as_viewer("why", "train").stdout, "the Job to be running")
 
     @pytest.mark.parametrize(
         ("name", "words"), [("nothing", "not found"), ("../x", "not a kind"), ("job/", "not found")]
@@ -179,7 +164,7 @@ class TestBusyQueue:
             browser.open(page)
             wait_for(lambda: MARKUP in browser.text("#line"), "the line")
             assert "6 of 8" in browser.text("#queues")
-            assert "94 of 100 left" in browser.text("#queues")
+            assert re.search(f"{BUDGET_LEFT} of 100 left", browser.text("#queues"))
             assert "manifest:" in verdict("kind: [", "error")
             assert "skipped" in verdict(json.dumps({"apiVersion": "v1", "kind": MARKUP}), MARKUP)
             assert "queue-missing" in verdict(json.dumps(job("lost")), "refused")

@@ -4,10 +4,8 @@ import json
 
 import pytest
 from testbed import GPU, ApiError, cron_job, holder, job, pod
+from testbed.policies import settings
 
-EXEMPT = (
-    "apiVersion: queuegate.io/v1\nkind: Settings\nmetadata: {name: s}\nspec: {exempt: {namespaces: ['*']}}\n"
-)
 TERMS = "requiredDuringSchedulingIgnoredDuringExecution"
 
 
@@ -26,22 +24,8 @@ def toleration(**fields):
 
 
 QUANTITIES = [
-    "4GB",
-    "1K",
-    "1ki",
-    "1 Gi",
-    " 1Gi ",
-    "",
-    "1e",
-    "1e3",
-    "1.2.3",
-    "0x10",
-    ".5",
-    "5.",
-    "+1",
-    "-1",
-    "Gi",
-    "10E",
+    *("4GB", "1K", "1ki", "1 Gi", "", "1e", "1.2.3", "0x10", "-1"),
+    *(" 1Gi ", "1e3", ".5", "5.", "+1", "Gi", "10E"),
 ]
 POD_SPECS = [
     *(resources(requests={"memory": amount}) for amount in [*QUANTITIES, 1.5, True, None, [1]]),
@@ -138,7 +122,7 @@ MANIFESTS = {
 
 @pytest.fixture
 def check(queuegate, tmp_path):
-    (tmp_path / "exempt.yaml").write_text(EXEMPT)
+    (tmp_path / "exempt.yaml").write_text(settings("exempt: {namespaces: ['*']}"))
     return lambda *arguments, **options: queuegate("check", "--policy", "exempt.yaml", *arguments, **options)
 
 

@@ -2,7 +2,8 @@
 
 import json
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from .api import Api, ApiError, Object
@@ -100,6 +101,18 @@ class ControlPlane:
         self.api_server.kill()
         self.start_api_server()
 
+    @contextmanager
+    def api_server_flags(self, *flags: str) -> Iterator[None]:
+        """Restarts the API server with these flags, and kills it afterwards so that they do not linger."""
+        plain = self.api_server.command
+        self.api_server.command = [*plain, *flags]
+        try:
+            self.restart_api_server()
+            yield
+        finally:
+            self.api_server.command = plain
+            self.api_server.kill()
+
     def api(self, user: str, groups: Sequence[str] = ()) -> Api:
         """A client for one of USERS. Anyone else is impersonated, and may do anything."""
         login = self._login(user, groups)
@@ -137,9 +150,13 @@ class ControlPlane:
         )
         return path
 
-    def service_account_token(self, name: str, namespace: str) -> str:
+    def service_account_token(self, name: str, namespace: str, *, bound_to_secret: str = "") -> str:
+        """A token that is bound to a Secret stops working when that is deleted."""
+        spec: Object = {"expirationSeconds": 7 * 86400}
+        if bound_to_secret:
+            spec["boundObjectRef"] = {"apiVersion": "v1", "kind": "Secret", "name": bound_to_secret}
         path = self.admin.path("ServiceAccount", name, namespace) + "/token"
-        return self.admin.request("POST", path, {"spec": {"expirationSeconds": 7 * 86400}})["status"]["token"]
+        return self.admin.request("POST", path, {"spec": spec})["status"]["token"]
 
     def _login(self, user: str, groups: Sequence[str]) -> Object:
         if user in USERS and not groups:

@@ -7,13 +7,6 @@ from .waiting import wait_for
 HELD = "queuegate.io/held"
 
 
-def queue(name: str, fields: str) -> str:
-    """A Queue document. `fields` is its spec in flow style, without the braces."""
-    return (
-        f'\n---\napiVersion: queuegate.io/v1\nkind: Queue\nmetadata: {{name: "{name}"}}\nspec: {{{fields}}}\n'
-    )
-
-
 def is_held(cluster: Cluster, name: str, namespace: str, kind: str = "Job") -> bool:
     return HELD in cluster.admin.get(kind, name, namespace)["metadata"]["annotations"]
 

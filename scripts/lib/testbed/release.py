@@ -1,4 +1,4 @@
-"""A real `helm install`, with the Deployment's pod played by a process."""
+"""A real `helm install`, with the Deployment's pods played by processes."""
 
 import base64
 import json
@@ -12,84 +12,101 @@ from .process import Process, Result, run
 from .replica import http_get
 
 NAME = "queuegate"
+# Shows the folder $0 as the pod's service account, in a mount namespace that only this process sees.
+_MOUNT_ACCOUNT = """
+mount -t tmpfs tmpfs /var/run
+mkdir -p /var/run/secrets/kubernetes.io
+ln -s "$0" /var/run/secrets/kubernetes.io/serviceaccount
+exec "$@"
+"""
 
 
 class Release:
     def __init__(self, cluster: Cluster, namespace: str) -> None:
+        self.cluster = cluster
         self.namespace = namespace
         self.folder = cluster.folder / namespace
         self.folder.mkdir()
-        self.pod = Process([], self.folder / "pod.log")
-        self._cluster = cluster
+        self.pods: list[Pod] = []
 
-    def helm(self, *arguments: str | Path, values: Object | None = None, check: bool = True) -> Result:
+    def helm(self, *arguments: str | Path, values: Object | None = None) -> Result:
         given = () if values is None else ("--values", "-")
-        return run(
-            "helm",
-            "--kubeconfig",
-            self._cluster.kubeconfig("admin"),
-            "--namespace",
-            self.namespace,
-            *arguments,
-            *given,
-            stdin=json.dumps(values),
-            check=check,
-        )
+        login = ("--kubeconfig", self.cluster.kubeconfig("admin"), "--namespace", self.namespace)
+        return run("helm", *login, *arguments, *given, stdin=json.dumps(values))
 
     def get(self, kind: str, name: str = NAME) -> Object:
-        return self._cluster.admin.get(kind, name, self.namespace)
+        return self.cluster.admin.get(kind, name, self.namespace)
 
     @property
     def address(self) -> str:
-        """The Service's. It is on loopback, so the pod listens there and no kube-proxy is needed."""
+        """The Service's. It is on loopback, so a pod listens there and no kube-proxy is needed."""
         return self.get("Service")["spec"]["clusterIP"]
 
     def install(self, values: Object) -> Result:
-        installed = self.helm("install", NAME, CHART, values=values)
-        self.upgrade({"bindAddress": self.address})
-        return installed
+        return self.helm("install", NAME, CHART, values=values)
 
-    def upgrade(self, values: Object) -> None:
-        self.helm("upgrade", NAME, CHART, "--reuse-values", values=values)
+    def upgrade(self, values: Object, *flags: str) -> None:
+        self.helm("upgrade", NAME, CHART, "--reuse-values", *flags, values=values)
 
-    def start_pod(self) -> None:
-        """With the Deployment's own arguments, volumes, service account and readiness probe."""
-        spec = self.get("Deployment")["spec"]["template"]["spec"]
-        [container] = spec["containers"]
-        self.sync_volumes()
-        token = self._cluster.service_account_token(spec["serviceAccountName"], self.namespace)
-        kubeconfig = self._cluster.write_kubeconfig(self.folder / "kubeconfig", {"token": token})
-        address = self.address
+    def start_pod(self, *, behind_service: bool = True, token: str = "") -> "Pod":
+        """One pod at a time can be behind the Service, and one beside it."""
+        pod = Pod(self, self.address if behind_service else self.address.replace(".0.", ".1."))
+        self.pods.append(pod)
+        pod.sync_volumes()
+        account = pod.spec["serviceAccountName"]
+        pod.mount_token(token or self.cluster.service_account_token(account, self.namespace))
+        pod.spawn()
+        pod.wait_until(lambda: pod.probe("readinessProbe"), "the pod to be ready")
+        return pod
+
+
+class Pod(Process):
+    """Runs with the Deployment's own arguments, volumes and probes, and logs in as a pod does."""
+
+    def __init__(self, release: Release, address: str) -> None:
+        self.address = address
+        self.spec = release.get("Deployment")["spec"]["template"]["spec"]
+        [self._container] = self.spec["containers"]
+        self._release = release
+        self._folder = Path(tempfile.mkdtemp(prefix="pod-", dir=release.folder))
+        # The network is not the pod's own, so it must not listen on every address.
         arguments = [
-            argument.replace("$(POD_IP)", address).replace("=/", f"={self.folder}/")
-            for argument in container["args"]
+            word.replace("$(POD_IP)", address).replace("0.0.0.0", address).replace("=/", f"={self._folder}/")
+            for word in self._container["args"]
         ]
-        self.pod = Process(
-            [queuegate_binary(), *arguments], self.pod.log_file, {"KUBECONFIG": str(kubeconfig)}
+        enter = ["unshare", "--map-root-user", "--mount", "sh", "-ec", _MOUNT_ACCOUNT]
+        super().__init__(
+            [*enter, self._folder / "account", queuegate_binary(), *arguments],
+            self._folder / "log",
+            {"KUBERNETES_SERVICE_HOST": "127.0.0.1", "KUBERNETES_SERVICE_PORT": str(release.cluster.port)},
         )
-        self.pod.spawn()
-        self.pod.wait_until(lambda: self.probe("readinessProbe"), "the pod to be ready")
 
     def probe(self, name: str) -> bool:
-        [container] = self.get("Deployment")["spec"]["template"]["spec"]["containers"]
-        target = container[name]["httpGet"]
-        [port] = [port["containerPort"] for port in container["ports"] if port["name"] == target["port"]]
+        target = self._container[name]["httpGet"]
+        [port] = [
+            port["containerPort"] for port in self._container["ports"] if port["name"] == target["port"]
+        ]
         return http_get(self.address, port, target["path"])[0] == 200
 
+    def mount_token(self, token: str) -> None:
+        files = {
+            "token": token.encode(),
+            "namespace": self._release.namespace.encode(),
+            "ca.crt": self._release.cluster.ca_file.read_bytes(),
+        }
+        _project(files, self._folder / "account")
+
     def sync_volumes(self) -> None:
-        spec = self.get("Deployment")["spec"]["template"]["spec"]
-        volumes = {volume["name"]: volume for volume in spec["volumes"]}
-        for mount in spec["containers"][0]["volumeMounts"]:
-            _project(self._files_of(volumes[mount["name"]]), self.folder / mount["mountPath"].lstrip("/"))
+        volumes = {volume["name"]: volume for volume in self.spec["volumes"]}
+        for mount in self._container["volumeMounts"]:
+            _project(self._files_of(volumes[mount["name"]]), self._folder / mount["mountPath"].lstrip("/"))
 
     def _files_of(self, volume: Object) -> dict[str, bytes]:
         if "secret" in volume:
-            data = self.get("Secret", volume["secret"]["secretName"])["data"]
+            data = self._release.get("Secret", volume["secret"]["secretName"])["data"]
             return {name: base64.b64decode(text) for name, text in data.items()}
-        return {
-            name: text.encode()
-            for name, text in self.get("ConfigMap", volume["configMap"]["name"])["data"].items()
-        }
+        data = self._release.get("ConfigMap", volume["configMap"]["name"])["data"]
+        return {name: text.encode() for name, text in data.items()}
 
 
 def _project(files: dict[str, bytes], mount: Path) -> None:
