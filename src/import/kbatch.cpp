@@ -195,15 +195,22 @@ class KbatchImporter {
       }
     }
     for (const std::string_view flag : {"pauseAdmission", "pauseScheduling"}) {
-      if (document.object["spec"][flag].is_true()) {
+      const std::string written = document.object["spec"][flag].scalar();
+      if (written == "true") {
         spec.put(flag, true);
+      } else if (!written.empty() && written != "false") {
+        leave_out(document, child_pointer("/spec", flag), "it is neither true nor false");
       }
     }
     if (const Document* budget = follow(document, "/spec/batchBudgetName", "BatchBudget")) {
       spec.put("budget", budget_name(*budget));
     }
     const Document* priority = follow(document, "/spec/batchPriorityName", "BatchPriority");
-    const auto value = priority == nullptr ? std::nullopt : priority->object["spec"]["value"].integer();
+    const auto value =
+        priority == nullptr ? std::nullopt : parse_integer(priority->object["spec"]["value"].scalar());
+    if (priority != nullptr && !value) {
+      leave_out(*priority, "/spec/value", "it is not a whole number");
+    }
     std::string remark;
     if (value && (spec["budget"].exists() || spec["pauseScheduling"].exists())) {
       spec.put("priority", *value);

@@ -8,6 +8,19 @@
 namespace queuegate::importer {
 namespace {
 
+// Says whether the attribute is one of the run and queue limits.
+bool read_limit(QueueDraft& draft, const Attribute& attribute) {
+  if (!routes(draft.queue)) {
+    return read_limit_attribute(attribute, draft.owner(), draft.spec, draft.policy);
+  }
+  Value unused;
+  const bool is_limit = read_limit_attribute(attribute, draft.owner(), unused, draft.policy);
+  if (unused["limits"].exists()) {
+    draft.leave_out(attribute, "no workload stays in a routing queue");
+  }
+  return is_limit;
+}
+
 // Gives a remark for the queue's document.
 std::string read_priority(QueueDraft& draft, bool server_waits) {
   const Attribute* attribute = draft.queue.find("priority");
@@ -38,7 +51,7 @@ void import_qmgr_queue(const QmgrObject& queue, const QmgrSite& site, bool serve
     inherit_server_bounds(draft);
   }
   for (const Attribute& attribute : queue.attributes) {
-    if (read_bound(draft, attribute) || read_limit_attribute(attribute, draft.owner(), draft.spec, policy)) {
+    if (read_bound(draft, attribute) || read_limit(draft, attribute)) {
       draft.used.insert(&attribute);
     }
   }

@@ -116,7 +116,7 @@ class QmgrReader {
     }
     if (contains({"Queue", "Server", "Node", "Sched", "Hook", "Resource"}, verb) && !line.empty()) {
       listed_ = &object_for(verb, line);
-      return true;
+      return verb != "Queue" || line.empty();
     }
     if (!abbreviates(verb, "set") && !abbreviates(verb, "create")) {
       return false;
@@ -189,10 +189,11 @@ void read_qmgr_text(const TextFile& file, QmgrSite& site, Draft& draft) {
   QmgrReader reader(site, draft);
   Position position{.file = file.name};
   for (std::string_view rest = file.text; !rest.empty() && !draft.has_failed();) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
+    const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
     ++position.line;
     reader.read_line(line, position);
-    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+    rest.remove_prefix(line.size());
+    rest.remove_prefix(std::min<std::size_t>(rest.size(), rest.starts_with("\r\n") ? 2 : 1));
   }
 }
 

@@ -190,6 +190,8 @@ def test_kbatch_constraints_on_one_field_all_hold(imported):
             "<stdin>:2: error: this is not a line that qmgr prints",
         ),
         ("qmgr", "set queue a Priority\n", "<stdin>:1: error"),
+        ("qmgr", "Queue a queue_type = Route\n", "<stdin>:1: error"),
+        ("qmgr", "create queue a\r\n\r\nnonsense\r\n", "<stdin>:3: error"),
         ("kbatch", "kind: Job\n", "no BatchQueue"),
         ("kbatch", "kind: [\n", "<stdin>:"),
         (
@@ -210,3 +212,26 @@ def test_a_mistake_of_the_original_is_reported(queuegate):
     result = queuegate("import", "qmgr", "-", stdin=text)
     assert result.returncode == 1
     assert "route cycle" in result.stderr
+
+
+def test_lines_may_end_in_a_carriage_return_alone(queuegate):
+    text = (SAMPLES / "torque-list.txt").read_text()
+    with_returns = queuegate("import", "qmgr", "-", stdin=text.replace("\n", "\r"))
+    assert with_returns.stdout == queuegate("import", "qmgr", "-", stdin=text).stdout != ""
+
+
+def test_a_routing_queues_limit_is_left_out(imported):
+    result = imported("qmgr", "create queue b\ncreate queue a route_destinations=b,max_queuable=3\n")
+    assert "max_queuable = 3 is not carried over: no workload stays in a routing queue" in result.stderr
+    assert "limits" not in result.stdout
+
+
+@pytest.mark.parametrize(("value", "words"), [('"150"', "priority: 150"), ("high", "not a whole number")])
+def test_a_quoted_kbatch_value_is_read_and_a_bad_one_named(imported, value, words):
+    result = imported(
+        "kbatch",
+        f"kind: BatchPriority\nmetadata: {{name: p}}\nspec: {{value: {value}}}\n---\n"
+        "kind: BatchQueue\nmetadata: {name: q}\nspec: {batchPriorityName: p, pauseScheduling: 'true'}\n",
+    )
+    assert "pauseScheduling: true" in result.stdout
+    assert words in result.stdout + result.stderr
