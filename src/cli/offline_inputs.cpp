@@ -8,6 +8,37 @@
 #include "queuegate/workload/validation.hpp"
 
 namespace queuegate::cli {
+namespace {
+
+// A kubectl that fails leaves an empty file, while an empty cluster gives a List with no items.
+Documents read_dump(const std::string& path) {
+  Documents dump;
+  bool has_list = false;
+  for (const std::string& file : manifest_files(path)) {
+    stream_chunks(file, HelmSources::ignore, [&](const Chunk& chunk) {
+      has_list = has_list || chunk.text.find("items") != std::string::npos;
+      append(dump, parse_chunk(chunk));
+    });
+  }
+  if (dump.documents.empty() && dump.problems.empty() && !has_list) {
+    throw Failure("--state: no documents in " + printable(input_name(path)));
+  }
+  return dump;
+}
+
+// It would count as nothing. Only the API server's own kinds are sure to have been validated.
+void note_what_was_never_stored(const Document& document, Problems& problems) {
+  for (const Kind* kind : {&job_kind(), &pod_kind()}) {
+    if (document.object["kind"].text() == kind->api.kind &&
+        document.object["apiVersion"].text() == kind->api.api_version()) {
+      for (const Finding& finding : type_errors(*kind, document.object)) {
+        problems.push_back({document.locate(finding.pointer), finding.message, finding.fix});
+      }
+    }
+  }
+}
+
+}  // namespace
 
 Parameter state_flag() {
   return {.name = "--state",
@@ -17,8 +48,14 @@ Parameter state_flag() {
 }
 
 std::vector<Document> read_state(const Arguments& arguments) {
-  Documents state = read_paths(arguments.values("--state"));
+  Documents state;
+  for (const std::string& path : arguments.values("--state")) {
+    append(state, read_dump(path));
+  }
   report::require_types(state);
+  for (const Document& document : state.documents) {
+    note_what_was_never_stored(document, state.problems);
+  }
   fail_on(state.problems, "the state cannot be read");
   return std::move(state.documents);
 }

@@ -14,8 +14,9 @@ Exit run_queues(const Arguments& arguments) {
   if (arguments.value("--output") == "json") {
     print_out(Value::object({{"queues", statuses}}).dump(2) + "\n");
   } else if (statuses.node().size() == 0) {
-    print_error(everywhere ? "No queues found.\n"
-                           : "No queues found in namespace " + printable(cluster.ns()) + ".\n");
+    print_error(
+        "No queues found" + (everywhere ? "" : " in namespace " + printable(cluster.ns())) +
+        ". A namespace shows its queues once it is labelled queuegate.io/enabled=true or has workloads.\n");
   } else {
     print_out(report::queue_tables(statuses.node().items(),
                                    {.with_namespaces = everywhere, .colour = use_colour()}));

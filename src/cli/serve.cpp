@@ -138,7 +138,7 @@ Command serve_command() {
       .examples =
           {"queuegate serve --policy site/ --namespace queuegate --tls-cert tls.crt --tls-key tls.key",
            "queuegate serve --tls-secret queuegate-tls --service queuegate --webhook-configuration "
-           "queuegate"},
+           "admission-queuegate"},
       .parameters =
           {
               policy_flag(),

@@ -88,7 +88,7 @@ const Kind* SiteKinds::find(std::string_view group, std::string_view kind) const
 }
 
 const Kind* SiteKinds::named(std::string_view word) const {
-  const std::string wanted = lower_case(word);
+  const std::string wanted = word == "po" ? "pod" : lower_case(word);
   const auto found = std::ranges::find_if(kinds_, [&wanted](const Kind& kind) {
     const auto& [group, version, singular, plural] = kind.api;
     Strings names;

@@ -76,7 +76,7 @@ std::string estimate_text(Node entry, Time now) {
     return "none until an administrator resumes the queue";
   }
   if (reason == name_of(dispatch::Cause::never_fits)) {
-    return "none; delete it and ask for less, or ask an administrator";
+    return "none as it stands; change what the reason names and submit it again, or ask an administrator";
   }
   return "unknown";
 }

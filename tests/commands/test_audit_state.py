@@ -76,3 +76,19 @@ def test_edits_alone_pass(audit):
         "    Job team/early: gets 3600",
         "1 checked, 0 refused, 0 held, 1 edited",
     ]
+
+
+def test_an_empty_file_is_not_taken_for_an_empty_cluster(audit, queuegate):
+    assert audit(state=[]).returncode == 0
+    done = queuegate("audit", "--policy", "draft.yaml", "--state", "-", stdin="")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "no documents in <stdin>" in done.stderr
+
+
+def test_an_amount_that_cannot_be_read_is_not_taken_for_nothing(audit):
+    damaged = job("big", "team", "gpu", gpus=8)
+    damaged["spec"]["template"]["spec"]["containers"][0]["resources"]["limits"]["nvidia.com/gpu"] = "eight"
+    done = audit(state=[damaged])
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "<stdin>:1" in done.stderr
+    assert "eight" in done.stderr

@@ -116,6 +116,11 @@ class TestBusyQueue:
         assert (refused.returncode, refused.stdout) == (2, "")
         assert "forbidden" in refused.stderr
 
+    def test_queues_says_why_a_namespace_has_none(self, cluster, queuegate):
+        shown = queuegate("queues", "-n", "default", "--kubeconfig", cluster.kubeconfig("alice"))
+        assert (shown.returncode, shown.stdout) == (0, "")
+        assert "queuegate.io/enabled=true" in shown.stderr
+
     def test_why_gives_the_reason_the_place_and_an_estimate(self, as_viewer):
         answer = as_viewer("why", "sweep").stdout
         assert "has 6 of its limit of 8 in use" in answer

@@ -28,6 +28,7 @@ TEST_CASE("a site's own kinds reach those who read its statuses", "[kinds]") {
   CHECK(own->finished_states == Strings{"Over"});
   CHECK(kinds.named("job")->is_job());
   CHECK(kinds.named("jobs.v1.batch")->is_job());
+  CHECK(kinds.named("po")->is_pod());
   CHECK(kinds.named("stage") == nullptr);
   CHECK(kinds.find("batch.volcano.sh", "Stage")->role == Role::link);
 }

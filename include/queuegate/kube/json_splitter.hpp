@@ -18,8 +18,6 @@ class JsonSplitter {
 
   // False, for good, if `each` says so, brackets do not pair up or a piece is too large.
   bool feed(std::string_view bytes, const std::function<bool(std::string_view piece)>& each);
-  // Whether all that was opened is closed.
-  [[nodiscard]] bool at_rest() const { return !failed_ && depth_ == 0 && !in_string_; }
   // What stood around the pieces, with a 0 in place of each. Empty at depth 0.
   [[nodiscard]] const std::string& envelope() const { return envelope_; }
 
