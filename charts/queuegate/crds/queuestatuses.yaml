@@ -29,6 +29,7 @@ spec:
           properties:
             status:
               type: object
+              description: The queue's state, usage, limits, budgets and waiting line.
               properties:
                 namespace: {type: string}
                 queue: {type: string, description: The value for the label kueue.x-k8s.io/queue-name.}
