@@ -45,7 +45,7 @@ server_dep = declare_dependency(
       'server.cpp',
       'usage_metrics.cpp',
     ),
-    cpp_args: strict + ['-DQUEUEGATE_VERSION="@0@"'.format(meson.project_version())],
+    cpp_args: strict + version_define,
     dependencies: [server_dependencies, openssl],
     link_with: transport_lib,
   ),

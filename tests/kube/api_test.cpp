@@ -46,11 +46,12 @@ TEST_CASE("pages double until they are large in objects or in bytes", "[api]") {
       {std::size_t{8} << 20U, "500 500"},
   }));
   const std::string item = R"({"data":")" + std::string(item_bytes, 'x') + R"("})";
+  const std::size_t pages = split(expected, ' ').size();
   Strings limits;
   test::FakeApi api;
   api.intercept([&](const Request& request) {
     limits.push_back(split(split(request.path, '=').at(1), '&').at(0));
-    const bool is_last = limits.size() == split(expected, ' ').size();
+    const bool is_last = limits.size() == pages;
     return page(is_last ? R"({"metadata":{}})"
                         : R"({"metadata":{"continue":"more"},"items":[)" + item + "," + item + "]}");
   });
