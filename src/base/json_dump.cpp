@@ -1,60 +1,65 @@
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "queuegate/base/json.hpp"
+#include "queuegate/base/json_convert.hpp"
 
 namespace queuegate {
 namespace {
 
-using Json = nlohmann::json;
-
-std::string library_dump(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+std::string library_dump(const nlohmann::json& tree, int indent = -1) {
+  return tree.dump(indent, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 // nlohmann decodes each byte as UTF-8. Nearly all our text is printable ASCII, which needs none of that.
-void write_string(const std::string& string, std::string& text) {
-  if (!std::ranges::all_of(string, [](char letter) { return letter >= ' ' && letter <= '~'; })) {
-    text += library_dump(string, -1);
-    return;
-  }
+void write_string(std::string_view string, std::string& text) {
+  const std::size_t start = text.size();
   text += '"';
-  auto from = string.begin();
-  for (auto at = from; at != string.end(); ++at) {
-    if (*at == '"' || *at == '\\') {
-      text.append(std::exchange(from, at), at) += '\\';
+  std::size_t written = 0;
+  for (std::size_t at = 0; at < string.size(); ++at) {
+    const char letter = string[at];
+    if (letter < ' ' || letter > '~') {
+      text.replace(start, std::string::npos, library_dump(string));
+      return;
+    }
+    if (letter == '"' || letter == '\\') {
+      text.append(string.substr(written, at - written)) += '\\';
+      written = at;
     }
   }
-  text.append(from, string.end()) += '"';
+  text.append(string.substr(written)) += '"';
 }
 
-void write_compact(const Json& json, std::string& text) {
-  if (const auto* string = json.get_ptr<const Json::string_t*>()) {
-    write_string(*string, text);
-  } else if (!json.is_structured() || json.empty()) {
-    text += library_dump(json, -1);
+void write_compact(Node node, std::string& text) {
+  if (node.is_string()) {
+    write_string(node.text(), text);
+  } else if (const auto* whole = node.as<std::int64_t>()) {
+    text += std::to_string(*whole);
+  } else if (node.size() == 0) {
+    text += library_dump(to_nlohmann(node));
   } else {
-    text += json.is_object() ? '{' : '[';
-    for (auto item = json.begin(); item != json.end(); ++item) {
-      if (json.is_object()) {
-        write_string(item.key(), text);
-        text += ':';
-      }
-      write_compact(*item, text);
+    text += node.is_object() ? '{' : '[';
+    for (const auto& [key, value] : node.members()) {
+      write_string(key, text);
+      text += ':';
+      write_compact(value, text);
       text += ',';
     }
-    text.back() = json.is_object() ? '}' : ']';
+    for (const Node item : node.items()) {
+      write_compact(item, text);
+      text += ',';
+    }
+    text.back() = node.is_object() ? '}' : ']';
   }
 }
 
 }  // namespace
 
 std::string Node::dump(int indent) const {
-  if (json_ == nullptr || indent >= 0) {
-    return json_ == nullptr ? "null" : library_dump(*json_, indent);
+  if (indent >= 0) {
+    return library_dump(to_nlohmann(*this), indent);
   }
   std::string text;
-  write_compact(*json_, text);
+  write_compact(*this, text);
   return text;
 }
 

@@ -4,17 +4,31 @@
 
 namespace queuegate {
 
+std::string_view PointerReader::unescape(std::string_view token) {
+  std::size_t at = token.find('~');
+  if (at == std::string_view::npos) {
+    return token;
+  }
+  unescaped_.clear();
+  for (; at != std::string_view::npos && at + 1 < token.size(); at = token.find('~')) {
+    unescaped_.append(token.substr(0, at)) += token[at + 1] == '1' ? '/' : '~';
+    token.remove_prefix(at + 2);
+  }
+  return unescaped_.append(token);
+}
+
 std::string child_pointer(std::string_view parent, std::string_view key) {
   std::string pointer;
   pointer.reserve(parent.size() + key.size() + 3);
-  pointer.append(parent).push_back('/');
-  for (const char letter : key) {
-    if (letter == '~' || letter == '/') {
-      pointer += letter == '~' ? "~0" : "~1";
-    } else {
-      pointer += letter;
+  pointer.append(parent) += '/';
+  std::size_t written = 0;
+  for (std::size_t at = 0; at < key.size(); ++at) {
+    if (key[at] == '~' || key[at] == '/') {
+      pointer.append(key.substr(written, at - written)).append(key[at] == '~' ? "~0" : "~1");
+      written = at + 1;
     }
   }
+  pointer.append(key.substr(written));
   return pointer;
 }
 
@@ -25,15 +39,8 @@ std::string_view parent_pointer(std::string_view pointer) {
 
 std::vector<std::string> pointer_tokens(std::string_view pointer) {
   std::vector<std::string> tokens;
-
-  for (std::size_t at = 0; at < pointer.size(); ++at) {
-    if (at == 0 || pointer[at] == '/') {
-      tokens.emplace_back();
-    } else if (pointer[at] == '~' && at + 1 < pointer.size() && pointer[at + 1] != '/') {
-      tokens.back() += pointer[++at] == '1' ? '/' : '~';
-    } else {
-      tokens.back() += pointer[at];
-    }
+  for (PointerReader reader(pointer); !reader.at_end();) {
+    tokens.emplace_back(reader.next());
   }
   return tokens;
 }

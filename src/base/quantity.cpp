@@ -69,6 +69,14 @@ std::optional<Quantity> Quantity::parse(std::string_view text) {
   if (binary == binary_suffixes.end() || (number.digits.empty() && (text == "Pi" || text == "Ei"))) {
     return std::nullopt;
   }
+  if (number.is_whole()) {
+    // Far quicker than long multiplication. 2^73 times 2^10 cannot overflow.
+    Int128 milli = number.ceiling(largest_binary_milli);
+    for (const auto* step = binary_suffixes.begin(); step != binary; ++step) {
+      milli = std::min(milli * 1024, largest_binary_milli);
+    }
+    return Quantity(sign * milli);
+  }
   for (const auto* step = binary_suffixes.begin(); step != binary; ++step) {
     number.multiply(1024);
   }

@@ -3,19 +3,6 @@
 #include <algorithm>
 
 namespace queuegate {
-namespace {
-
-// In the usual few entries a scan is quicker, since most names differ in length.
-template <typename Entries>
-auto find_entry(Entries& entries, std::string_view name) {
-  if (entries.size() <= 8) {
-    return std::ranges::find(entries, name, &Resources::Entry::name);
-  }
-  const auto place = std::ranges::lower_bound(entries, name, std::less<>{}, &Resources::Entry::name);
-  return place != entries.end() && place->name == name ? place : entries.end();
-}
-
-}  // namespace
 
 Resources::Resources(std::initializer_list<Entry> entries) {
   for (const Entry& entry : entries) {
@@ -23,24 +10,18 @@ Resources::Resources(std::initializer_list<Entry> entries) {
   }
 }
 
-Quantity& Resources::slot(std::string_view name) {
-  if (const auto found = find_entry(entries_, name); found != entries_.end()) {
-    return found->amount;
+std::vector<Resources::Entry>::const_iterator Resources::place_of(std::string_view name) const {
+  return std::ranges::partition_point(entries_, [name](const Entry& entry) { return entry.name < name; });
+}
+
+Quantity& Resources::slot(const Name& name) {
+  if (const Entry* found = find(name)) {
+    return entries_[found - entries_.data()].amount;
   }
   // CPU, memory and a GPU, in one allocation.
   entries_.reserve(3);
-  const auto place = std::ranges::lower_bound(entries_, name, std::less<>{}, &Entry::name);
-  return entries_.insert(place, {.name = std::string(name)})->amount;
+  return entries_.insert(place_of(name), {.name = name})->amount;
 }
-
-bool Resources::has(std::string_view name) const { return find_entry(entries_, name) != entries_.end(); }
-
-Quantity Resources::get(std::string_view name) const {
-  const auto found = find_entry(entries_, name);
-  return found == entries_.end() ? Quantity() : found->amount;
-}
-
-void Resources::set(std::string_view name, Quantity amount) { slot(name) = amount; }
 
 void Resources::erase(std::string_view name) {
   std::erase_if(entries_, [name](const Entry& entry) { return entry.name == name; });
@@ -94,7 +75,7 @@ std::string Resources::str() const {
   std::string text;
   text.reserve(16 * entries_.size());
   for (const auto& [name, amount] : entries_) {
-    text.append(text.empty() ? "" : ", ").append(name).append(" ").append(amount.str(name));
+    text.append(text.empty() ? "" : ", ").append(name.str()).append(" ").append(amount.str(name));
   }
   return text;
 }

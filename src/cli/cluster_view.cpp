@@ -11,7 +11,7 @@ Value statuses_in(std::vector<Value> objects) {
   Value statuses = Value::array();
   for (Value& object : objects) {
     if (object["status"].exists()) {
-      statuses.push(object.take("/status"));
+      statuses.push(object.copy_at("/status"));
     }
   }
   return statuses;

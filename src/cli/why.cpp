@@ -71,7 +71,7 @@ void read_queue(const ClusterView& cluster, report::Evidence& evidence) {
   const bool is_waiting = is_held(*evidence.kind, evidence.object);
   for (int read = 0; read < status_reads && !queue.empty(); ++read) {
     const kube::Response response = cluster.client().get(path);
-    evidence.queue = response.ok() ? response.json().take("/status") : Value();
+    evidence.queue = response.ok() ? response.json().copy_at("/status") : Value();
     // A cluster without the CRD answers with no details.
     const bool may_come = response.ok() ? evidence.queue["line"].size() < report::max_line_entries
                                         : response.status == kube::status::not_found &&
@@ -130,7 +130,7 @@ Value kueue_workload_of(const ClusterView& cluster, const std::string& uid) {
       cluster,
       {.group = "kueue.x-k8s.io", .version = "v1beta2", .kind = "Workload", .resource = "workloads"});
   for (Value& workload : cluster.list({.api = api, .ns = cluster.ns()}).items) {
-    const std::vector<Node> owners = workload["metadata"]["ownerReferences"].items();
+    const std::span<const Node> owners = workload["metadata"]["ownerReferences"].items();
     if (label_of(workload, "kueue.x-k8s.io/job-uid") == uid ||
         std::ranges::any_of(owners, [&uid](Node owner) { return owner["uid"].text() == uid; })) {
       return std::move(workload);

@@ -23,7 +23,7 @@ bool stored_as(Node stored, Node written, std::string_view path) {
 }
 
 std::optional<std::size_t> index_in(Node list, Node element) {
-  const std::vector<Node> items = list.items();
+  const std::span<const Node> items = list.items();
   const auto found = std::ranges::find(items, element);
   return found == items.end() ? std::nullopt : std::optional<std::size_t>(found - items.begin());
 }
@@ -50,9 +50,11 @@ bool may_be_edited(std::string_view path) {
 
 Edits read_edits(Node object) {
   const std::string_view text = annotation_of(object, stamp::edits);
-  const std::optional<Value> list = text.size() > 2 ? parse_json(text) : std::nullopt;
+  // The API server stores no larger annotations, though it shows them to /mutate.
+  constexpr std::size_t largest_stamp = std::size_t{256} * 1024;
+  const std::optional<Value> list = text.size() > 2 && text.size() <= largest_stamp ? parse_json(text) : std::nullopt;
   Edits edits;
-  for (const Node item : list ? list->node().items() : std::vector<Node>()) {
+  for (const Node item : list ? list->node().items() : std::span<const Node>()) {
     if (may_be_edited(item["path"].text()) && item["now"].exists()) {
       edits.push_back({.path = item["path"].str(),
                        .was = item["was"],

@@ -77,7 +77,7 @@ class Router {
     const auto next = find_live(name);
     if (!next) {
       return Outcome{.findings = {{.code = Code::queue_unknown,
-                                   .message = "it is not offered in namespace " + subject_.identity.ns}}};
+                                   .message = "it is not offered in namespace " + subject_.identity.ns.str()}}};
     }
     const bool pinned_elsewhere =
         routing_.pins != nullptr && next->spec->route_to.empty() && name != routing_.pins->queue;

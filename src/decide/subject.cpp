@@ -9,13 +9,13 @@ Workload Subject::read(Node object) const { return read_workload(kind, object, i
 
 std::string Subject::noun() const {
   return origin == Origin::person ? "the " + kind.api.kind
-                                  : "the " + identity.submitted_kind + "'s " + kind.api.kind;
+                                  : "the " + identity.submitted_kind.str() + "'s " + kind.api.kind;
 }
 
 std::string Subject::missing_flags(bool needs_namespace, bool needs_user) const {
   std::string text;
   if (needs_namespace && namespace_assumed) {
-    text += "; no namespace was given, so " + identity.ns + " was assumed: name one with -n";
+    text += "; no namespace was given, so " + identity.ns.str() + " was assumed: name one with -n";
   }
   if (needs_user && applicant.empty()) {
     text += "; no user was given: name one with --as and --as-group";
@@ -36,7 +36,7 @@ std::string ledger_kind(const Kind& kind) {
 Facts identity_of(const Kind& kind, Node object, std::string_view ns, Time now) {
   const Node metadata = object["metadata"];
   return {.kind = ledger_kind(kind),
-          .ns = std::string(ns),
+          .ns = ns,
           .name = metadata["name"].str(),
           .uid = metadata["uid"].str(),
           .resource_version = metadata["resourceVersion"].str(),

@@ -5,23 +5,9 @@
 
 namespace queuegate::dispatch {
 
-namespace {
-
-// This is the inner loop of a pass. On a handful of names, whose lengths mostly differ, it beats a search.
-Quantity amount_in(const Resources& room, const std::string& name) {
-  for (const Resources::Entry& entry : room) {
-    if (entry.name == name) {
-      return entry.amount;
-    }
-  }
-  return {};
-}
-
-}  // namespace
-
 const Resources::Entry* first_lack(const Resources& room, const Resources& need) {
   for (const Resources::Entry& entry : need) {
-    if (!entry.amount.is_zero() && entry.amount > amount_in(room, entry.name)) {
+    if (!entry.amount.is_zero() && entry.amount > room.get(entry.name)) {
       return &entry;
     }
   }
@@ -34,7 +20,7 @@ std::int64_t times_within(const Resources& room, const Resources& each, std::int
     if (amount.is_zero()) {
       continue;
     }
-    const Quantity free = amount_in(room, name);
+    const Quantity free = room.get(name);
     if (free < amount) {
       return 0;
     }

@@ -127,7 +127,7 @@ class KbatchImporter {
   }
 
   bool read_gpu_models(Node constraint, Value& spec) {
-    const std::vector<Node> earlier = spec["flavors"].items();
+    const std::span<const Node> earlier = spec["flavors"].items();
     Strings flavors;
     if (!contains({"Equal", "In"}, constraint["operator"].text())) {
       return false;

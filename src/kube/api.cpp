@@ -40,7 +40,7 @@ Response read_page(Client& client, const Request& request, const ApiResource& ap
   if (readable && !response.ok()) {
     return response;
   }
-  page.metadata = parse_json(splitter.envelope()).value_or(Value{}).take("/metadata");
+  page.metadata = parse_json(splitter.envelope()).value_or(Value{}).copy_at("/metadata");
   if (!readable || !page.metadata.node().is_object()) {
     return {.fault = Fault::broken, .fault_text = fmt::format("the list of {} cannot be read", api.resource)};
   }

@@ -44,8 +44,8 @@ bool rule_counts(const Rule& rule, const Facts& facts) {
 std::span<const std::string> subjects_of(const Limit& limit, const Facts& facts) {
   static const std::string everybody;
   switch (limit.per) {
-    case Per::ns: return {&facts.ns, 1};
-    case Per::user: return {&facts.user, 1};
+    case Per::ns: return {&facts.ns.str(), 1};
+    case Per::user: return {&facts.user.str(), 1};
     case Per::group: return facts.groups;
     case Per::label:
       for (const auto& [key, value] : facts.labels) {
@@ -91,7 +91,7 @@ class ChargeList {
           charges_.limits.push_back({.account = account_of(rule, &limit - limits.data(), subject),
                                      .limit = &limit,
                                      .rule = rule,
-                                     .queue = rule == nullptr ? facts_.queue : "",
+                                     .queue = rule == nullptr ? facts_.queue.str() : "",
                                      .subject = subject,
                                      .max = std::move(max),
                                      .amount = std::move(amount)});

@@ -63,7 +63,7 @@ bool add_reservation(const Entries& entries, Entry& entry, Reservation reservati
 }
 
 std::string maker_of(const Claim& claim) {
-  return claim.maker_uid.empty() ? "user/" + claim.facts.user
+  return claim.maker_uid.empty() ? "user/" + claim.facts.user.str()
                                  : std::string(controller_prefix) + claim.maker_uid;
 }
 

@@ -23,7 +23,7 @@ void put_default(Value& map, std::string_view key, Value value) {
 template <typename Edit>
 void edit_map(Value& parent, const std::string& pointer, const Edit& edit) {
   if (parent.at(pointer).is_object()) {
-    Value map = parent.take(pointer);
+    Value map = parent.copy_at(pointer);
     edit(map);
     parent.set(pointer, std::move(map));
   }
@@ -39,7 +39,7 @@ void edit_each(Value& parent, const std::string& pointer, const Edit& edit) {
 
 bool has_null(Node node) {
   return !node.exists() || std::ranges::any_of(node.items(), has_null) ||
-         std::ranges::any_of(node.members(), [](const auto& member) { return has_null(member.second); });
+         std::ranges::any_of(node.members(), [](const auto& member) { return has_null(member.value); });
 }
 
 // Decoding drops a null field, but keeps a null in a map of strings or amounts as its zero value.

@@ -58,7 +58,7 @@ void add_object(Value object, SourceMap source_map, const std::string& file, Pro
     return;
   }
   for (std::size_t index = 0; index < items.size(); ++index) {
-    Value item = object.take(fmt::format("/items/{}", index));
+    Value item = object.copy_at(fmt::format("/items/{}", index));
     inherit_type(item, object);
     add_object(std::move(item), std::move(items_map->children[index]), file, duplicate_keys, into);
   }

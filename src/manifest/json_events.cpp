@@ -4,6 +4,7 @@
 #include <streambuf>
 
 #include "parsers.hpp"
+#include "queuegate/base/json_convert.hpp"
 #include "scalars.hpp"
 #include "tree_builder.hpp"
 
@@ -43,7 +44,7 @@ class JsonEvents : public nlohmann::json_sax<nlohmann::json> {
   bool number_integer(number_integer_t value) override { return scalar(value); }
   bool number_unsigned(number_unsigned_t value) override { return scalar(value); }
   bool number_float(number_float_t value, const string_t& /*text*/) override {
-    return scalar(*number_value(value).node().raw());
+    return scalar(to_nlohmann(number_value(value)));
   }
   bool string(string_t& value) override { return scalar(value); }
   bool binary(binary_t& /*value*/) override { return false; }

@@ -4,6 +4,8 @@
 #include <ranges>
 #include <utility>
 
+#include "queuegate/base/json_convert.hpp"
+
 namespace queuegate {
 namespace {
 
@@ -38,7 +40,7 @@ TreeBuilder::TreeBuilder(std::string file, std::size_t text_size)
 bool TreeBuilder::expects_key() const { return !frames_.empty() && frames_.back().next == Next::key; }
 
 void TreeBuilder::scalar(nlohmann::json value, Mark mark, Anchor anchor) {
-  const std::size_t weight = node_weight + Node(&value).text().size();
+  const std::size_t weight = node_weight + (value.is_string() ? value.get_ref<const std::string&>().size() : 0);
   add({std::move(value), {mark.line, mark.column}, weight}, anchor);
 }
 
@@ -83,7 +85,7 @@ void TreeBuilder::add(Subtree tree, Anchor anchor) {
     anchors_[anchor] = tree;
   }
   if (frames_.empty()) {
-    parsed_.value = Value::adopt(std::move(tree.value));
+    parsed_.value = from_nlohmann(tree.value);
     parsed_.source_map = std::move(tree.source_map);
     return;
   }

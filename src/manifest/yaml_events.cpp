@@ -9,6 +9,7 @@
 
 #include "encoding.hpp"
 #include "parsers.hpp"
+#include "queuegate/base/json_convert.hpp"
 #include "scalars.hpp"
 #include "tree_builder.hpp"
 
@@ -115,7 +116,7 @@ class YamlEvents : public YAML::EventHandler {
     if (!typed) {
       return text;
     }
-    return typed->node().exists() ? *typed->node().raw() : nlohmann::json();
+    return to_nlohmann(*typed);
   }
 
   // Refuses what kubectl does and yaml-cpp lets through. True if the scalar has escapes.

@@ -133,7 +133,7 @@ void check_record(const Cursor& at, const Shape& shape) {
 
 bool is_blank(Node node) {
   if (node.is_object()) {
-    return std::ranges::none_of(node.members(), [](const auto& member) { return member.second.exists(); });
+    return std::ranges::none_of(node.members(), [](const auto& member) { return member.value.exists(); });
   }
   return !node.exists() || (node.is_array() && node.size() == 0);
 }

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "lints.hpp"
@@ -135,6 +136,25 @@ void lint_shadows(const Queue& router, const QueueList& queues, const Policy& po
   }
 }
 
+// A routed workload takes its destination's label, and is counted and held there alone.
+void lint_idle_fields(const Queue& router, Problems& problems) {
+  const std::array<std::pair<std::string_view, bool>, 5> fields{{{"flavors", !router.flavors.empty()},
+                                                                 {"limits", !router.limits.empty()},
+                                                                 {"budget", !router.budget.empty()},
+                                                                 {"pauseScheduling", router.pause_scheduling},
+                                                                 {"waitForNodes", router.wait_for_nodes}}};
+  for (const auto& [field, is_set] : fields) {
+    if (is_set) {
+      problems.push_back(
+          {router.source,
+           fmt::format("the field {} of the queue {} has no effect, because it routes every workload on", field, router.name),
+           field == "limits" ? fmt::format("move them to its destinations, or to a Rule with match: {{queues: [{}]}}", router.name)
+                             : "move it to its destinations",
+           Severity::warning});
+    }
+  }
+}
+
 }  // namespace
 
 bool may_name(std::string_view written, const Queue& queue) {
@@ -150,6 +170,9 @@ void lint_routes(const Policy& policy, Problems& problems) {
   for (const Queue* queue : queues) {
     cycles.visit(*queue);
     lint_shadows(*queue, queues, policy, problems);
+    if (!queue->route_to.empty()) {
+      lint_idle_fields(*queue, problems);
+    }
     for (const std::string& name : queue->route_to) {
       const QueueList destinations = queues_behind(name, *queue, queues);
       routed_to.insert(destinations.begin(), destinations.end());

@@ -49,7 +49,7 @@ std::vector<Comparison> read_comparisons(Node operators, Holds holds) {
       continue;
     }
     Comparison& comparison = comparisons.emplace_back(Comparison{.op = op});
-    for (const Node operand : written.is_array() ? written.items() : std::vector{written}) {
+    for (const Node operand : written.is_array() ? written.items() : std::span(&written, 1)) {
       comparison.operands.push_back(read_operand(operand, holds, op));
     }
   }

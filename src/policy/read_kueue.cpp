@@ -96,10 +96,10 @@ void merge_resource_flavor(const Cursor& object, Policy& policy) {
       policy.flavors.emplace(name, Flavor{.name = name, .source = object.position()}).first->second;
   flavor.in_kueue = policy.kueue.on;
   merge_node_labels(spec["nodeLabels"], flavor);
-  for (const Node taint : spec["nodeTaints"].node().items()) {
+  for (const Node taint : spec.node()["nodeTaints"].items()) {
     flavor.node_taints.push_back(Taint::read(taint));
   }
-  for (const Node written : spec["tolerations"].node().items()) {
+  for (const Node written : spec.node()["tolerations"].items()) {
     const Toleration toleration = Toleration::read(written);
     if (std::ranges::find(flavor.tolerations, toleration) == flavor.tolerations.end()) {
       flavor.tolerations.push_back(toleration);

@@ -89,7 +89,7 @@ class TestReader {
     }
     const Node fields = at(read.expect_pointer)["fields"];
     if ((fields.exists() && !fields.is_object()) ||
-        !std::ranges::all_of(fields.members(), [](const auto& field) { return is_pointer(field.first); })) {
+        !std::ranges::all_of(fields.members(), [](const auto& field) { return is_pointer(field.key); })) {
       complain(read.expect_pointer + "/fields", "fields must map JSON Pointers to values",
                "write {/spec/suspend: true}");
     }

@@ -65,7 +65,7 @@ Value budget_json(const BudgetUse& budget) {
 
 Value waiting_json(const dispatch::Waiting& waiting) {
   const Facts& facts = *waiting.workload;
-  Value json = Value::object({{"kind", facts.kind.substr(0, facts.kind.find('.'))},
+  Value json = Value::object({{"kind", facts.kind.str().substr(0, facts.kind.str().find('.'))},
                               {"name", facts.name},
                               {"uid", facts.uid},
                               {"place", waiting.place},

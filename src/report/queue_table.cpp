@@ -103,7 +103,7 @@ void add_line_rows(QueueTable& table, Node status) {
 
 }  // namespace
 
-std::string queue_tables(const std::vector<Node>& statuses, const TableStyle& style) {
+std::string queue_tables(std::span<const Node> statuses, const TableStyle& style) {
   QueueTable queues(style, {"STATE", "PRIORITY", "RUNNING", "WAITING", "SUSPENDED", "IN USE"});
   QueueTable limits(style, {"LIMIT OF", "RESOURCE", "USED", "MAX", "THEN", "USAGE"});
   QueueTable budgets(style, {"BUDGET", "OF", "RESETS", "LEFT", "AMOUNT", "SPENT OR PROMISED"});

@@ -21,7 +21,7 @@ struct Explanation {
 };
 
 Node condition_of(Node object, std::string_view type) {
-  const std::vector<Node> conditions = object["status"]["conditions"].items();
+  const std::span<const Node> conditions = object["status"]["conditions"].items();
   const auto found =
       std::ranges::find(conditions, type, [](Node condition) { return condition["type"].text(); });
   return found == conditions.end() ? Node() : *found;
@@ -228,7 +228,7 @@ Explanation explanation_of(const Evidence& evidence, Time now) {
 }  // namespace
 
 Node Evidence::place_in_line() const {
-  const std::vector<Node> line = queue["line"].items();
+  const std::span<const Node> line = queue["line"].items();
   const auto found = std::ranges::find(line, object["metadata"]["uid"].text(),
                                        [](Node entry) { return entry["uid"].text(); });
   return found == line.end() ? Node() : *found;

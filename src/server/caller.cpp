@@ -29,7 +29,7 @@ Value status_of_review(kube::Client& client, std::string_view api_version, std::
          {"error", response.status == 0 ? response.fault_text : fmt::format("HTTP {}", response.status)}});
     throw Refusal(Status::unavailable, fmt::format("the API server did not answer queuegate's {}", kind));
   }
-  return response.json().take("/status");
+  return response.json().copy_at("/status");
 }
 
 }  // namespace
@@ -40,7 +40,7 @@ Caller::Caller(kube::Client& client, const Request& request) : client_(client) {
   if (!status["authenticated"].is_true() || status.at("/user/username").text().empty()) {
     throw Refusal(Status::unauthorized, "the cluster does not accept this token; it may have expired");
   }
-  user_info_ = status.take("/user");
+  user_info_ = status.copy_at("/user");
 }
 
 Strings Caller::groups() const {

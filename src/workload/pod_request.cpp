@@ -36,7 +36,7 @@ Resources containers_peak(Node pod_spec, const ContainerDefaults& defaults, Arit
 Resources pod_level_requests(Node pod_spec, Arithmetic arithmetic) {
   Resources requests = read_resources(pod_spec["resources"]["requests"]);
   for (const auto& [name, limit] : read_resources(pod_spec["resources"]["limits"])) {
-    const bool containers_decide = arithmetic == Arithmetic::pod && !name.starts_with("hugepages-") &&
+    const bool containers_decide = arithmetic == Arithmetic::pod && !name.str().starts_with("hugepages-") &&
                                    containers_peak(pod_spec, {}, arithmetic).has(name);
     if (!requests.has(name) && !containers_decide) {
       requests.set(name, limit);
@@ -72,7 +72,7 @@ Resources pod_request(Node pod_spec, const ContainerDefaults& defaults, const Re
                       Arithmetic arithmetic) {
   Resources request = containers_peak(pod_spec, defaults, arithmetic);
   for (const auto& [name, amount] : pod_level_requests(pod_spec, arithmetic)) {
-    if (name == "cpu" || name == "memory" || name.starts_with("hugepages-")) {
+    if (name == "cpu" || name == "memory" || name.str().starts_with("hugepages-")) {
       request.set(name, amount);
     }
   }

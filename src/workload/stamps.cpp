@@ -34,7 +34,7 @@ std::string label_pointer(std::string_view owner_pointer, std::string_view key) 
 void set_annotation(Value& object, std::string_view owner_pointer, std::string_view key,
                     std::string_view text) {
   const Node present = object.at(owner_pointer)["metadata"]["annotations"][key];
-  if (text.empty() ? present.raw() == nullptr : present.text() == text) {
+  if (text.empty() ? !present.is_written() : present.text() == text) {
     return;
   }
   const std::string pointer = annotation_pointer(owner_pointer, key);

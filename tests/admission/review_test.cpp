@@ -17,7 +17,7 @@ std::string recorded(const std::string& name) {
   return read_file(std::string(root) + "/tests/data/reviews/" + name + ".json");
 }
 
-Value response_in(const std::string& answer) { return parse_json(answer).value().take("/response"); }
+Value response_in(const std::string& answer) { return parse_json(answer).value().copy_at("/response"); }
 
 }  // namespace
 
@@ -53,7 +53,7 @@ TEST_CASE("a refusal is a 403, or a 429 that only a person's client sleeps on") 
   const admission::Review review = read_review(recorded("2-create-validate")).value();
   Judgement judgement{.verdict = Verdict::deny,
                       .findings = {{.code = Code::over_limit, .message = "full\n", .fix = "wait"}}};
-  const auto status = [&] { return response_in(answer_with_verdict(review, judgement)).take("/status"); };
+  const auto status = [&] { return response_in(answer_with_verdict(review, judgement)).copy_at("/status"); };
   CHECK(status()["code"].integer() == 403);
   CHECK(status()["message"].text() ==
         "Job nsh-2024-0000-job-: refused\n  over-limit: full\\n\n    fix: wait");

@@ -1,9 +1,6 @@
 #include "queuegate/base/json.hpp"
 
-#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
-#include <nlohmann/json.hpp>
-#include <random>
 
 #include "queuegate/base/pointer.hpp"
 
@@ -30,22 +27,28 @@ TEST_CASE("set creates parents, and a patch escapes keys") {
         R"({"op":"add","path":"/map/a~1b","value":"x"}])");
 }
 
-TEST_CASE("one line of JSON is what nlohmann writes, for any bytes, and simdjson reads it back the same") {
-  const std::string alphabet("ab \"\\/\n\x7f\xc3\xa9\xff~\0", 13);
-  std::mt19937 dice(3);
-  const auto random_text = [&] {
-    std::string text(dice() % 6, ' ');
-    std::ranges::generate(text, [&] { return alphabet[dice() % alphabet.size()]; });
-    return text;
-  };
-  for (int round = 0; round < 500; ++round) {
-    const Value value = Value::object(
-        {{random_text(), Value::array({random_text(), -7, Value::real(0.5), Value(), Value::object(), true})},
-         {random_text(), Value::object({{random_text(), Value::array()}})}});
-    const std::string text = value.dump();
-    REQUIRE(text == value.node().raw()->dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
-    REQUIRE(*parse_json(text).value().node().raw() == nlohmann::json::parse(text));
+TEST_CASE("a Node stays valid while its tree is edited and moved") {
+  Value value = parse_json(R"({"m": {"k": "kept"}, "z": "erased"})").value();
+  const Node map = value["m"];
+  const std::string_view erased = value["z"].text();
+  for (int key = 0; key < 100; ++key) {
+    value.put(std::to_string(key), key);
+    value.set("/m/" + std::to_string(key), key);
   }
+  value.erase("/z");
+  const Value moved = std::move(value);
+  CHECK(map["k"].text() == "kept");
+  CHECK(map["99"].integer() == 99);
+  CHECK(erased == "erased");
+}
+
+TEST_CASE("numbers are equal by value, whatever their type") {
+  const Value numbers = parse_json("[2, 2.0, 18446744073709551615, -1, 18446744073709551614, true, 1]").value();
+  CHECK(numbers.at("/0") == numbers.at("/1"));
+  CHECK(numbers.at("/2") != numbers.at("/3"));
+  CHECK(numbers.at("/2") != numbers.at("/4"));
+  CHECK(numbers.at("/5") != numbers.at("/6"));
+  CHECK(numbers.at("/2").scalar() == "18446744073709551615");
 }
 
 TEST_CASE("a star stands for every element") {

@@ -1,2 +1,10 @@
-test_sources = files('json_test.cpp', 'money_test.cpp', 'quantity_test.cpp', 'text_test.cpp', 'time_test.cpp')
+test_sources = files(
+  'json_property_test.cpp',
+  'json_test.cpp',
+  'money_test.cpp',
+  'name_test.cpp',
+  'quantity_test.cpp',
+  'text_test.cpp',
+  'time_test.cpp',
+)
 test_dependencies = [base_dep]

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 #include <random>
+#include "queuegate/base/json_convert.hpp"
 #include "decide/rows.hpp"
 
 #include "queuegate/decide/hold.hpp"
@@ -138,7 +139,7 @@ TEST_CASE("every patch applies, placing twice changes nothing, and both phases a
     INFO(manifest.dump());
     const Placement placed = cluster.mutate(manifest, person);
     const Value patch = json_patch(manifest, placed.object);
-    REQUIRE(manifest.node().raw()->patch(*patch.node().raw()).dump() == placed.object.dump());
+    REQUIRE(to_nlohmann(manifest).patch(to_nlohmann(patch)).dump() == placed.object.dump());
     REQUIRE(cluster.mutate(placed.object, person).object.dump() == placed.object.dump());
     const Judgement judged = cluster.validate(placed.object, person, {}, true);
     REQUIRE(describe(judged.findings) == describe(placed.judgement.findings));

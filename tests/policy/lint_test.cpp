@@ -61,6 +61,10 @@ TEST_CASE("lint finds what cannot be meant") {
       {own("Queue", "q", "{priority: 5, limits: [{max: {jobs: 1}}]}"),
        "warning: the priority of the queue q has no effect"},
       {beside_gpus("{}"), "warning: the flavor plain has no labels"},
+      {own("Queue", "r", "{routeTo: [a], limits: [{max: {jobs: 1}}]}") + own("Queue", "a", "{}"),
+       "warning: the field limits of the queue r has no effect"},
+      {own("Queue", "r", "{routeTo: [a], pauseScheduling: true}") + own("Queue", "a", "{}"),
+       "warning: the field pauseScheduling of the queue r has no effect"},
   };
   for (const auto& [policy, expected] : rows) {
     CAPTURE(policy);

@@ -14,7 +14,7 @@ inline Value yaml(std::string_view text) {
   if (!read.problems.empty()) {
     throw std::invalid_argument(read.problems.front().str());
   }
-  return read.documents.at(0).object.take("/value");
+  return read.documents.at(0).object.copy_at("/value");
 }
 
 }  // namespace queuegate::test

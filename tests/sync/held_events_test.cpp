@@ -32,7 +32,7 @@ struct EventSite : SmallSite {
     plan.set(std::move(next));
   }
 
-  Value stored_events() { return api.get("/api/v1/namespaces/team/events").json().take("/items"); }
+  Value stored_events() { return api.get("/api/v1/namespaces/team/events").json().copy_at("/items"); }
 
   // Runs a round, and gives "TYPE REASON: MESSAGE" for each new Event.
   Strings round() {

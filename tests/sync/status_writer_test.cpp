@@ -21,7 +21,7 @@ struct StatusSite : SmallSite {
 
   // Null if there is none.
   Value status_in(const std::string& ns) {
-    return api.get(kube::path_of(report::queue_status_resource(), ns, "main")).json().take("/status");
+    return api.get(kube::path_of(report::queue_status_resource(), ns, "main")).json().copy_at("/status");
   }
 };
 

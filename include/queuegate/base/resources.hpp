@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "queuegate/base/name.hpp"
 #include "queuegate/base/quantity.hpp"
 
 namespace queuegate {
@@ -17,7 +18,7 @@ inline constexpr std::string_view pods_resource = "pods";
 class Resources {
  public:
   struct Entry {
-    std::string name;
+    Name name;
     Quantity amount;
     bool operator==(const Entry&) const = default;
   };
@@ -25,10 +26,14 @@ class Resources {
   Resources() = default;
   Resources(std::initializer_list<Entry> entries);
 
-  [[nodiscard]] bool has(std::string_view name) const;
+  // These two take a Name or any other text.
+  [[nodiscard]] bool has(const auto& name) const { return find(name) != nullptr; }
   // 0 if absent.
-  [[nodiscard]] Quantity get(std::string_view name) const;
-  void set(std::string_view name, Quantity amount);
+  [[nodiscard]] Quantity get(const auto& name) const {
+    const Entry* found = find(name);
+    return found == nullptr ? Quantity() : found->amount;
+  }
+  void set(const Name& name, Quantity amount) { slot(name) = amount; }
   void erase(std::string_view name);
 
   Resources& operator+=(const Resources& other);
@@ -50,7 +55,22 @@ class Resources {
   bool operator==(const Resources&) const = default;
 
  private:
-  Quantity& slot(std::string_view name);
+  [[nodiscard]] const Entry* find(const auto& name) const {
+    // In the usual few entries a scan is quicker.
+    if (entries_.size() > 8) {
+      const auto place = place_of(name);
+      return place != entries_.end() && place->name == name ? &*place : nullptr;
+    }
+    for (const Entry& entry : entries_) {
+      if (entry.name == name) {
+        return &entry;
+      }
+    }
+    return nullptr;
+  }
+  [[nodiscard]] std::vector<Entry>::const_iterator place_of(std::string_view name) const;
+  Quantity& slot(const Name& name);
+
   std::vector<Entry> entries_;
 };
 

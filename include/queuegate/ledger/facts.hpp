@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "queuegate/base/name.hpp"
 #include "queuegate/base/resources.hpp"
 #include "queuegate/base/text.hpp"
 #include "queuegate/base/time.hpp"
@@ -26,19 +27,19 @@ struct PodGroup {
 // All that the ledger keeps of one object.
 struct Facts {
   // "Job", "Pod", and for a custom kind "JobSet.jobset.x-k8s.io".
-  std::string kind;
-  std::string ns;
+  Name kind;
+  Name ns;
   std::string name;
   std::string uid;
   std::string resource_version;
   std::int64_t generation = 0;
 
-  std::string queue;
-  std::string routed_from;
-  std::string user;
+  Name queue;
+  Name routed_from;
+  Name user;
   Strings groups;
   // What the person submitted: "CronJob" for its Job.
-  std::string submitted_kind;
+  Name submitted_kind;
   // Only those that a limit counts by.
   std::vector<std::pair<std::string, std::string>> labels;
   // The rules with limits whose `when` it meets.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <string>
-#include <vector>
+#include <span>
 
 #include "queuegate/base/json.hpp"
 
@@ -14,6 +14,6 @@ struct TableStyle {
 
 // The `status` of QueueStatus objects as tables: the queues, their limits and budgets with bars, and the head
 // of each line.
-std::string queue_tables(const std::vector<Node>& statuses, const TableStyle& style);
+std::string queue_tables(std::span<const Node> statuses, const TableStyle& style);
 
 }  // namespace queuegate::report
