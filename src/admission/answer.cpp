@@ -2,6 +2,7 @@
 
 #include "queuegate/admission/review.hpp"
 #include "queuegate/base/base64.hpp"
+#include "queuegate/base/concat.hpp"
 #include "queuegate/workload/workload.hpp"
 
 namespace queuegate::admission {
@@ -9,9 +10,8 @@ namespace {
 
 // `rest` is further members of the response, each with a comma in front.
 std::string envelope(const Review& review, bool allowed, std::string_view rest) {
-  return fmt::format(
-      R"({{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{{"uid":{},"allowed":{}{}}}}})",
-      Value(review.uid).dump(), allowed, rest);
+  return concat({R"({"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{"uid":)",
+                 Value(review.uid).dump(), R"(,"allowed":)", allowed ? "true" : "false", rest, "}}"});
 }
 
 // The API server drops a warning that has a control character.

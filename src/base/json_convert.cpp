@@ -14,7 +14,8 @@ json::Cell cell_from(const nlohmann::json& tree, Arena& arena) {
     case Type::object: {
       json::Map map = json::new_elements<Member>(arena, tree.size());
       for (const auto& [key, value] : tree.get_ref<const nlohmann::json::object_t&>()) {
-        json::add_last(map, {.key = arena.copy(key), .value = json::new_node(arena, cell_from(value, arena))});
+        json::add_last(map,
+                       {.key = arena.copy(key), .value = json::new_node(arena, cell_from(value, arena))});
       }
       return map;
     }

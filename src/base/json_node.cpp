@@ -67,7 +67,8 @@ Node Node::at(std::string_view pointer) const {
 }
 
 std::optional<std::int64_t> Node::integer() const {
-  if (const auto* real = as<double>(); real != nullptr && std::trunc(*real) == *real && std::abs(*real) < 9e18) {
+  if (const auto* real = as<double>();
+      real != nullptr && std::trunc(*real) == *real && std::abs(*real) < 9e18) {
     return static_cast<std::int64_t>(*real);
   }
   const auto* whole = as<std::int64_t>();

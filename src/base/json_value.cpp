@@ -46,7 +46,8 @@ Node copy_into(Arena& arena, Node node) {
 template <typename Element>
 void insert_at(Arena& arena, json::Elements<Element>& elements, std::size_t index, Element element) {
   if (elements.size == elements.capacity) {
-    auto larger = json::new_elements<Element>(arena, std::max<std::size_t>(4, std::size_t{2} * elements.size));
+    auto larger =
+        json::new_elements<Element>(arena, std::max<std::size_t>(4, std::size_t{2} * elements.size));
     std::uninitialized_copy_n(elements.data, elements.size, larger.data);
     larger.size = elements.size;
     elements = larger;

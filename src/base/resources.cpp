@@ -10,25 +10,44 @@ Resources::Resources(std::initializer_list<Entry> entries) {
   }
 }
 
-std::vector<Resources::Entry>::const_iterator Resources::place_of(std::string_view name) const {
-  return std::ranges::partition_point(entries_, [name](const Entry& entry) { return entry.name < name; });
+const Resources::Entry* Resources::place_of(std::string_view name) const {
+  return std::ranges::partition_point(*this, [name](const Entry& entry) { return entry.name < name; });
+}
+
+std::span<Resources::Entry> Resources::entries() {
+  return many_.empty() ? std::span(few_.data(), few_used_) : std::span(many_);
 }
 
 Quantity& Resources::slot(const Name& name) {
   if (const Entry* found = find(name)) {
-    return entries_[found - entries_.data()].amount;
+    return entries()[found - begin()].amount;
   }
-  // CPU, memory and a GPU, in one allocation.
-  entries_.reserve(3);
-  return entries_.insert(place_of(name), {.name = name})->amount;
+  const std::ptrdiff_t place = place_of(name) - begin();
+  if (few_used_ == few_.size()) {
+    many_.assign(few_.begin(), few_.end());
+    few_used_ = 0;
+  }
+  if (!many_.empty()) {
+    return many_.insert(many_.begin() + place, {.name = name})->amount;
+  }
+  std::shift_right(few_.begin() + place, few_.begin() + ++few_used_, 1);
+  return (few_.at(place) = {.name = name}).amount;
 }
 
 void Resources::erase(std::string_view name) {
-  std::erase_if(entries_, [name](const Entry& entry) { return entry.name == name; });
+  const Entry* found = find(name);
+  if (found != nullptr && many_.empty()) {
+    std::shift_left(few_.begin() + (found - begin()), few_.begin() + few_used_, 1);
+    --few_used_;
+  } else if (found != nullptr) {
+    many_.erase(many_.begin() + (found - begin()));
+  }
 }
 
+bool Resources::operator==(const Resources& other) const { return std::ranges::equal(*this, other); }
+
 Resources& Resources::operator+=(const Resources& other) {
-  if (entries_.empty()) {
+  if (empty()) {
     return *this = other;
   }
   for (const auto& [name, amount] : other) {
@@ -63,18 +82,18 @@ void Resources::fill_from(const Resources& other) {
 
 Resources Resources::times(std::int64_t count) const {
   Resources product = *this;
-  for (Entry& entry : product.entries_) {
+  for (Entry& entry : product.entries()) {
     entry.amount = entry.amount.times(count);
   }
   return product;
 }
 
-bool Resources::all_zero() const { return std::ranges::all_of(entries_, &Quantity::is_zero, &Entry::amount); }
+bool Resources::all_zero() const { return std::ranges::all_of(*this, &Quantity::is_zero, &Entry::amount); }
 
 std::string Resources::str() const {
   std::string text;
-  text.reserve(16 * entries_.size());
-  for (const auto& [name, amount] : entries_) {
+  text.reserve(16 * (end() - begin()));
+  for (const auto& [name, amount] : *this) {
     text.append(text.empty() ? "" : ", ").append(name.str()).append(" ").append(amount.str(name));
   }
   return text;

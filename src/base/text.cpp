@@ -75,7 +75,7 @@ bool is_glob(std::string_view pattern) { return pattern.find_first_of("*?") != s
 
 std::string closest(std::string_view text, const Strings& candidates) {
   std::string best;
-  std::size_t best_distance = std::max<std::size_t>(1, text.size() / 3) + 1;
+  std::size_t best_distance = std::min(std::max<std::size_t>(1, text.size() / 3) + 1, text.size());
   for (const std::string& candidate : candidates) {
     const auto [shorter, longer] = std::minmax({text.size(), candidate.size()});
     if (longer > longest_subdomain || longer - shorter >= best_distance) {

@@ -1,6 +1,6 @@
 #include "queuegate/base/time.hpp"
 
-#include <fmt/format.h>
+#include <fmt/compile.h>
 
 #include <array>
 
@@ -73,7 +73,7 @@ std::string format_to_second(Time time) {
   const auto day = std::chrono::floor<std::chrono::days>(time);
   const std::chrono::year_month_day date(day);
   const auto seconds = std::chrono::floor<Seconds>(time - day).count();
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}", static_cast<int>(date.year()),
+  return fmt::format(FMT_COMPILE("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}"), static_cast<int>(date.year()),
                      static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()), seconds / 3600,
                      seconds / 60 % 60, seconds % 60);
 }
@@ -142,7 +142,8 @@ std::optional<Time> parse_time(std::string_view text) {
 std::string format_time(Time time) { return format_to_second(time) + "Z"; }
 
 std::string format_micro_time(Time time) {
-  return fmt::format("{}.{:06}Z", format_to_second(time), (time - std::chrono::floor<Seconds>(time)).count());
+  return fmt::format(FMT_COMPILE("{}.{:06}Z"), format_to_second(time),
+                     (time - std::chrono::floor<Seconds>(time)).count());
 }
 
 }  // namespace queuegate

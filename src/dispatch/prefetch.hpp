@@ -19,11 +19,8 @@ void visit_prefetched(const std::vector<Item>& items, FactsOf facts_of, Visit vi
   for (std::size_t index = 0; index < items.size(); ++index) {
     if (index + 6 < items.size()) {
       fetch(facts_of(items[index + 6]), sizeof(Facts));
-      const std::vector<PodGroup>& later = facts_of(items[index + 4])->pods;
+      const std::vector<PodGroup>& later = facts_of(items[index + 3])->pods;
       fetch(later.data(), later.size() * sizeof(PodGroup));
-      for (const PodGroup& group : facts_of(items[index + 2])->pods) {
-        fetch(std::to_address(group.per_pod.begin()), group.per_pod.empty() ? 0 : 2 * cache_line);
-      }
     }
     visit(items[index]);
   }

@@ -1,7 +1,7 @@
 configure_file(
   input: 'built_in_kinds_text.hpp.in',
   output: 'built_in_kinds_text.hpp',
-  configuration: {'TEXT': fs.read('built_in_kinds.yaml')},
+  configuration: {'TEXT': fs.read('built_in_kinds.json')},
 )
 
 policy_dep = declare_dependency(

@@ -59,13 +59,15 @@ std::vector<Kind> read_workload_kind(const Cursor& document) {
   return kinds;
 }
 
-// A test checks their shape, so that no run has to.
+// Every run of check reads these. So they are JSON, which is far quicker than YAML, and only a test checks
+// their shape.
 const std::vector<Kind>& built_in_kinds() {
   static const std::vector<Kind> kinds = [] {
     std::vector<Kind> read;
     Problems ignored;
-    const Documents parsed = read_documents(built_in_kinds_text, "built-in kinds");
-    for (const Document& document : parsed.documents) {
+    const Value list = parse_json(built_in_kinds_text).value();
+    for (const Node item : list["items"].items()) {
+      const Document document{.object = item, .start = {"built-in kinds"}};
       std::ranges::move(read_workload_kind(Cursor(document, ignored)), std::back_inserter(read));
     }
     return read;

@@ -26,6 +26,7 @@ std::string Variables::expand(std::string_view text, Usage usage) const {
     return std::string(text);
   }
   std::string expanded;
+  expanded.reserve(text.size() + ns.size());
   for (std::string_view rest = text; !rest.empty();) {
     if (rest.starts_with(namespace_variable)) {
       expanded += ns;
@@ -34,13 +35,14 @@ std::string Variables::expand(std::string_view text, Usage usage) const {
       expanded += user_for(user, usage);
       rest.remove_prefix(user_variable.size());
     } else {
-      expanded += rest.front();
-      rest.remove_prefix(1);
+      const std::string_view plain = rest.substr(0, rest.find('$', 1));
+      expanded += plain;
+      rest.remove_prefix(plain.size());
     }
   }
   constexpr std::size_t longest_label = 63;
   const bool too_long = usage != Usage::text && expanded.size() > longest_label && !is_glob(text);
-  return too_long ? label_safe(expanded) : expanded;
+  return too_long ? label_safe(expanded) : std::move(expanded);
 }
 
 std::string variables_as_glob(std::string_view text) {

@@ -33,8 +33,9 @@ class JsonDice {
 
   // Its keys come in any order, and repeat. Some maps are too large to be scanned.
   std::string text(int depth) {
-    constexpr std::array scalars{"null", "true",   "false", "0",    "-7",          "0.5",
-                                 "2e3",  R"("x")", R"("")", "1e300", R"("\u00e9\n")", "18446744073709551615"};
+    constexpr std::array scalars{"null",  "true",  "false",         "0",
+                                 "-7",    "0.5",   "2e3",           R"("x")",
+                                 R"("")", "1e300", R"("\u00e9\n")", "18446744073709551615"};
     if (depth == 0 || below(4) == 0) {
       return scalars.at(below(scalars.size()));
     }

@@ -43,7 +43,8 @@ TEST_CASE("a Node stays valid while its tree is edited and moved") {
 }
 
 TEST_CASE("numbers are equal by value, whatever their type") {
-  const Value numbers = parse_json("[2, 2.0, 18446744073709551615, -1, 18446744073709551614, true, 1]").value();
+  const Value numbers =
+      parse_json("[2, 2.0, 18446744073709551615, -1, 18446744073709551614, true, 1]").value();
   CHECK(numbers.at("/0") == numbers.at("/1"));
   CHECK(numbers.at("/2") != numbers.at("/3"));
   CHECK(numbers.at("/2") != numbers.at("/4"));

@@ -1,5 +1,6 @@
 #include "queuegate/base/name.hpp"
 
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <thread>
 #include <vector>
@@ -45,5 +46,12 @@ TEST_CASE("a long list of resources is searched as a short one is") {
     CHECK(resources.get(Name("example.com/r20")) == Quantity::whole(20));
     CHECK_FALSE(resources.has("example.com/r"));
     CHECK_FALSE(resources.has("zzz"));
+    CHECK(std::ranges::is_sorted(resources, {}, &Resources::Entry::name));
   }
+  for (int index = 20; index > 1; --index) {
+    resources.erase("example.com/r" + std::to_string(index));
+  }
+  CHECK(resources == Resources{{"example.com/r1", Quantity::whole(1)}});
+  resources.erase("example.com/r1");
+  CHECK(resources.empty());
 }

@@ -16,6 +16,7 @@ TEST_CASE("a star crosses slashes and colons") {
 TEST_CASE("only a near miss is suggested") {
   CHECK(closest("flavours", {"limits", "flavors"}) == "flavors");
   CHECK(closest("lnog", {"short", "long"}) == "long");
+  CHECK(closest("c", {"b"}).empty());
   CHECK(closest("banana", {"limits", "flavors"}).empty());
 }
 

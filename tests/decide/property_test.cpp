@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
-#include "queuegate/base/json_convert.hpp"
 #include "decide/rows.hpp"
+#include "queuegate/base/json_convert.hpp"
 
 #include "queuegate/decide/hold.hpp"
 
@@ -74,7 +74,7 @@ std::map<std::string, std::string> totals_of(const Ledger& ledger) {
     for (const auto& [resource, used] : account.used) {
       CHECK(used <= account.charge.max.get(resource));
       if (!used.is_zero()) {
-        totals[name + " " + resource] = used.str();
+        totals[name + " " + resource.str()] = used.str();
       }
     }
   }
@@ -89,7 +89,7 @@ std::map<std::string, std::string> recount(const ToyCluster& cluster) {
     const Facts facts = cluster.facts(object).value();
     for (const Charge& charge : facts.finished ? std::vector<Charge>() : charges_of(*policy, facts).limits) {
       for (const auto& [resource, amount] : charge.waits() && !facts.released ? Resources() : charge.amount) {
-        Quantity& sum = sums[charge.account + " " + resource];
+        Quantity& sum = sums[charge.account + " " + resource.str()];
         sum = sum + amount;
       }
     }

@@ -58,7 +58,7 @@ TEST_CASE("the facts' signature changes only with what facts are read by") {
 
 TEST_CASE("the built-in kinds are valid policy documents") {
   const LoadedPolicy loaded =
-      load_policy(read_policy_documents({in_source_tree("src/policy/built_in_kinds.yaml")}));
+      load_policy(read_policy_documents({in_source_tree("src/policy/built_in_kinds.json")}));
   REQUIRE(as_text(loaded.problems).empty());
   CHECK(loaded.policy->facts_signature == must_load("")->facts_signature);
   CHECK(loaded.policy->find_kind("ray.io", "RayCluster")->role == Role::link);

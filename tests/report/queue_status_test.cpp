@@ -54,7 +54,7 @@ TEST_CASE("the tables keep a user's name from steering the terminal", "[status]"
   scene.hold({.name = "waiting", .user = "\x1b[2J"});
   scene.pass();
   const Value status = status_in(scene, "team");
-  const std::string tables = queue_tables({status}, {});
+  const std::string tables = queue_tables(std::array{Node(status)}, {});
   CHECK(tables.find("[####################] 100%") != std::string::npos);
   CHECK(tables.find('\x1b') == std::string::npos);
 }

@@ -12,7 +12,8 @@ namespace queuegate {
 // Gives a pointer's tokens one by one, unescaped.
 class PointerReader {
  public:
-  explicit PointerReader(std::string_view pointer) : rest_(pointer), has_escape_(pointer.find('~') != std::string_view::npos) {}
+  explicit PointerReader(std::string_view pointer)
+      : rest_(pointer), has_escape_(pointer.find('~') != std::string_view::npos) {}
 
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
   // Valid until the next call.

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <initializer_list>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,33 +47,36 @@ class Resources {
   [[nodiscard]] Resources times(std::int64_t count) const;
 
   [[nodiscard]] bool all_zero() const;
-  [[nodiscard]] bool empty() const { return entries_.empty(); }
-  [[nodiscard]] auto begin() const { return entries_.begin(); }
-  [[nodiscard]] auto end() const { return entries_.end(); }
+  [[nodiscard]] bool empty() const { return begin() == end(); }
+  [[nodiscard]] const Entry* begin() const { return many_.empty() ? few_.data() : many_.data(); }
+  [[nodiscard]] const Entry* end() const { return begin() + (many_.empty() ? few_used_ : many_.size()); }
 
   // "cpu 2, memory 1Gi".
   [[nodiscard]] std::string str() const;
 
-  bool operator==(const Resources&) const = default;
+  bool operator==(const Resources& other) const;
 
  private:
   [[nodiscard]] const Entry* find(const auto& name) const {
-    // In the usual few entries a scan is quicker.
-    if (entries_.size() > 8) {
-      const auto place = place_of(name);
-      return place != entries_.end() && place->name == name ? &*place : nullptr;
+    if (!many_.empty()) {
+      const Entry* place = place_of(name);
+      return place != end() && place->name == name ? place : nullptr;
     }
-    for (const Entry& entry : entries_) {
+    for (const Entry& entry : std::span(few_.data(), few_used_)) {
       if (entry.name == name) {
         return &entry;
       }
     }
     return nullptr;
   }
-  [[nodiscard]] std::vector<Entry>::const_iterator place_of(std::string_view name) const;
+  [[nodiscard]] const Entry* place_of(std::string_view name) const;
+  std::span<Entry> entries();
   Quantity& slot(const Name& name);
 
-  std::vector<Entry> entries_;
+  // CPU, memory, a GPU and the pod itself need no allocation. With more, all the entries are in `many_`.
+  std::array<Entry, 4> few_;
+  std::size_t few_used_ = 0;
+  std::vector<Entry> many_;
 };
 
 }  // namespace queuegate
