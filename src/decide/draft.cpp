@@ -52,7 +52,8 @@ Edits read_edits(Node object) {
   const std::string_view text = annotation_of(object, stamp::edits);
   // The API server stores no larger annotations, though it shows them to /mutate.
   constexpr std::size_t largest_stamp = std::size_t{256} * 1024;
-  const std::optional<Value> list = text.size() > 2 && text.size() <= largest_stamp ? parse_json(text) : std::nullopt;
+  const std::optional<Value> list =
+      text.size() > 2 && text.size() <= largest_stamp ? parse_json(text) : std::nullopt;
   Edits edits;
   for (const Node item : list ? list->node().items() : std::span<const Node>()) {
     if (may_be_edited(item["path"].text()) && item["now"].exists()) {

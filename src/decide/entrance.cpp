@@ -99,7 +99,9 @@ Placement place_entrance(const Entrance& entrance) {
   Value object = std::move(submitted.draft.object());
   write_stamps(subject, outcome.facts, object);
   set_annotation(object, "", stamp::edits, encode_edits(submitted.draft.edits()));
-  if (outcome.facts && outcome.facts->held_since) {
+  // The API server would refuse a bound Pod with a scheduling gate in its own words, before we say why.
+  const bool is_bound = subject.kind.is_pod() && !object["spec"]["nodeName"].text().empty();
+  if (outcome.facts && outcome.facts->held_since && !is_bound) {
     put_hold(object, subject.policy, subject.kind, entrance.arrival);
   }
   if (subject.kind.is_pod()) {

@@ -29,7 +29,7 @@ Findings check_stamps_kept(const Update& update) {
                                    "leave it as it is", annotation_pointer("", key)));
     }
   }
-  if (update.was_held && !update.release && !is_held(update.subject.kind, object)) {
+  if (update.jumps_line()) {
     findings.push_back(forbidden(update.subject.noun() + " is held, and starts only when its turn comes",
                                  "leave it in the line", annotation_pointer("", stamp::held)));
   }

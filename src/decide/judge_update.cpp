@@ -47,7 +47,7 @@ Outcome check_in_place(const Subject& subject, const Workload& workload, const F
   const auto queue =
       facts.queue.empty() ? std::nullopt : subject.policy.find_queue(facts.queue, subject.variables());
   if (!queue || queue->spec->draining) {
-    return {.findings = {facts.queue.empty() ? queue_missing_finding(subject)
+    return {.findings = {facts.queue.empty() ? queue_missing_finding(subject, workload.object)
                                              : queue_unknown_finding(subject, facts.queue)}};
   }
   Findings findings = check_access(subject, *queue);
@@ -85,7 +85,8 @@ Judgement judge_in_place(const Update& update) {
   const bool grows = has_grown(before, after);
   const bool claims = !update.is_child && (grows || (!update.release && changes_accounts(before, after)));
 
-  Outcome outcome{.findings = forbidden_changes(update, grows)};
+  // /mutate puts a hold back, so it let this one go for a release that another write has since overtaken.
+  Outcome outcome{.findings = forbidden_changes(update, grows), .temporary = update.jumps_line()};
   if (outcome.findings.empty()) {
     outcome = check_in_place(subject, workload, after, claims ? &update.site.ledger : nullptr);
     if (!grows && !outcome.findings.empty()) {

@@ -28,7 +28,7 @@ class Router {
     const std::string name = queue_name();
     const auto queue = find_live(name);
     if (!queue) {
-      return {.findings = {name.empty() ? queue_missing_finding(subject_)
+      return {.findings = {name.empty() ? queue_missing_finding(subject_, draft_.node())
                                         : queue_unknown_finding(subject_, name)}};
     }
     met_ = rules_met(subject_, draft_.node());
@@ -37,6 +37,11 @@ class Router {
   }
 
  private:
+  // Offline, where no user may have been given.
+  [[nodiscard]] bool needs_user(std::string_view name) const {
+    return subject_.identity.user.empty() && name.find("${user}") != std::string_view::npos;
+  }
+
   [[nodiscard]] std::string queue_name() const {
     const Policy& policy = subject_.policy;
     if (const std::string_view label = label_of(draft_.node(), queue_label); !label.empty()) {
@@ -46,7 +51,9 @@ class Router {
         policy.kueue.find_local_queue(subject_.identity.ns, "default") != nullptr) {
       return "default";
     }
-    return subject_.variables().expand(policy.settings.default_queue, Usage::queue_name);
+    return needs_user(policy.settings.default_queue)
+               ? ""
+               : subject_.variables().expand(policy.settings.default_queue, Usage::queue_name);
   }
 
   [[nodiscard]] std::optional<QueueRef> find_live(const std::string& name) const {
@@ -76,8 +83,9 @@ class Router {
   std::optional<Outcome> try_destination(const std::string& name) {
     const auto next = find_live(name);
     if (!next) {
-      return Outcome{.findings = {{.code = Code::queue_unknown,
-                                   .message = "it is not offered in namespace " + subject_.identity.ns.str()}}};
+      return Outcome{
+          .findings = {{.code = Code::queue_unknown,
+                        .message = "it is not offered in namespace " + subject_.identity.ns.str()}}};
     }
     const bool pinned_elsewhere =
         routing_.pins != nullptr && next->spec->route_to.empty() && name != routing_.pins->queue;
@@ -96,6 +104,11 @@ class Router {
                      .source = queue.spec->source};
     bool temporary = false;
     for (const std::string& destination : queue.spec->route_to) {
+      if (needs_user(destination)) {
+        no_route.message += fmt::format("\n{}: it is named after the user{}", destination,
+                                        subject_.missing_flags(false, true));
+        continue;
+      }
       const std::string name = subject_.variables().expand(destination, Usage::queue_name);
       const std::size_t edits_before = draft_.edits().size();
       std::optional<Outcome> outcome = try_destination(name);

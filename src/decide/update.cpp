@@ -120,6 +120,8 @@ Time Update::arrival(Node object) const {
   return since.value_or(submission.arrival.value_or(site.now));
 }
 
+bool Update::jumps_line() const { return was_held && !release && !is_held(subject.kind, submission.object); }
+
 Subject Update::mover() const {
   Subject owner = subject;
   if (owner.identity.user.empty()) {
@@ -164,7 +166,7 @@ Placement place_update(const Site& site, const Submission& submission, const Kin
   if (was_placed(update.old_object)) {
     set_annotation(draft.object(), "", stamp::edits, encode_edits(draft.edits()));
   }
-  return {.object = std::move(draft.object()), .judgement = {.findings = std::move(warnings)}};
+  return {.object = std::move(draft.object()), .warnings = std::move(warnings)};
 }
 
 }  // namespace queuegate

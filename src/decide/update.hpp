@@ -15,6 +15,8 @@ struct Update {
   [[nodiscard]] Time arrival(Node object) const;
   // A workload with no owner on record becomes the mover's.
   [[nodiscard]] Subject mover() const;
+  // It takes the hold off, and is not the release that the dispatcher reserved.
+  [[nodiscard]] bool jumps_line() const;
 
   const Site& site;
   const Submission& submission;

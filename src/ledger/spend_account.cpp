@@ -123,7 +123,8 @@ std::vector<BudgetPeriod> SpendAccount::periods(const Budget& budget, Time now) 
            .until = end + length,
            .amount = current.amount,
            .promised = all_.until(now, end + length, (2 * index) + 1) - current.promised,
-           .firmly_promised = firm_.until(now, end + length, (2 * index) + 1) - current.firmly_promised});
+           .firmly_promised = firm_.until(now, end + length, (2 * index) + 1) - current.firmly_promised,
+           .is_next = true});
     }
   }
   return periods;

@@ -40,7 +40,8 @@ TreeBuilder::TreeBuilder(std::string file, std::size_t text_size)
 bool TreeBuilder::expects_key() const { return !frames_.empty() && frames_.back().next == Next::key; }
 
 void TreeBuilder::scalar(nlohmann::json value, Mark mark, Anchor anchor) {
-  const std::size_t weight = node_weight + (value.is_string() ? value.get_ref<const std::string&>().size() : 0);
+  const std::size_t weight =
+      node_weight + (value.is_string() ? value.get_ref<const std::string&>().size() : 0);
   add({std::move(value), {mark.line, mark.column}, weight}, anchor);
 }
 

@@ -147,9 +147,12 @@ void lint_idle_fields(const Queue& router, Problems& problems) {
     if (is_set) {
       problems.push_back(
           {router.source,
-           fmt::format("the field {} of the queue {} has no effect, because it routes every workload on", field, router.name),
-           field == "limits" ? fmt::format("move them to its destinations, or to a Rule with match: {{queues: [{}]}}", router.name)
-                             : "move it to its destinations",
+           fmt::format("the field {} of the queue {} has no effect, because it routes every workload on",
+                       field, router.name),
+           field == "limits"
+               ? fmt::format("move them to its destinations, or to a Rule with match: {{queues: [{}]}}",
+                             router.name)
+               : "move it to its destinations",
            Severity::warning});
     }
   }

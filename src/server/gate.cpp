@@ -131,10 +131,7 @@ std::string Gate::mutate(const admission::Review& review) {
   }
   steer(review, placement);
   // /validate gives all other warnings, once the placement is final.
-  const bool has_own_warnings =
-      submission.old_object.exists() && placement.judgement.verdict == Verdict::skip;
-  return admission::answer_with_patch(review, placement.object,
-                                      has_own_warnings ? placement.judgement.findings : Findings());
+  return admission::answer_with_patch(review, placement.object, placement.warnings);
 }
 
 std::string Gate::validate(const admission::Review& review) {

@@ -133,7 +133,7 @@ bool HeldEvents::write(const Facts& workload, const Message& message, const std:
       {"involvedObject", Value::object({{"apiVersion", api->api_version()},
                                         {"kind", api->kind},
                                         {"namespace", workload.ns.str()},
- {"name", workload.name},
+                                        {"name", workload.name},
                                         {"uid", workload.uid}})},
       {"type", message.type},
       {"reason", message.reason},

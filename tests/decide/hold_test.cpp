@@ -31,7 +31,10 @@ TEST_CASE("only a reserved release lets a held workload start") {
   Value by_hand = second.object;
   lift_hold(by_hand, kind);
   cluster.clock.advance(Seconds{5});
-  CHECK(cluster.validate(by_hand, {}, second.object).verdict == Verdict::deny);
+  const Judgement unmutated = cluster.validate(by_hand, {}, second.object);
+  CHECK(unmutated.verdict == Verdict::deny);
+  CHECK(unmutated.temporary);
+  CHECK(cluster.mutate(by_hand, {}, second.object).warnings.at(0).code == Code::held);
   const Admitted kept = cluster.update(by_hand);
   CHECK(is_held(kind, kept.object));
   CHECK(annotation_of(kept.object, stamp::held) == annotation_of(second.object, stamp::held));
@@ -64,6 +67,19 @@ TEST_CASE("a release may move a Job to another flavor") {
   CHECK(moved.pod_spec()["nodeSelector"].dump() == R"({"disk":"ssd","gpu":"h100"})");
   CHECK_FALSE(moved.pod_spec()["tolerations"].exists());
   CHECK(cluster.facts(moved.object).value().pods.front().flavors == Strings{"h100"});
+}
+
+TEST_CASE("a moved Job asks of its nodes just what the dispatcher found room for") {
+  const Builder manifest =
+      GENERATE(job(), job().selector("disk", "ssd"), job().term("{key: zone, operator: In, values: [a]}"),
+               job().term("{key: zone, operator: Exists}").term("{key: rack, operator: Exists}"),
+               job().in_pod("/spec/tolerations", yaml("[{key: gpu, operator: Exists}]")));
+  ToyCluster cluster(gpu_flavors() + document("Flavor", "own", "{nodeLabels: {pool: own}, exclusive: true}") +
+                     main_queue("{flavors: [h100, a100], waitForNodes: true}"));
+  const Admitted held = cluster.create(manifest.gpus(1));
+  const Facts planned = other_flavors(*cluster.ledger.policy(), cluster.facts(held.object).value()).at(0);
+  const Admitted moved = release(cluster, held, job_kind(), planned);
+  CHECK(NodeDemands::read(moved.pod_spec()) == *planned.pods.front().demands);
 }
 
 TEST_CASE("under Kueue the hold is Kueue's own gate") {

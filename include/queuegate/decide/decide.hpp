@@ -64,9 +64,10 @@ struct Judgement {
 struct Placement {
   // With the edits and the stamps.
   Value object;
-  // For a create, what judge() would say of that object at this moment. For an update, only the
-  // warnings about the edits, which judge() cannot see.
+  // For a create, what judge() would say of that object at this moment.
   Judgement judgement;
+  // About the edits of an update, which judge() cannot see.
+  Findings warnings;
 };
 
 // Picks the queue and the flavor, and makes the edits. Placing its own output changes nothing.

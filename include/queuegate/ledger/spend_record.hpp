@@ -45,6 +45,8 @@ struct BudgetPeriod {
   Money promised;
   // The same without reservations and workloads being deleted.
   Money firmly_promised;
+  // It has not begun.
+  bool is_next = false;
 
   [[nodiscard]] Money left() const { return amount - spent - promised; }
   // The part in this period of a run at this rate.

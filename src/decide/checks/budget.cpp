@@ -27,9 +27,10 @@ Finding shortfall_finding(const Shortfall& shortfall, const Facts& facts) {
                                              format_duration(*period.window), format_time(*period.until))
                                : "and never resets";
   const std::string numbers =
-      fmt::format("it may cost {}, but {} has {} of {} left {} ({} spent, {} promised to unfinished work)",
-                  shortfall.cost.str(), shortfall.bill.scope(), std::max(period.left(), Money()).str(),
-                  period.amount.str(), when, period.spent.str(), period.promised.str());
+      fmt::format("it may cost {}{}, but {} has {} of {} left {} ({} spent, {} promised to unfinished work)",
+                  shortfall.cost.str(), period.is_next ? " after the next reset" : "", shortfall.bill.scope(),
+                  std::max(period.left(), Money()).str(), period.amount.str(), when, period.spent.str(),
+                  period.promised.str());
   const bool hopeless = is_hopeless(shortfall, facts);
   if (shortfall.bill.budget->when_exceeded == WhenExceeded::wait && !facts.released && !hopeless) {
     return {.code = Code::held,

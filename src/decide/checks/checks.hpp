@@ -51,7 +51,7 @@ Findings shortfall_findings(const Assessment& assessment, const Facts& facts);
 bool lacks_local_queue(const Policy& policy, const QueueRef& queue);
 
 // Why the label names no queue that admits.
-Finding queue_missing_finding(const Subject& subject);
+Finding queue_missing_finding(const Subject& subject, Node object);
 Finding queue_unknown_finding(const Subject& subject, const std::string& name);
 
 }  // namespace queuegate

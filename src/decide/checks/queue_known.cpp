@@ -44,6 +44,27 @@ std::string label_fix(const Subject& subject, std::string_view verb, const Strin
   return fmt::format("{} {}: {}", verb, queue_label, listing(names, "or"));
 }
 
+// Where the user seems to have tried to name a queue, to follow a fix; else empty.
+std::string misplaced_label(const Kind& kind, Node object) {
+  for (const std::string& pointer : template_pointers(kind, object)) {
+    if (!label_of(object.at(pointer), queue_label).empty()) {
+      return fmt::format("; it counts in the {}'s own metadata, not in its pod template's", kind.api.kind);
+    }
+  }
+  if (!annotation_of(object, queue_label).empty()) {
+    return "; an annotation of that name does not count";
+  }
+  for (const auto& [key, value] : object["metadata"]["labels"].members()) {
+    const bool is_near = key.ends_with("queue-name") ||
+                         (key.starts_with("kueue") && key.find("/q") != std::string_view::npos) ||
+                         key == "queue";
+    if (key != queue_label && is_near) {
+      return fmt::format("; the label {} has another key", key);
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
 bool lacks_local_queue(const Policy& policy, const QueueRef& queue) {
@@ -51,10 +72,11 @@ bool lacks_local_queue(const Policy& policy, const QueueRef& queue) {
          queue.spec->route_to.empty();
 }
 
-Finding queue_missing_finding(const Subject& subject) {
+Finding queue_missing_finding(const Subject& subject, Node object) {
   return {.code = Code::queue_missing,
           .message = fmt::format("the {} has no queue", subject.identity.submitted_kind),
-          .fix = label_fix(subject, "add the label", queues_open_to(subject)) + flags_for_queues(subject),
+          .fix = label_fix(subject, "add the label", queues_open_to(subject)) +
+                 misplaced_label(subject.kind, object) + flags_for_queues(subject),
           .pointer = "/metadata/labels"};
 }
 

@@ -65,7 +65,7 @@ std::string requirement_fix(const Condition& condition, const Reading& reading, 
   }
   switch (condition.field) {
     case Field::kind: return "submit it as " + wanted;
-    case Field::pods: return fmt::format("run {} pods at once", wanted);
+    case Field::pods: return fmt::format("keep the number of pods that run at once to {}", wanted);
     case Field::total: return fmt::format("ask for {} of {} over all pods", wanted, condition.key);
     case Field::per_pod: return fmt::format("ask for {} of {} in each pod", wanted, condition.key);
     default: return fmt::format("set {} to {}", dotted(reading.pointer), wanted);

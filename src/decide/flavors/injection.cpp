@@ -47,7 +47,11 @@ void require_in_each_term(const std::vector<LabelRequirement>& requirements, std
 
 NodeDemands with_flavor(const Policy& policy, const Flavor& flavor, NodeDemands demands) {
   demands.selector.insert(flavor.node_labels.begin(), flavor.node_labels.end());
-  demands.tolerations.insert(demands.tolerations.end(), flavor.tolerations.begin(), flavor.tolerations.end());
+  for (const Toleration& toleration : flavor.tolerations) {
+    if (std::ranges::find(demands.tolerations, toleration) == demands.tolerations.end()) {
+      demands.tolerations.push_back(toleration);
+    }
+  }
   const std::vector<LabelRequirement> exclusions = exclusions_for(policy, {flavor.name});
   for (NodeTerm& term : demands.terms) {
     if (term != NodeTerm()) {

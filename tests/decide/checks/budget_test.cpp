@@ -29,6 +29,9 @@ TEST_CASE("the worst case is exact, and must fit the budget") {
   CHECK_THAT(cluster.dry_run(h100_hours(11)).text(),
              ContainsSubstring("it may cost 33, but budget b has 30 of 30 left in the 24h window that resets "
                                "at 2027-01-11T00:00:00Z"));
+  cluster.clock.advance(std::chrono::hours{23});
+  CHECK_THAT(cluster.dry_run(h100_hours(12)).text(),
+             ContainsSubstring("it may cost 33 after the next reset, but budget b has 30 of 30 left"));
 }
 
 TEST_CASE("only the time that a Job ran is spent, and it outlives the Job") {

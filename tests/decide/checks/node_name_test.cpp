@@ -10,4 +10,11 @@ TEST_CASE("nodeName is refused wherever a pod comes from") {
               {"an empty one", job().in_pod("/spec/nodeName", ""), ""}});
 }
 
+TEST_CASE("a Pod with nodeName gets no scheduling gate, which would hide the reason") {
+  ToyCluster cluster(main_queue("{pauseScheduling: true}"));
+  const Admitted bound = cluster.dry_run(Builder::pod().in_pod("/spec/nodeName", "a"));
+  CHECK(bound.codes() == "requirement");
+  CHECK_FALSE(bound.object["spec"]["schedulingGates"].exists());
+}
+
 }  // namespace queuegate::test

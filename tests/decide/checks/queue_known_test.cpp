@@ -29,4 +29,24 @@ TEST_CASE("a queue that was removed admits nothing") {
   CHECK_THAT(cluster.dry_run(job()).text(), ContainsSubstring("queue-unknown: queue main was removed"));
 }
 
+TEST_CASE("a queue that is named in the wrong place is pointed out") {
+  ToyCluster cluster(main_queue());
+  const Builder labelled = job().no_queue().label("app", "x");
+  CHECK_THAT(cluster.dry_run(labelled.in_pod(label_pointer("", queue_label), "main")).text(),
+             ContainsSubstring("main; it counts in the Job's own metadata, not in its pod template's"));
+  CHECK_THAT(cluster.dry_run(labelled.annotation(queue_label, "main")).text(),
+             ContainsSubstring("main; an annotation of that name does not count"));
+  CHECK_THAT(cluster.dry_run(labelled.label("kueue.x-k8s.io/queue_name", "main")).text(),
+             ContainsSubstring("main; the label kueue.x-k8s.io/queue_name has another key"));
+  CHECK(cluster.dry_run(labelled.label(priority_class_label, "low")).text().ends_with("queue-name: main\n"));
+}
+
+TEST_CASE("a default queue or a route that is named after the user asks for one") {
+  ToyCluster cluster(document("Settings", "site", "{defaultQueue: 'u-${user}'}") +
+                     document("Queue", "u-${user}") + main_queue("{routeTo: ['u-${user}']}"));
+  check_rows(cluster, {{"by default", job().no_queue(), ""}, {"routed", job(), ""}});
+  CHECK_THAT(cluster.dry_run(job().no_queue(), {.user = ""}).text(), ContainsSubstring("name one with --as"));
+  CHECK_THAT(cluster.dry_run(job(), {.user = ""}).text(), ContainsSubstring("name one with --as"));
+}
+
 }  // namespace queuegate::test
