@@ -1,12 +1,15 @@
 """`queuegate check` on one Job and on many, beside conftest."""
 
+import os
 import re
+import statistics
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import yaml
 from figures import Row
-from rig import BENCH, NAMESPACE, POLICY, Sizes, median_seconds, require
+from rig import BENCH, NAMESPACE, POLICY, Sizes, require, seconds_of
 from testbed import QUEUE_LABEL, job, queuegate_binary, run
 
 _ONE_REFUSED_IN = 10
@@ -24,6 +27,12 @@ def _write_jobs(path: Path, count: int) -> None:
     path.write_text(yaml.dump_all(map(numbered, range(count)), Dumper=yaml.CSafeDumper))
 
 
+def _run_bare(command: list[str | Path]) -> None:
+    """subprocess's pipes and polling would add milliseconds."""
+    discard = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    os.waitpid(os.posix_spawnp(command[0], command, os.environ, file_actions=discard), 0)
+
+
 def _compare(path: Path, count: int, repeats: int) -> Row:
     _write_jobs(path, count)
     refused = count // _ONE_REFUSED_IN
@@ -38,7 +47,8 @@ def _compare(path: Path, count: int, repeats: int) -> Row:
             (result.returncode, found) == (min(refused, 1), refused),
             f"{command[0]} said {result.stdout[-500:]}",
         )
-    ours, theirs = (1000 * median_seconds(lambda c=c: run(*c, check=False), repeats) for c in commands)
+    turns = [[seconds_of(partial(_run_bare, command)) for command in commands] for _ in range(repeats)]
+    ours, theirs = (1000 * statistics.median(times) for times in zip(*turns, strict=True))
     name = "one Job" if count == 1 else f"{count:,} Jobs"
     return Row(f"`check` on {name}", ours, "ms", "conftest", theirs, must=5, goal=10)
 
