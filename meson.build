@@ -37,8 +37,6 @@ yaml = dependency('yaml-cpp', include_type: 'system')
 
 fs = import('fs')
 
-
-
 # In the order of docs/architecture.md: a module uses only those before it.
 modules = [
   'base',

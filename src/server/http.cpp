@@ -201,6 +201,7 @@ class HttpSession::Protocol final : private httplib::Server {
     route_.path = std::exchange(request.path, "/x");
     request.ranges.clear();
     request.headers.erase("Content-Type");
+    request.headers.erase("Content-Encoding");
     request.headers.erase("Accept-Encoding");
     if (request.get_header_value_u64("Content-Length") > service_.limits.body) {
       request.headers.erase("Expect");

@@ -41,7 +41,8 @@ TEST_CASE("a handler sees the path, the query, the headers and the bytes as they
   const std::string type = GENERATE("application/x-www-form-urlencoded", "multipart/form-data; boundary=b");
   TestClient client(listener);
   client.write("POST /v1/check?file=a%20b%26.yaml HTTP/1.1\r\nX-Who: me\r\nContent-Type: " + type +
-               "\r\nRange: bytes=0-1\r\nTransfer-Encoding: chunked\r\nConnection: close\r\n\r\n"
+               "\r\nContent-Encoding: zstd\r\nRange: bytes=0-1\r\n"
+               "Transfer-Encoding: chunked\r\nConnection: close\r\n\r\n"
                "2\r\na=\r\n1\r\nb\r\n0\r\n\r\n");
   CHECK_THAT(client.read_to_end(), StartsWith("HTTP/1.1 200") && EndsWith("\r\n/v1/check|a b&.yaml|me|a=b"));
 }
