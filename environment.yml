@@ -15,7 +15,6 @@ dependencies:
   - simdjson=4.6
   - yaml-cpp=0.8
   - fmt=12
-  - mimalloc=3.4
   - cli11=2.7
   - catch2=3.16
   - clang-format=22.1

@@ -24,6 +24,8 @@ add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
 
 headers = include_directories('include')
 strict = ['-Werror']
+# Nothing is compressed, and each library that is loaded delays every command.
+no_compression = ['-UCPPHTTPLIB_ZSTD_SUPPORT']
 version_define = ['-DQUEUEGATE_VERSION="@0@"'.format(meson.project_version())]
 
 cli11 = dependency('CLI11', include_type: 'system')
@@ -58,20 +60,13 @@ foreach module : modules
   subdir('src' / module)
 endforeach
 
-# For the programs alone: the sanitizers must see the unit tests' allocations.
-mimalloc = dependency('mimalloc', include_type: 'system', required: false)
-allocator = []
-if mimalloc.found() and get_option('b_sanitize') == 'none'
-  allocator = declare_dependency(sources: 'src/cli/allocator.cpp', dependencies: mimalloc)
-endif
-
-executable('queuegate', 'src/cli/main.cpp', cpp_args: strict, dependencies: [cli_dep, allocator], install: true)
+executable('queuegate', 'src/cli/main.cpp', cpp_args: strict, dependencies: cli_dep, install: true)
 # Under these names kubectl finds it as a plugin, and completes its arguments.
 foreach name : ['kubectl-queuegate', 'kubectl_complete-queuegate']
   install_symlink(name, pointing_to: 'queuegate', install_dir: get_option('bindir'))
 endforeach
 
-executable('dispatch_bench', 'bench/dispatch_bench.cpp', dependencies: [dispatch_dep, allocator], build_by_default: false)
+executable('dispatch_bench', 'bench/dispatch_bench.cpp', dependencies: dispatch_dep, build_by_default: false)
 
 if get_option('tests')
   subdir('tests')

@@ -91,15 +91,19 @@ Invocation parse_command_line(const std::string& program, const Strings& words,
   app.require_subcommand(0, 1)->allow_extras();
   app.get_formatter()->enable_footer_formatting(false);
   app.footer("Exit status: 0 passed, 1 something was refused, 2 could not run.");
+  const auto command =
+      words.empty() ? commands.end() : std::ranges::find(commands, words.front(), &Command::name);
   Strings names;
-  for (const Command& command : commands) {
-    add_command(app, command);
-    names.push_back(command.name);
+  for (const Command& known : commands) {
+    // Declaring every command's flags takes as long as checking a Job.
+    if (command == commands.end() || &known == &*command) {
+      add_command(app, known);
+    }
+    names.push_back(known.name);
   }
   if (words.empty()) {
     throw Failure("a command is required\n\n" + app.help());
   }
-  const auto command = std::ranges::find(commands, words.front(), &Command::name);
   const std::string usage = command == commands.end() ? program : program + " " + command->name;
   try {
     app.parse(Strings(words.rbegin(), words.rend()));

@@ -3,7 +3,7 @@ kube_channel_lib = static_library(
   'kube_channel',
   files('channel.cpp'),
   include_directories: headers,
-  cpp_args: strict,
+  cpp_args: strict + no_compression,
   dependencies: [httplib, openssl],
 )
 

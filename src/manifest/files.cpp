@@ -35,7 +35,7 @@ void read_blocks(const std::string& path, const std::function<bool(std::string_v
   if (!file) {
     cannot_read(path, {errno, std::generic_category()});
   }
-  std::string block(std::size_t{64} * 1024, '\0');
+  std::string block(std::size_t{16} * 1024, '\0');
   for (bool wanted = true; wanted && std::feof(file.get()) == 0;) {
     const std::size_t size = std::fread(block.data(), 1, block.size(), file.get());
     if (std::ferror(file.get()) != 0) {

@@ -3,7 +3,7 @@ http_lib = static_library(
   'http',
   files('http.cpp'),
   include_directories: headers,
-  cpp_args: strict,
+  cpp_args: strict + no_compression,
   dependencies: [fmt, json, httplib],
   override_options: ['unity=off'],
 )
