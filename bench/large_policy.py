@@ -2,7 +2,7 @@
 
 import yaml
 from figures import Row
-from rig import PHASES, POLICY, Sizes, median_seconds, peak_mebibytes, running_gate
+from rig import PHASES, POLICY, Sizes, by_turns, median_seconds, peak_mebibytes, running_gate
 from testbed import GPU, Object, queuegate_binary, run
 
 _SITE_WIDE_RULES = 5
@@ -30,7 +30,7 @@ def _rule(index: int) -> Object:
 def measure(sizes: Sizes) -> list[Row]:
     documents = [make(index) for make in (_queue, _rule) for index in range(sizes.queues)]
     with running_gate(f"{POLICY.read_text()}---\n{yaml.dump_all(documents, Dumper=yaml.CSafeDumper)}") as rig:
-        loads = rig.load_gate(sizes.load_seconds)
+        [loads] = by_turns(sizes, rig.load_gate)
         memory = peak_mebibytes(rig.pid)
         lint = median_seconds(lambda: run(queuegate_binary(), "lint", rig.gate.policy), 3)
     name = f"{sizes.queues:,} queues and {sizes.queues:,} rules"

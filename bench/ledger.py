@@ -9,6 +9,7 @@ from rig import (
     PHASES,
     Rig,
     Sizes,
+    by_turns,
     peak_mebibytes,
     require,
     running_gate,
@@ -47,8 +48,7 @@ def _fill(rig: Rig, count: int) -> None:
 
 
 def measure(sizes: Sizes) -> list[Row]:
-    with running_gate() as rig:
-        empty = rig.load_gate(sizes.load_seconds)
+    with running_gate() as rig, running_gate() as without_jobs:
         rig.gate.stop()
         rows = [Row("Time to ready, no Jobs", seconds_of(rig.gate.start), "s")]
         # The Jobs are stored while queuegate is stopped, so its first list has them all.
@@ -59,7 +59,7 @@ def measure(sizes: Sizes) -> list[Row]:
             rig.gate.stop()
             _fill(rig, count)
             ready = seconds_of(rig.gate.start)
-            full = rig.load_gate(sizes.load_seconds)
+            full, empty = by_turns(sizes, rig.load_gate, without_jobs.load_gate)
             memory = peak_mebibytes(rig.pid)
             counted = rig.gate.replicas[0].metric("queuegate_workloads")
             require(counted >= count, f"the ledger holds {counted} Jobs")

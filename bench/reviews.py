@@ -3,17 +3,12 @@
 import base64
 import copy
 import json
-import statistics
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import astuple
 
 from figures import Row
-from rig import BENCH, PHASES, Load, Rig, Sizes, load, require, running_gate
+from rig import BENCH, PHASES, Loads, Rig, Sizes, by_turns, load, require, running_gate
 from testbed import GPU, QUEUE_LABEL, Object, Process, free_port
-
-# The two servers take turns, so that a change in the machine's speed meets both.
-_TURNS = 5
 
 
 def _container(job: Object) -> Object:
@@ -69,26 +64,16 @@ def _require_same_meaning(rig: Rig, opa_port: int) -> None:
             )
 
 
-def _medians(turns: list[dict[str, Load]]) -> dict[str, Load]:
-    by_phase = {phase: [astuple(turn[phase]) for turn in turns] for phase in PHASES}
-    return {
-        phase: Load(*map(statistics.median, zip(*loads, strict=True))) for phase, loads in by_phase.items()
-    }
-
-
 def measure(sizes: Sizes) -> list[Row]:
     port = free_port()
     with running_gate() as rig, _opa(rig, port) as opa:
         _require_same_meaning(rig, port)
         url = f"https://127.0.0.1:{port}/v0/data/webhook"
-        our_turns, their_turns = [], []
-        seconds = max(1, sizes.load_seconds // 2)
-        for _ in range(_TURNS):
-            our_turns.append(rig.load_gate(seconds))
-            their_turns.append(
-                {phase: load(opa.pid, f"{url}/{phase}", rig.reviews[phase], seconds) for phase in PHASES}
-            )
-    ours, theirs = _medians(our_turns), _medians(their_turns)
+
+        def load_opa(seconds: int) -> Loads:
+            return {phase: load(opa.pid, f"{url}/{phase}", rig.reviews[phase], seconds) for phase in PHASES}
+
+        ours, theirs = by_turns(sizes, rig.load_gate, load_opa)
     slower = [max(side[phase].cpu for phase in PHASES) for side in (ours, theirs)]
     rows = [Row("CPU per review, the slower phase", slower[0], "µs", "OPA", slower[1], must=6, goal=10)]
     for phase in PHASES:

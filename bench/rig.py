@@ -9,7 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from testbed import Cluster, Gate, Object, https, run
@@ -25,14 +25,15 @@ CONNECTIONS = 16
 
 @dataclass(frozen=True)
 class Sizes:
-    load_seconds: int = 8
+    load_seconds: int = 4
+    turns: int = 5
     repeats: int = 30
     many_manifests: int = 5000
     ledgers: tuple[int, int] = (10_000, 100_000)
     queues: int = 1000
 
 
-QUICK = Sizes(load_seconds=1, repeats=3, many_manifests=50, ledgers=(100, 200), queues=20)
+QUICK = Sizes(load_seconds=1, turns=1, repeats=3, many_manifests=50, ledgers=(100, 200), queues=20)
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,10 @@ class Load:
     cpu: float
     p50: float
     p99: float
+
+
+# By phase.
+Loads = dict[str, Load]
 
 
 def require(condition: object, problem: str) -> None:
@@ -92,6 +97,19 @@ def load(pid: int, url: str, review: Object, seconds: int) -> Load:
     return Load(1e6 * spent / summary["requests"], summary["p50"], summary["p99"])
 
 
+def by_turns(sizes: Sizes, *servers: Callable[[int], Loads]) -> list[Loads]:
+    """The medians for each server. They take turns, so that a change in the machine's speed meets them all."""
+    turns = [[load_server(sizes.load_seconds) for load_server in servers] for _ in range(sizes.turns)]
+
+    def medians(loads: list[Load]) -> Load:
+        return Load(*map(statistics.median, zip(*map(astuple, loads), strict=True)))
+
+    return [
+        {phase: medians([turn[phase] for turn in own]) for phase in PHASES}
+        for own in zip(*turns, strict=True)
+    ]
+
+
 @dataclass(frozen=True)
 class Rig:
     cluster: Cluster
@@ -107,7 +125,7 @@ class Rig:
         with closing(https.connect(port, self.gate.ca_file)) as connection:
             return https.call(connection, path, review).json()["response"]
 
-    def load_gate(self, seconds: int) -> dict[str, Load]:
+    def load_gate(self, seconds: int) -> Loads:
         replica = self.gate.replicas[0]
 
         def not_allowed() -> float:
