@@ -78,9 +78,7 @@ Strings Policy::queue_names(const Variables& variables) const {
   }
   for (const Queue& queue : templated_queues) {
     if (!queue.draining && is_offered_in(queue, variables.ns)) {
-      names.push_back(variables.user.empty()
-                          ? Variables{.ns = variables.ns, .user = "${user}"}.expand(queue.name)
-                          : variables.expand(queue.name, Usage::queue_name));
+      names.push_back(variables.show(queue.name, Usage::queue_name));
     }
   }
   for (const std::string_view ns : {variables.ns, std::string_view()}) {

@@ -45,6 +45,11 @@ std::string Variables::expand(std::string_view text, Usage usage) const {
   return too_long ? label_safe(expanded) : std::move(expanded);
 }
 
+std::string Variables::show(std::string_view text, Usage usage) const {
+  const bool lacks_user = user.empty() && text.find(user_variable) != std::string_view::npos;
+  return lacks_user ? Variables{.ns = ns, .user = user_variable}.expand(text) : expand(text, usage);
+}
+
 std::string variables_as_glob(std::string_view text) {
   return Variables{.ns = "*", .user = "*"}.expand(text);
 }

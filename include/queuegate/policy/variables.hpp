@@ -20,6 +20,8 @@ struct Variables {
   std::string_view user;
 
   [[nodiscard]] std::string expand(std::string_view text, Usage usage = Usage::text) const;
+  // For a message. Offline, where no user may have been given, ${user} stays as it is written.
+  [[nodiscard]] std::string show(std::string_view text, Usage usage = Usage::text) const;
 };
 
 // The glob that matches every expansion of the text.

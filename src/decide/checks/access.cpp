@@ -17,7 +17,7 @@ Findings check_access(const Subject& subject, const QueueRef& queue) {
   const auto add = [&](std::string_view what, const Strings& names) {
     if (!names.empty()) {
       audience.push_back(
-          fmt::format("{}{} {}", what, names.size() > 1 ? "s" : "", variables.expand(listing(names, "and"))));
+          fmt::format("{}{} {}", what, names.size() > 1 ? "s" : "", variables.show(listing(names, "and"))));
     }
   };
   add("user", access->users);

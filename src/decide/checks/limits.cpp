@@ -15,10 +15,10 @@ Finding in_words_of(const Charge& charge, const Facts& facts, Finding finding) {
     finding.severity = Severity::warning;
   }
   if (!charge.rule->message.empty()) {
-    finding.message = fmt::format("{} ({})", variables.expand(charge.rule->message), finding.message);
+    finding.message = fmt::format("{} ({})", variables.show(charge.rule->message), finding.message);
   }
   if (!charge.rule->fix.empty()) {
-    finding.fix = variables.expand(charge.rule->fix);
+    finding.fix = variables.show(charge.rule->fix);
   }
   return finding;
 }

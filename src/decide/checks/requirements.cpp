@@ -16,7 +16,7 @@ Seconds as_seconds(Quantity number) { return Seconds{static_cast<std::int64_t>(n
 std::string operand_text(const Condition& condition, const Operand& operand, const Variables& variables,
                          bool for_manifest) {
   if (!is_duration(condition.field) || !operand.number) {
-    return variables.expand(operand.text, usage_of(condition.field));
+    return variables.show(operand.text, usage_of(condition.field));
   }
   const Seconds duration = as_seconds(*operand.number);
   return for_manifest ? fmt::format("{} ({})", duration.count(), format_duration(duration))
@@ -101,11 +101,11 @@ Finding requirement_finding(const Subject& subject, const QueueRef& queue, const
                              rule == nullptr ? "queue " + queue.name : "rule " + rule->name,
                              expectation(condition, variables, false)),
       .fix = rule == nullptr || rule->fix.empty() ? requirement_fix(condition, reading, variables)
-                                                  : variables.expand(rule->fix),
+                                                  : variables.show(rule->fix),
       .pointer = reading.pointer,
       .source = condition.source};
   if (rule != nullptr && !rule->message.empty()) {
-    finding.message = fmt::format("{} ({})", variables.expand(rule->message), finding.message);
+    finding.message = fmt::format("{} ({})", variables.show(rule->message), finding.message);
   }
   if (rule != nullptr && rule->mode == Mode::warn) {
     finding.severity = Severity::warning;

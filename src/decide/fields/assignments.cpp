@@ -126,7 +126,7 @@ void assign_and_tell(Verb verb, const Assignment& assignment, const Author& auth
            .severity = Severity::warning,
            .message = fmt::format("{} {} {}{}{}", author.name, pretend ? "would change" : "changed",
                                   describe_edit(subject, edit), explains ? ": " : "",
-                                  explains ? subject.variables().expand(author.rule->message) : ""),
+                                  explains ? subject.variables().show(author.rule->message) : ""),
            .pointer = subject.submitted_pointer(edit.path),
            .source = assignment.source});
     }

@@ -67,6 +67,13 @@ TEST_CASE("every broken requirement is told at once, with its numbers and its fi
                                      "requires at most 1)\n    fix: ask alice to lower it"));
 }
 
+TEST_CASE("with no user given, a requirement shows where the user's name would stand") {
+  ToyCluster cluster(main_queue("{require: {labels: {owner: {equals: 'u-${user}'}}}}"));
+  CHECK_THAT(cluster.dry_run(job().label("owner", "u-alice"), {.user = ""}).text(),
+             ContainsSubstring("requires u-${user}\n    fix: set metadata.labels.owner to u-${user}; "
+                               "no user was given: name one with --as"));
+}
+
 TEST_CASE("a rule applies by match, except, until and when") {
   ToyCluster cluster(
       main_queue() + document("Queue", "other") +
