@@ -46,7 +46,9 @@ std::string spell(Number milli, bool in_bytes) {
   }
   std::string binary = with_suffix<1024>(milli / 1000, binary_suffixes);
   std::string decimal = with_suffix<1000>(milli / 1000, decimal_suffixes);
-  return binary.size() <= decimal.size() ? binary : decimal;
+  // With a binary suffix, a larger amount would read back as the largest.
+  const bool reads_back = -largest_binary_milli <= milli && milli <= largest_binary_milli;
+  return reads_back && binary.size() <= decimal.size() ? binary : decimal;
 }
 
 }  // namespace

@@ -7,9 +7,9 @@
 namespace queuegate::cli {
 namespace {
 
-Value statuses_in(std::vector<Value> objects) {
+Value statuses_in(const std::vector<Value>& objects) {
   Value statuses = Value::array();
-  for (Value& object : objects) {
+  for (const Value& object : objects) {
     if (object["status"].exists()) {
       statuses.push(object.copy_at("/status"));
     }
@@ -48,7 +48,7 @@ ClusterView::Objects ClusterView::list(const kube::Collection& collection) const
 }
 
 Value ClusterView::queue_statuses(const std::string& ns) const {
-  Objects objects = list({.api = report::queue_status_resource(), .ns = ns});
+  const Objects objects = list({.api = report::queue_status_resource(), .ns = ns});
   if (objects.failure && objects.failure->status == kube::status::not_found) {
     throw Failure(
         "the cluster has no QueueStatus resource\n"
@@ -57,7 +57,7 @@ Value ClusterView::queue_statuses(const std::string& ns) const {
   if (objects.failure) {
     throw Failure("cannot read the queues: " + printable(objects.failure->problem()));
   }
-  return statuses_in(std::move(objects.items));
+  return statuses_in(objects.items);
 }
 
 report::SiteKinds ClusterView::kinds(const std::string& ns) const {

@@ -21,7 +21,7 @@ Labels labels_in(const std::string& resource, const std::string& value) {
       }
     }
   } else if (find_pbs_resource(resource) == nullptr && is_node_property(resource) && is_label_key(resource) &&
-             is_label_value(value) && value.find_first_of("0123456789") != 0 &&
+             !value.empty() && is_label_value(value) && value.find_first_of("0123456789") != 0 &&
              lower_case(value) != "false") {
     labels.emplace(resource, lower_case(value) == "true" ? "true" : value);
   }

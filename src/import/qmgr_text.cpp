@@ -134,12 +134,14 @@ class QmgrReader {
       return site_.server;
     }
     const std::string_view name = take_word(text);
-    if (abbreviates(type, "queue") && !name.empty()) {
+    const bool is_queue = abbreviates(type, "queue");
+    if (is_queue && !name.empty() && !name.starts_with('@')) {
       return queue_named(name);
     }
     const std::string what = fmt::format("{} {}", lower_case(type), name);
     if (what != ignored_.name && !name.empty()) {
-      draft_.left_out(position_, what, "only queues and the server are read");
+      draft_.left_out(position_, what,
+                      is_queue ? "it names no queue" : "only queues and the server are read");
     }
     ignored_ = {.name = what};
     return ignored_;
