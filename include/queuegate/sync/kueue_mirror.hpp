@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "queuegate/base/text.hpp"
 #include "queuegate/manifest/document.hpp"
 
 namespace queuegate::sync {
