@@ -4,11 +4,23 @@ import base64
 import copy
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 from figures import Row
-from rig import BENCH, PHASES, Loads, Rig, Sizes, by_turns, load, require, running_gate
-from testbed import GPU, QUEUE_LABEL, Object, Process, free_port
+from rig import (
+    BENCH,
+    CONNECTIONS,
+    PHASES,
+    Loads,
+    Rig,
+    Sizes,
+    by_turns,
+    load,
+    require,
+    resident_mebibytes,
+    running_gate,
+)
+from testbed import GPU, QUEUE_LABEL, Object, Process, free_port, https
 
 
 def _container(job: Object) -> Object:
@@ -64,6 +76,21 @@ def _require_same_meaning(rig: Rig, opa_port: int) -> None:
             )
 
 
+def _memory_after_large_reviews(rig: Rig) -> float:
+    review = copy.deepcopy(rig.reviews["mutate"])
+    variables = [{"name": f"V{index}", "value": "x" * 30} for index in range(100_000)]
+    _container(review["request"]["object"])["env"] = variables
+    with ExitStack() as stack:
+        port = rig.gate.replicas[0].port
+        connections = [
+            stack.enter_context(closing(https.connect(port, rig.gate.ca_file))) for _ in range(CONNECTIONS)
+        ]
+        for connection in 2 * connections:
+            answer = https.call(connection, "/mutate", review).json()["response"]
+            require(answer.get("patch"), "a large review got no edits")
+        return resident_mebibytes(rig.pid)
+
+
 def measure(sizes: Sizes) -> list[Row]:
     port = free_port()
     with running_gate() as rig, _opa(rig, port) as opa:
@@ -74,6 +101,7 @@ def measure(sizes: Sizes) -> list[Row]:
             return {phase: load(opa.pid, f"{url}/{phase}", rig.reviews[phase], seconds) for phase in PHASES}
 
         ours, theirs = by_turns(sizes, rig.load_gate, load_opa)
+        kept = _memory_after_large_reviews(rig)
     slower = [max(side[phase].cpu for phase in PHASES) for side in (ours, theirs)]
     rows = [Row("CPU per review, the slower phase", slower[0], "µs", "OPA", slower[1], must=6, goal=10)]
     for phase in PHASES:
@@ -83,4 +111,4 @@ def measure(sizes: Sizes) -> list[Row]:
             Row(f"`/{phase}`: median latency under load", own.p50 / 1000, "ms", "OPA", peer.p50 / 1000),
             Row(f"`/{phase}`: 99th percentile", own.p99 / 1000, "ms", "OPA", peer.p99 / 1000),
         ]
-    return rows
+    return [*rows, Row(f"Memory after {2 * CONNECTIONS} reviews of 6 MB", kept, "MiB", must=48)]

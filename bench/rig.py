@@ -71,8 +71,16 @@ def median_seconds(action: Callable[[], object], repeats: int) -> float:
     return statistics.median(seconds_of(action) for _ in range(repeats))
 
 
+def _mebibytes(pid: int, field: str) -> float:
+    return int(re.findall(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
+
+
 def peak_mebibytes(pid: int) -> float:
-    return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
+    return _mebibytes(pid, "VmHWM")
+
+
+def resident_mebibytes(pid: int) -> float:
+    return _mebibytes(pid, "VmRSS")
 
 
 def _cpu_seconds(pid: int) -> float:

@@ -18,6 +18,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from rig import resident_mebibytes
 from testbed import GPU, Cluster, Object, Replica, has_condition, job, wait_for
 
 QUOTA = 24
@@ -46,11 +47,6 @@ def gpus_held(item: Object) -> int:
     if has_condition(item, "Complete") or has_condition(item, "Failed"):
         return 0
     return int(item["spec"]["template"]["spec"]["containers"][0]["resources"]["limits"][GPU])
-
-
-def resident_mib(replica: Replica) -> float:
-    status = Path(f"/proc/{replica.pid}/status").read_text()
-    return int(status.split("VmRSS:")[1].split()[0]) / 1024
 
 
 class Soak:
@@ -125,7 +121,7 @@ class Soak:
         leader = self.leader()
         while time.monotonic() < until:
             time.sleep(1)
-            self.memory.append(resident_mib(leader))
+            self.memory.append(resident_mebibytes(leader.pid))
 
     def run(self, seconds: float) -> None:
         start = time.monotonic()

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -103,6 +104,14 @@ void raise_file_limit() {
   }
 }
 
+// Left alone, glibc learns from one large review to keep that much memory for each thread's arena.
+void return_large_blocks() {
+#ifdef M_MMAP_THRESHOLD
+  constexpr int smallest_returned = 256 * 1024;
+  mallopt(M_MMAP_THRESHOLD, smallest_returned);  // NOLINT(concurrency-mt-unsafe): no thread runs yet.
+#endif
+}
+
 Exit run_serve(const Arguments& arguments) {
   require_object_names(arguments, {"--namespace"});
   server::ServerOptions options{.policy_paths = arguments.values("--policy"),
@@ -118,6 +127,7 @@ Exit run_serve(const Arguments& arguments) {
   options.advertise = address_to_advertise(arguments, cluster);
 
   raise_file_limit();
+  return_large_blocks();
   const StopSignals stop_signals;
   const auto client = kube::make_client(cluster.connection);
   server::Server server(options, *client, system_clock());
