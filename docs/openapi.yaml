@@ -29,7 +29,7 @@ paths:
           schema: {type: string, default: <request>, maxLength: 512}
       requestBody:
         required: true
-        description: Whatever kubectl reads, up to 4 MiB. The Content-Type is not looked at.
+        description: Whatever kubectl reads, up to 2 MiB and 100,000 values. The Content-Type is not looked at.
         content:
           application/yaml:
             schema: {type: string}

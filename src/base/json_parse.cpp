@@ -114,6 +114,28 @@ std::optional<Value> parse_with(simdjson::dom::parser& parser, std::string_view 
 
 }  // namespace
 
+bool has_more_values(std::string_view text, std::size_t limit) {
+  // Each value but the first takes two bytes or more.
+  if (text.size() < 2 * limit) {
+    return false;
+  }
+  std::size_t values = 1;
+  bool quoted = false;
+  bool just_opened = false;
+  for (std::size_t at = 0; at < text.size() && values <= limit; ++at) {
+    const char letter = text[at];
+    if (quoted) {
+      at += letter == '\\' ? 1 : 0;
+      quoted = letter != '"';
+    } else if (static_cast<unsigned char>(letter) > ' ') {
+      values += letter == ',' || (just_opened && letter != ']' && letter != '}') ? 1 : 0;
+      just_opened = letter == '[' || letter == '{';
+      quoted = letter == '"';
+    }
+  }
+  return values > limit;
+}
+
 std::optional<Value> parse_json(std::string_view text, ManagedFields managed) {
   if (text.size() > kept_capacity) {
     simdjson::dom::parser parser;

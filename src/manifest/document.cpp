@@ -72,34 +72,39 @@ void add_parsed(Parsed parsed, const std::string& file, Documents& into) {
   }
 }
 
-void add_yaml_stream(std::string_view text, const Position& start, Documents& into) {
+void add_yaml_stream(std::string_view text, const Position& start, ValueCount& values, Documents& into) {
   // The separator in front keeps the text from being taken for JSON again.
   for (Chunk& chunk : split_chunks("---\n" + std::string(text), start.file)) {
     chunk.start.line += start.line - 2;
     for (Problem& problem : chunk.problems) {
       problem.position = chunk.start;
     }
-    append(into, parse_chunk(chunk));
+    append(into, parse_chunk(chunk, values));
+    if (values.is_past_limit()) {
+      return;
+    }
   }
 }
 
 // As in kubectl, the rest is tried as YAML if the first or the second value is not JSON.
-Documents parse_json_stream(const Chunk& chunk) {
+Documents parse_json_stream(const Chunk& chunk, ValueCount& values) {
   Documents documents;
   std::string_view text = chunk.text;
   Position start = chunk.start;
   for (int count = 0; text.find_first_not_of(" \t\r\n") != std::string_view::npos; ++count) {
-    Parsed parsed = parse_json_value(text, start);
+    Parsed parsed = parse_json_value(text, start, values);
     if (!parsed.error) {
       add_parsed(std::move(parsed), start.file, documents);
       continue;
     }
     Documents rest;
-    if (count < 2) {
-      add_yaml_stream(text, start, rest);
+    const bool may_be_yaml = count < 2 && !values.is_past_limit();
+    if (may_be_yaml) {
+      add_yaml_stream(text, start, values, rest);
     }
     const bool meant_as_json = start.file.ends_with(".json") && !rest.problems.empty();
-    append(documents, count < 2 && !meant_as_json ? std::move(rest) : Documents{.problems = {*parsed.error}});
+    append(documents,
+           may_be_yaml && !meant_as_json ? std::move(rest) : Documents{.problems = {*parsed.error}});
     break;
   }
   return documents;
@@ -126,11 +131,16 @@ void append(Documents& documents, Documents more) {
 }
 
 Documents parse_chunk(const Chunk& chunk) {
+  ValueCount unlimited;
+  return parse_chunk(chunk, unlimited);
+}
+
+Documents parse_chunk(const Chunk& chunk, ValueCount& count) {
   if (chunk.may_be_json) {
-    return parse_json_stream(chunk);
+    return parse_json_stream(chunk, count);
   }
   Documents documents{.problems = chunk.problems};
-  add_parsed(parse_yaml_document(chunk.text, chunk.start), chunk.start.file, documents);
+  add_parsed(parse_yaml_document(chunk.text, chunk.start, count), chunk.start.file, documents);
   return documents;
 }
 

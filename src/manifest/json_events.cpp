@@ -23,8 +23,11 @@ class CountingBuffer : public std::streambuf {
 
 class JsonEvents : public nlohmann::json_sax<nlohmann::json> {
  public:
-  JsonEvents(std::string_view text, const Position& start)
-      : text_(text), buffer_(text), mark_{start.line, std::max(start.column, 1)}, builder_(start.file, 0) {}
+  JsonEvents(std::string_view text, const Position& start, ValueCount& count)
+      : text_(text),
+        buffer_(text),
+        mark_{start.line, std::max(start.column, 1)},
+        builder_(start.file, 0, count) {}
 
   Parsed parse() {
     std::istream stream(&buffer_);
@@ -92,8 +95,8 @@ class JsonEvents : public nlohmann::json_sax<nlohmann::json> {
 
 }  // namespace
 
-Parsed parse_json_value(std::string_view& text, Position& start) {
-  JsonEvents events(text, start);
+Parsed parse_json_value(std::string_view& text, Position& start, ValueCount& count) {
+  JsonEvents events(text, start, count);
   try {
     Parsed parsed = events.parse();
     const Mark end = events.advance_to(events.consumed());

@@ -7,6 +7,7 @@
 
 #include "queuegate/base/finding.hpp"
 #include "queuegate/base/json.hpp"
+#include "queuegate/manifest/value_count.hpp"
 
 namespace queuegate {
 
@@ -26,9 +27,9 @@ struct Parsed {
   std::optional<Problem> error;
 };
 
-Parsed parse_yaml_document(std::string_view text, const Position& start);
+Parsed parse_yaml_document(std::string_view text, const Position& start, ValueCount& count);
 
 // Reads the value at the front, and moves both `text` and `start` past it unless it is wrong.
-Parsed parse_json_value(std::string_view& text, Position& start);
+Parsed parse_json_value(std::string_view& text, Position& start, ValueCount& count);
 
 }  // namespace queuegate

@@ -34,12 +34,15 @@ std::string key_text(nlohmann::json& key, Mark mark) {
 
 }  // namespace
 
-TreeBuilder::TreeBuilder(std::string file, std::size_t text_size)
-    : file_(std::move(file)), copy_allowance_(std::min(text_size * copy_weight_per_byte, max_copy_weight)) {}
+TreeBuilder::TreeBuilder(std::string file, std::size_t text_size, ValueCount& count)
+    : file_(std::move(file)),
+      copy_allowance_(std::min(text_size * copy_weight_per_byte, max_copy_weight)),
+      count_(count) {}
 
 bool TreeBuilder::expects_key() const { return !frames_.empty() && frames_.back().next == Next::key; }
 
 void TreeBuilder::scalar(nlohmann::json value, Mark mark, Anchor anchor) {
+  count_values(expects_key() ? 0 : 1, mark);
   const std::size_t weight =
       node_weight + (value.is_string() ? value.get_ref<const std::string&>().size() : 0);
   add({std::move(value), {mark.line, mark.column}, weight}, anchor);
@@ -57,6 +60,7 @@ void TreeBuilder::alias(Anchor anchor, Mark mark) {
   }
   check_depth(found->second.height, mark);
   charge_copy(found->second, mark);
+  count_values(found->second.values, mark);
   Subtree copy = found->second;
   copy.source_map.line = mark.line;
   copy.source_map.column = mark.column;
@@ -65,6 +69,7 @@ void TreeBuilder::alias(Anchor anchor, Mark mark) {
 
 void TreeBuilder::open(nlohmann::json::value_t type, Mark mark, Anchor anchor) {
   check_depth(1, mark);
+  count_values(1, mark);
   Frame& frame = frames_.emplace_back();
   frame.tree = {nlohmann::json(type), {mark.line, mark.column}, node_weight, 1};
   frame.anchor = anchor;
@@ -92,6 +97,7 @@ void TreeBuilder::add(Subtree tree, Anchor anchor) {
   }
   Frame& frame = frames_.back();
   frame.tree.weight += tree.weight;
+  frame.tree.values += frame.next == Next::key ? 0 : tree.values;
   frame.tree.height = std::max(frame.tree.height, tree.height + 1);
   if (frame.next == Next::item) {
     frame.tree.value.push_back(std::move(tree.value));
@@ -153,6 +159,15 @@ void TreeBuilder::charge_copy(const Subtree& tree, Mark mark) {
     throw SyntaxError(mark, "aliases expand to more than 400 times the document's size, or more than 32 MiB");
   }
   copy_allowance_ -= tree.weight;
+}
+
+void TreeBuilder::count_values(std::size_t values, Mark mark) {
+  count_.read += values;
+  if (count_.is_past_limit()) {
+    throw SyntaxError(mark,
+                      "the manifests pass the limit of " + std::to_string(count_.limit) + " values here",
+                      "send them in parts");
+  }
 }
 
 void TreeBuilder::check_depth(std::size_t height, Mark mark) const {

@@ -32,14 +32,14 @@ class SyntaxError : public std::runtime_error {
   std::runtime_error fix_;
 };
 
-// Builds a tree and its positions from a parser's events, within the limits on nesting and aliases.
+// Builds a tree and its positions from a parser's events, within the limits on nesting, aliases and values.
 // Every method may throw SyntaxError.
 class TreeBuilder {
  public:
   using Anchor = std::size_t;
   static constexpr Anchor no_anchor = 0;
 
-  TreeBuilder(std::string file, std::size_t text_size);
+  TreeBuilder(std::string file, std::size_t text_size, ValueCount& count);
 
   [[nodiscard]] bool expects_key() const;
   void scalar(nlohmann::json value, Mark mark, Anchor anchor = no_anchor);
@@ -56,6 +56,7 @@ class TreeBuilder {
     // Roughly its bytes in memory.
     std::size_t weight = 0;
     std::size_t height = 0;
+    std::size_t values = 1;
   };
   enum class Next : std::uint8_t { item, key, value, merged };
   struct Frame {
@@ -72,10 +73,12 @@ class TreeBuilder {
   void note_repeat(Frame& frame);
   static void merge(Frame& frame, nlohmann::json& map, SourceMap& source_map);
   void charge_copy(const Subtree& tree, Mark mark);
+  void count_values(std::size_t values, Mark mark);
   void check_depth(std::size_t height, Mark mark) const;
 
   std::string file_;
   std::size_t copy_allowance_;
+  ValueCount& count_;
   std::vector<Frame> frames_;
   std::map<Anchor, Subtree> anchors_;
   Parsed parsed_;

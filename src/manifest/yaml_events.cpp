@@ -31,8 +31,8 @@ bool is_typed_tag(std::string_view tag) {
 
 class YamlEvents : public YAML::EventHandler {
  public:
-  YamlEvents(std::string_view text, const Position& start)
-      : text_(text), first_line_(start.line), builder_(start.file, text.size()) {}
+  YamlEvents(std::string_view text, const Position& start, ValueCount& count)
+      : text_(text), first_line_(start.line), builder_(start.file, text.size(), count) {}
 
   [[nodiscard]] Mark convert(const YAML::Mark& mark) const {
     return {first_line_ + std::max(mark.line, 0), std::max(mark.column, 0) + 1};
@@ -202,8 +202,8 @@ std::string likely_fix(std::string_view text, const YAML::Exception& error) {
 
 }  // namespace
 
-Parsed parse_yaml_document(std::string_view text, const Position& start) {
-  YamlEvents events(text, start);
+Parsed parse_yaml_document(std::string_view text, const Position& start, ValueCount& count) {
+  YamlEvents events(text, start, count);
   try {
     check_characters(text, start.line);
     if (text.starts_with('%')) {

@@ -92,10 +92,13 @@ void require_types(Documents& documents) {
   });
 }
 
-Documents read_manifests(std::string_view bytes, const std::string& file_name) {
+Documents read_manifests(std::string_view bytes, const std::string& file_name, ValueCount count) {
   Documents documents;
   for (const Chunk& chunk : split_chunks(bytes, file_name, HelmSources::follow)) {
-    append(documents, parse_chunk(chunk));
+    append(documents, parse_chunk(chunk, count));
+    if (count.is_past_limit()) {
+      break;
+    }
   }
   require_types(documents);
   return documents;

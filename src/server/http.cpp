@@ -104,9 +104,6 @@ class IncomingRequest final : public Request {
   }
 
  private:
-  // Bodies up to this size are never turned away for want of memory.
-  static constexpr std::size_t small_body = std::size_t{64} * 1024;
-
   [[nodiscard]] std::size_t declared_size() const { return request_.get_header_value_u64("Content-Length"); }
 
   void require_within_limit(std::size_t size) const {

@@ -38,6 +38,7 @@ server_dep = declare_dependency(
       'caller.cpp',
       'exposition.cpp',
       'gate.cpp',
+      'large_reviews.cpp',
       'metrics.cpp',
       'policy_api.cpp',
       'replica_metrics.cpp',

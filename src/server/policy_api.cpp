@@ -16,6 +16,8 @@ namespace {
 constexpr Seconds patience_with_leader{30};
 constexpr Seconds longest_wait_for_turn{10};
 constexpr std::size_t most_problems_shown = 20;
+// Memory goes by values, of which a few bytes or an alias can make many. This is about 4,000 plain Jobs.
+constexpr std::size_t most_values_per_check = 100'000;
 constexpr std::size_t longest_file_name = 512;
 
 using Namespaces = std::set<std::string>;
@@ -43,7 +45,7 @@ std::string file_name_in(const Request& request) {
 }
 
 std::vector<Document> manifests_in(const std::string& body, const std::string& file) {
-  Documents read = report::read_manifests(body, file);
+  Documents read = report::read_manifests(body, file, {.limit = most_values_per_check});
   if (has_error(read.problems)) {
     Strings lines;
     read.problems.resize(std::min(read.problems.size(), most_problems_shown));

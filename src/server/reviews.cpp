@@ -41,6 +41,11 @@ std::optional<std::string> Reviews::ask_leader(Request& request) {
 }
 
 std::string Reviews::decide(Phase phase, const std::string& body) {
+  if (has_more_values(body, admission::most_review_values)) {
+    throw Refusal(Status::too_large, fmt::format("the body has more than the limit of {} values",
+                                                 admission::most_review_values));
+  }
+  const LargeReviews::Turn turn(large_, body.size());
   const auto review = admission::read_review(body);
   if (!review) {
     throw Refusal(

@@ -59,6 +59,17 @@ TEST_CASE("a star stands for every element") {
   CHECK(dotted("/v/0/a~1b") == "v[0][a/b]");
 }
 
+TEST_CASE("values are counted without parsing, and what a string holds is none") {
+  const std::vector<std::pair<std::string, std::size_t>> counts{
+      {"[0]", 2}, {"[0,0,0]", 4}, {"[ [ ], { } ]", 3}, {R"({"a,[": "\\\",{", "b": [["\\"], 1]})", 6}};
+  for (const auto& [text, count] : counts) {
+    CAPTURE(text);
+    REQUIRE(parse_json(text));
+    CHECK(has_more_values(text, count - 1));
+    CHECK_FALSE(has_more_values(text, count));
+  }
+}
+
 TEST_CASE("parsing stops at the nesting limit and can drop managedFields") {
   const auto nested = [](std::size_t depth) {
     return std::string(depth, '[') + "1" + std::string(depth, ']');

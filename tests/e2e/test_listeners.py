@@ -67,14 +67,25 @@ class TestLimits:
         large["request"]["object"]["metadata"]["managedFields"] = [{"manager": "x" * 1000}] * 6000
         assert validated(gate, replica, large)["allowed"]
 
+    def test_a_review_with_too_many_values_is_refused(self, gate, replica, good):
+        dense = json.loads(json.dumps(good))
+        dense["request"]["object"]["spec"]["extra"] = [0] * 750_000
+        answer = ask(gate, replica, "/validate", json.dumps(dense))
+        assert (answer.status, answer.json()["message"]) == (
+            413,
+            "the body has more than the limit of 750000 values",
+        )
+        assert validated(gate, replica, good)["allowed"]
+
     def test_a_review_past_16_mib_is_refused(self, gate, replica, good):
+        before = replica.metric("queuegate_rejected_requests_total", reason="too_large")
         answer = ask(gate, replica, "/validate", json.dumps(good).ljust(16 * MIB + 1))
         assert (answer.status, answer.json()["message"]) == (
             413,
             "the body is larger than the limit of 16 MiB",
         )
         wait_for(
-            lambda: replica.metric("queuegate_rejected_requests_total", reason="too_large") == 1,
+            lambda: replica.metric("queuegate_rejected_requests_total", reason="too_large") == before + 1,
             "it to be counted",
         )
 

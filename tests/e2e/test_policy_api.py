@@ -138,9 +138,10 @@ class TestApi:
             ("file=job.yaml", "kind: Job\nspec: a: b\n", 400, "job.yaml:2"),
             ("file=job.yaml", "# nothing", 400, "job.yaml"),
             ("namespace=..%2Flab", "kind: Job", 400, "not the name of a namespace"),
-            ("file=job.yaml", "#" * (4 * 2**20 + 1), 413, "job.yaml: larger than the limit of 4 MiB"),
+            ("file=job.yaml", "#" * (2 * 2**20 + 1), 413, "job.yaml: larger than the limit of 2 MiB"),
+            ("file=job.yaml", "a: [" + "{}," * 10**5 + "]", 400, "pass the limit of 100000 values"),
         ],
-        ids=["broken", "empty", "namespace", "large"],
+        ids=["broken", "empty", "namespace", "large", "dense"],
     )
     def test_bad_input_is_refused_with_its_cause(self, call, query, body, status, message):
         answer = call("alice", f"/v1/check?{query}", body)

@@ -177,4 +177,20 @@ TEST_CASE("Helm's comment names the file only when asked") {
 }
 
 }  // namespace
+TEST_CASE("values are counted with aliases expanded, and reading stops at their limit") {
+  const std::string text =
+      GENERATE("a: &x {b: [1]}\nc: *x\n", R"({"a": {"b": [1]}} {"c": [1]})", "{a: {b: [1]}}\n---\nc: [1]\n");
+  const Chunk chunk = split_chunks(text, "f").at(0);
+  ValueCount unlimited;
+  CHECK(parse_chunk(chunk, unlimited).problems.empty());
+  // What starts as JSON and is read again as YAML has its first bracket counted twice.
+  CHECK(unlimited.read == (text.starts_with("{a") ? 8 : 7));
+
+  ValueCount one_short{.limit = unlimited.read - 1};
+  const Problems problems = parse_chunk(chunk, one_short).problems;
+  REQUIRE(problems.size() == 1);
+  CHECK(problems.front().message ==
+        "the manifests pass the limit of " + std::to_string(one_short.limit) + " values here");
+}
+
 }  // namespace queuegate

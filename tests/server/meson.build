@@ -2,6 +2,7 @@ test_sources = files(
   'certificate_renewal_test.cpp',
   'certificate_secret_test.cpp',
   'forwarder_test.cpp',
+  'large_reviews_test.cpp',
   'listener_test.cpp',
   'metrics_test.cpp',
   'reviews_test.cpp',

@@ -11,6 +11,8 @@
 namespace queuegate::admission {
 
 inline constexpr std::size_t largest_review = std::size_t{16} * 1024 * 1024;
+// A tree's memory goes by its values. A real object has one for about 20 bytes.
+inline constexpr std::size_t most_review_values = 750'000;
 
 struct Review {
   // Owns what the submission points at.

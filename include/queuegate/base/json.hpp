@@ -162,6 +162,9 @@ class Value {
 
 enum class ManagedFields : std::uint8_t { keep, drop };
 
+// Counts the maps, lists and scalars of a JSON text, without the memory that parsing it takes.
+bool has_more_values(std::string_view text, std::size_t limit);
+
 // Nothing if the text is not one JSON value, or is nested deeper than max_nesting.
 // metadata.managedFields is most of an API object and no decision reads it.
 std::optional<Value> parse_json(std::string_view text, ManagedFields managed = ManagedFields::keep);

@@ -7,6 +7,7 @@
 
 #include "queuegate/base/finding.hpp"
 #include "queuegate/manifest/document.hpp"
+#include "queuegate/manifest/value_count.hpp"
 
 // Cuts a stream into pieces that can be parsed in any order, on any thread.
 namespace queuegate {
@@ -58,5 +59,6 @@ Chunks split_chunks(std::string_view bytes, const std::string& file_name,
                     HelmSources helm = HelmSources::ignore);
 
 Documents parse_chunk(const Chunk& chunk);
+Documents parse_chunk(const Chunk& chunk, ValueCount& count);
 
 }  // namespace queuegate

@@ -7,6 +7,7 @@
 
 #include "queuegate/decide/decide.hpp"
 #include "queuegate/manifest/document.hpp"
+#include "queuegate/manifest/value_count.hpp"
 #include "queuegate/report/result.hpp"
 
 // What the API server and the webhook together would say to a manifest. No I/O, and nothing is reserved.
@@ -30,7 +31,7 @@ using Amendment = std::function<void(Judgement&)>;
 void require_types(Documents& documents);
 
 // The documents of a request's body, under the names that Helm gave them, each with a kind.
-Documents read_manifests(std::string_view bytes, const std::string& file_name);
+Documents read_manifests(std::string_view bytes, const std::string& file_name, ValueCount count = {});
 
 Result check_document(const Site& site, const Submitter& submitter, const Document& document,
                       const Amendment& amend = {});

@@ -75,6 +75,8 @@ class Request {
 using Handler = std::function<Response(Request&)>;
 
 inline constexpr std::size_t mebibyte = std::size_t{1024} * 1024;
+// Bodies up to this size never wait, and are never turned away, for want of memory.
+inline constexpr std::size_t small_body = std::size_t{64} * 1024;
 
 struct HttpLimits {
   std::size_t body = 16 * mebibyte;

@@ -11,7 +11,7 @@
 
 namespace queuegate::server {
 
-inline constexpr std::size_t largest_check = 4 * mebibyte;
+inline constexpr std::size_t largest_check = 2 * mebibyte;
 inline constexpr std::size_t most_namespaces_per_check = 100;
 
 // /v1, as docs/openapi.yaml describes it. Only the leader has the ledger, so followers forward. Each call

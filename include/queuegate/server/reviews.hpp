@@ -7,6 +7,7 @@
 #include "queuegate/server/forwarder.hpp"
 #include "queuegate/server/gate.hpp"
 #include "queuegate/server/http.hpp"
+#include "queuegate/server/large_reviews.hpp"
 #include "queuegate/server/metrics.hpp"
 #include "queuegate/server/role.hpp"
 
@@ -32,6 +33,8 @@ class Reviews {
   Forwarder forwarder_;
   Senders senders_;
   Metrics& metrics_;
+  // Its patience leaves half of the webhook's timeout.
+  LargeReviews large_{4 * mebibyte, Seconds{5}};
 };
 
 }  // namespace queuegate::server

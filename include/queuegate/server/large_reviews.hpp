@@ -1,0 +1,38 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <cstddef>
+#include <mutex>
+
+namespace queuegate::server {
+
+// Deciding takes many times a review's size in memory, so large ones take turns. Safe to share between
+// threads.
+class LargeReviews {
+ public:
+  // The reviews that are being decided have `room` bytes together. A larger one is decided alone.
+  LargeReviews(std::size_t room, std::chrono::milliseconds patience) : room_(room), patience_(patience) {}
+
+  class Turn {
+   public:
+    // Waits for room, unless the review is small. Throws Refusal if none comes.
+    Turn(LargeReviews& reviews, std::size_t bytes);
+    Turn(const Turn&) = delete;
+    Turn& operator=(const Turn&) = delete;
+    ~Turn();
+
+   private:
+    LargeReviews& reviews_;
+    std::size_t taken_;
+  };
+
+ private:
+  std::size_t room_;
+  std::chrono::milliseconds patience_;
+  std::mutex mutex_;
+  std::condition_variable freed_;
+  std::size_t taken_ = 0;
+};
+
+}  // namespace queuegate::server

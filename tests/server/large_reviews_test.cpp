@@ -1,0 +1,41 @@
+#include "queuegate/server/large_reviews.hpp"
+
+#include <algorithm>
+#include <array>
+#include <catch2/catch_test_macros.hpp>
+#include <future>
+#include <thread>
+
+#include "loopback.hpp"
+
+namespace queuegate::server {
+
+TEST_CASE("large reviews share their room, and small ones need none") {
+  LargeReviews reviews(4 * mebibyte, std::chrono::milliseconds{0});
+  const auto take_turn = [&reviews](std::size_t bytes) { const LargeReviews::Turn turn(reviews, bytes); };
+  {
+    const LargeReviews::Turn first(reviews, 3 * mebibyte);
+    CHECK_NOTHROW(take_turn(mebibyte));
+    CHECK_THROWS_AS(take_turn(mebibyte + 1), Refusal);
+  }
+  const LargeReviews::Turn alone(reviews, 16 * mebibyte);
+  CHECK_THROWS_AS(take_turn(small_body + 1), Refusal);
+  CHECK_NOTHROW(take_turn(small_body));
+}
+
+TEST_CASE("large reviews that come together are all decided, one after another") {
+  LargeReviews reviews(mebibyte, test_patience);
+  std::atomic<int> deciding = 0;
+  const auto is_alone = [&] {
+    const LargeReviews::Turn turn(reviews, mebibyte);
+    const bool alone = ++deciding == 1;
+    std::this_thread::yield();
+    --deciding;
+    return alone;
+  };
+  std::array<std::future<bool>, 16> answers;
+  std::ranges::generate(answers, [&is_alone] { return std::async(std::launch::async, is_alone); });
+  CHECK(std::ranges::all_of(answers, &std::future<bool>::get));
+}
+
+}  // namespace queuegate::server
