@@ -14,6 +14,7 @@ import create
 import large_policy
 import reviews
 import waiting
+import wide
 from devtools.debian import provide_wrk
 from figures import Row, machine, plot, table
 from rig import BENCH, QUICK, Sizes
@@ -27,6 +28,7 @@ MEASURES: dict[str, Callable[[Sizes], list[Row]]] = {
     "ledger": ledger.measure,
     "create": create.measure,
     "policy": large_policy.measure,
+    "wide": wide.measure,
     "dispatch": waiting.measure_pass,
     "starvation": waiting.measure_starvation,
 }

@@ -1,6 +1,7 @@
 #include "queuegate/base/resources.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace queuegate {
 
@@ -46,38 +47,52 @@ void Resources::erase(std::string_view name) {
 
 bool Resources::operator==(const Resources& other) const { return std::ranges::equal(*this, other); }
 
+template <typename Choose>
+void Resources::combine(const Resources& other, Choose choose) {
+  // Merged in at once, since each of many insertions would move all the entries behind it.
+  std::vector<Entry> added;
+  for (const auto& [name, amount] : other) {
+    if (const Entry* here = find(name)) {
+      entries()[here - begin()].amount = choose(here->amount, amount);
+    } else if (many_.empty()) {
+      set(name, choose(std::nullopt, amount));
+    } else {
+      added.push_back({name, choose(std::nullopt, amount)});
+    }
+  }
+  if (!added.empty()) {
+    const auto first_added = many_.insert(many_.end(), added.begin(), added.end());
+    std::ranges::inplace_merge(many_, first_added, {}, &Entry::name);
+  }
+}
+
 Resources& Resources::operator+=(const Resources& other) {
   if (empty()) {
     return *this = other;
   }
-  for (const auto& [name, amount] : other) {
-    Quantity& sum = slot(name);
-    sum = sum + amount;
-  }
+  combine(other,
+          [](std::optional<Quantity> here, Quantity there) { return here.value_or(Quantity()) + there; });
   return *this;
 }
 
 Resources& Resources::operator-=(const Resources& other) {
-  for (const auto& [name, amount] : other) {
-    Quantity& rest = slot(name);
-    rest = rest - amount;
-  }
+  combine(other,
+          [](std::optional<Quantity> here, Quantity there) { return here.value_or(Quantity()) - there; });
   return *this;
 }
 
 void Resources::raise_to(const Resources& other) {
-  for (const auto& [name, amount] : other) {
-    Quantity& larger = slot(name);
-    larger = std::max(larger, amount);
-  }
+  combine(other, [](std::optional<Quantity> here, Quantity there) {
+    return std::max(here.value_or(Quantity()), there);
+  });
 }
 
 void Resources::fill_from(const Resources& other) {
-  for (const auto& [name, amount] : other) {
-    if (!has(name)) {
-      set(name, amount);
-    }
-  }
+  combine(other, [](std::optional<Quantity> here, Quantity there) { return here.value_or(there); });
+}
+
+void Resources::override_with(const Resources& other) {
+  combine(other, [](std::optional<Quantity> /*here*/, Quantity there) { return there; });
 }
 
 Resources Resources::times(std::int64_t count) const {

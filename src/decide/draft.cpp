@@ -1,6 +1,7 @@
 #include "draft.hpp"
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 
 #include "queuegate/base/pointer.hpp"
@@ -54,10 +55,15 @@ Edits read_edits(Node object) {
   constexpr std::size_t largest_stamp = std::size_t{256} * 1024;
   const std::optional<Value> list =
       text.size() > 2 && text.size() <= largest_stamp ? parse_json(text) : std::nullopt;
+  // Each addition is searched for in its list, and a forged stamp could name thousands in a very long one.
+  constexpr int most_added_to_a_list = 256;
+  std::map<std::string_view, int> additions;
   Edits edits;
   for (const Node item : list ? list->node().items() : std::span<const Node>()) {
-    if (may_be_edited(item["path"].text()) && item["now"].exists()) {
-      edits.push_back({.path = item["path"].str(),
+    const std::string_view path = item["path"].text();
+    if (may_be_edited(path) && item["now"].exists() &&
+        (!path.ends_with("/-") || ++additions[path] <= most_added_to_a_list)) {
+      edits.push_back({.path = std::string(path),
                        .was = item["was"],
                        .now = item["now"],
                        .by = item["by"].text() == "flavor" ? Editor::flavor : Editor::policy});

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "fields/assignments.hpp"
 #include "queuegate/manifest/defaults.hpp"
@@ -87,9 +88,10 @@ Judgement judge_template(const Subject& subject, const Submission& submission, b
   if (submission.old_object.exists() && !outcome.findings.empty()) {
     // Only what the update brings is held against it.
     const Findings before = Rehearsal(subject, subject.kind, submission.old_object).outcome.findings;
-    std::erase_if(outcome.findings, [&before](const Finding& finding) {
-      return std::ranges::find(before, finding.message, &Finding::message) != before.end();
-    });
+    std::set<std::string_view> known;
+    std::ranges::for_each(before, [&known](const Finding& finding) { known.insert(finding.message); });
+    std::erase_if(outcome.findings,
+                  [&known](const Finding& finding) { return known.contains(finding.message); });
   }
   Judgement judgement = warns ? only_warn(rehearsal->subject(), std::move(outcome),
                                           submission.old_object.exists() ? Edits() : rehearsal->edits())

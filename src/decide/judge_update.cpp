@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <set>
+#include <tuple>
 
 #include "checks/checks.hpp"
 #include "flavors/choice.hpp"
@@ -33,12 +35,14 @@ bool changes_accounts(const Facts& before, const Facts& after) {
 // A violation stays the same one while its numbers change, so that a workload can shrink towards a newer
 // limit. Another image is another violation.
 void drop_known(Findings& findings, const Findings& before) {
-  std::erase_if(findings, [&before](const Finding& finding) {
-    return std::ranges::any_of(before, [&finding](const Finding& old) {
-      return old.code == finding.code && old.source == finding.source &&
-             (!finding.pointer.ends_with("/image") || old.message == finding.message);
-    });
-  });
+  const auto violation = [](const Finding& finding) {
+    const bool is_image = finding.pointer.ends_with("/image");
+    return std::tuple(finding.code, std::string_view(finding.source.file), finding.source.line,
+                      finding.source.column, is_image ? std::string_view(finding.message) : "");
+  };
+  std::set<std::invoke_result_t<decltype(violation), Finding>> known;
+  std::ranges::transform(before, std::inserter(known, known.end()), violation);
+  std::erase_if(findings, [&](const Finding& finding) { return known.contains(violation(finding)); });
 }
 
 // The checks of a create, on a workload that keeps its queue and its flavors.

@@ -17,12 +17,6 @@ std::int64_t Facts::pod_count() const {
   return count;
 }
 
-Resources Facts::total() const {
-  Resources sum;
-  for (const PodGroup& group : pods) {
-    sum += group.per_pod.times(group.count);
-  }
-  return sum;
-}
+Resources Facts::total() const { return total_of<PodGroup>(pods); }
 
 }  // namespace queuegate

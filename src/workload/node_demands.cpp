@@ -1,6 +1,7 @@
 #include "queuegate/workload/node_demands.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace queuegate {
 namespace {
@@ -147,11 +148,12 @@ Strings NodeDemands::values_asked(std::string_view key) const {
     return {found->second};
   }
   Strings values;
+  std::set<std::string_view> seen;
   for (const NodeTerm& term : terms) {
     for (const LabelRequirement& requirement : term.expressions) {
       if (requirement.key == key && requirement.op == "In") {
-        std::ranges::for_each(requirement.values,
-                              [&values](const std::string& value) { add_once(values, value); });
+        std::ranges::copy_if(requirement.values, std::back_inserter(values),
+                             [&seen](const std::string& value) { return seen.insert(value).second; });
       }
     }
   }

@@ -1,5 +1,8 @@
 #include "queuegate/workload/pod_request.hpp"
 
+#include <algorithm>
+#include <map>
+
 namespace queuegate {
 namespace {
 
@@ -15,33 +18,43 @@ Resources counted_requests(Node container, const ContainerDefaults& defaults, Ar
 
 // The most that the containers ask for at one time: sidecars stay up beside all that starts after them.
 Resources containers_peak(Node pod_spec, const ContainerDefaults& defaults, Arithmetic arithmetic) {
-  Resources staying;
-  Resources peak;
-  for (const Node container : pod_spec["initContainers"].items()) {
-    Resources requests = counted_requests(container, defaults, arithmetic);
-    if (container["restartPolicy"].text() == "Always") {
-      staying += requests;
-    } else {
-      requests += staying;
-      peak.raise_to(requests);
+  struct Tally {
+    Quantity staying;
+    Quantity peak;
+  };
+  // Each container may bring new names, and a Resources is slow to take them out of order.
+  std::map<Name, Tally> tallies;
+  const auto start = [&](Node container, bool stays) {
+    for (const auto& [name, amount] : counted_requests(container, defaults, arithmetic)) {
+      Tally& tally = tallies[name];
+      const Quantity together = tally.staying + amount;
+      tally = {.staying = stays ? together : tally.staying, .peak = std::max(tally.peak, together)};
     }
+  };
+  for (const Node container : pod_spec["initContainers"].items()) {
+    start(container, container["restartPolicy"].text() == "Always");
   }
   for (const Node container : pod_spec["containers"].items()) {
-    staying += counted_requests(container, defaults, arithmetic);
+    start(container, true);
   }
-  staying.raise_to(peak);
-  return staying;
+  Resources peak;
+  for (const auto& [name, tally] : tallies) {
+    peak.set(name, tally.peak);
+  }
+  return peak;
 }
 
+// A pod's own limit is its request too, but for CPU or memory that a container names.
 Resources pod_level_requests(Node pod_spec, Arithmetic arithmetic) {
   Resources requests = read_resources(pod_spec["resources"]["requests"]);
-  for (const auto& [name, limit] : read_resources(pod_spec["resources"]["limits"])) {
-    const bool containers_decide = arithmetic == Arithmetic::pod && !name.str().starts_with("hugepages-") &&
-                                   containers_peak(pod_spec, {}, arithmetic).has(name);
-    if (!requests.has(name) && !containers_decide) {
-      requests.set(name, limit);
+  Resources limits = read_resources(pod_spec["resources"]["limits"]);
+  for (const std::string_view name : {"cpu", "memory"}) {
+    if (arithmetic == Arithmetic::pod && limits.has(name) &&
+        containers_peak(pod_spec, {}, arithmetic).has(name)) {
+      limits.erase(name);
     }
   }
+  requests.fill_from(limits);
   return requests;
 }
 
@@ -71,11 +84,13 @@ Resources container_requests(Node container) { return counted_requests(container
 Resources pod_request(Node pod_spec, const ContainerDefaults& defaults, const Resources& overhead,
                       Arithmetic arithmetic) {
   Resources request = containers_peak(pod_spec, defaults, arithmetic);
+  Resources own;
   for (const auto& [name, amount] : pod_level_requests(pod_spec, arithmetic)) {
     if (name == "cpu" || name == "memory" || name.str().starts_with("hugepages-")) {
-      request.set(name, amount);
+      own.set(name, amount);
     }
   }
+  request.override_with(own);
   request += pod_spec["overhead"].size() > 0 ? read_resources(pod_spec["overhead"]) : overhead;
   return request;
 }

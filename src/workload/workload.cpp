@@ -114,9 +114,9 @@ Workload read_workload(const Kind& kind, Node object, std::string_view ns, const
       set.count = pods_still_needed(object, set.count);
     }
     workload.pods += set.count;
-    workload.total += set.per_pod.times(set.count);
     workload.pod_sets.push_back(std::move(set));
   });
+  workload.total = total_of<PodSet>(workload.pod_sets);
   return workload;
 }
 

@@ -44,6 +44,8 @@ class Resources {
   void raise_to(const Resources& other);
   // Takes the other's amount for each resource that is absent here.
   void fill_from(const Resources& other);
+  // Takes the other's amount for each resource that it names.
+  void override_with(const Resources& other);
   [[nodiscard]] Resources times(std::int64_t count) const;
 
   [[nodiscard]] bool all_zero() const;
@@ -72,11 +74,26 @@ class Resources {
   [[nodiscard]] const Entry* place_of(std::string_view name) const;
   std::span<Entry> entries();
   Quantity& slot(const Name& name);
+  // Gives each of the other's resources the amount choose(here, there); `here` is an optional.
+  template <typename Choose>
+  void combine(const Resources& other, Choose choose);
 
   // CPU, memory, a GPU and the pod itself need no allocation. With more, all the entries are in `many_`.
   std::array<Entry, 4> few_;
   std::size_t few_used_ = 0;
   std::vector<Entry> many_;
 };
+
+// What all the pods of these groups ask for. It adds by halves, which stays quick if each names other
+// resources.
+template <typename Group>
+Resources total_of(std::span<const Group> groups) {
+  if (groups.size() <= 1) {
+    return groups.empty() ? Resources() : groups.front().per_pod.times(groups.front().count);
+  }
+  Resources total = total_of(groups.first(groups.size() / 2));
+  total += total_of(groups.subspan(groups.size() / 2));
+  return total;
+}
 
 }  // namespace queuegate

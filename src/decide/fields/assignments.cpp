@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "queuegate/base/pointer.hpp"
 #include "queuegate/workload/progress.hpp"
@@ -111,14 +112,26 @@ struct Author {
   const Rule* rule = nullptr;
 };
 
+// The places that had no value until one of these edits gave them one.
+std::set<std::string_view> paths_filled(std::span<const Edit> edits) {
+  std::set<std::string_view> paths;
+  for (const Edit& edit : edits) {
+    if (!edit.was.node().exists()) {
+      paths.insert(edit.path);
+    }
+  }
+  return paths;
+}
+
 void assign_and_tell(Verb verb, const Assignment& assignment, const Author& author, const Subject& subject,
                      Draft& draft, Findings& findings) {
   const std::size_t before = draft.edits().size();
   const bool pretend = author.rule != nullptr && author.rule->mode == Mode::warn;
   assign(verb, assignment, subject, draft);
-  for (std::size_t index = before; index < draft.edits().size(); ++index) {
-    const Edit& edit = draft.edits()[index];
-    const bool was_the_users = std::ranges::find(draft.edits(), edit.path, &Edit::path)->was.node().exists();
+  const std::span<const Edit> edits = draft.edits();
+  const std::set<std::string_view> filled = paths_filled(edits.first(edits.size() > before ? before : 0));
+  for (const Edit& edit : edits.subspan(before)) {
+    const bool was_the_users = edit.was.node().exists() && !filled.contains(edit.path);
     if (was_the_users || pretend) {
       const bool explains = author.rule != nullptr && !author.rule->message.empty();
       findings.push_back(

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
+#include <set>
 
 #include "kueue_quota.hpp"
 #include "suitability.hpp"
@@ -56,12 +58,12 @@ class Chooser {
            subject_.policy.cost_models.at(budget->second.cost_model).flavor_prices.contains(flavor.name);
   }
 
-  [[nodiscard]] Objections objections_to(const Flavor& flavor, const Slot& slot) const {
+  [[nodiscard]] Objections objections_to(const Flavor& flavor, const Slot& slot) {
     const PodSet& set = request_.workload.pod_sets[slot.pod_set];
     Objections objections = node_objections(flavor, set.demands, set.per_pod);
     if (is_limited(flavor)) {
-      Facts alone = request_.facts;
-      alone.pods = {alone.pods[slot.pod_set]};
+      Facts& alone = alone_ ? *alone_ : alone_.emplace(request_.facts);
+      alone.pods = {request_.facts.pods[slot.pod_set]};
       alone.pods.front().flavors = {flavor.name};
       std::ranges::move(limit_objections(subject_.policy, flavor, alone), std::back_inserter(objections));
     }
@@ -145,9 +147,10 @@ class Chooser {
     }
     const KueueDraw draw = draw_of(combination);
     bool never = !draw.shortages(Horizon::ever).empty();
-    for (std::size_t index = 0; index < slots_.size() && slots_.size() > 1; ++index) {
-      never = never ||
-              !limit_objections(subject_.policy, *slots_[index].flavors[combination[index]], facts).empty();
+    std::set<const Flavor*> tested;
+    for (std::size_t index = 0; !never && index < slots_.size() && slots_.size() > 1; ++index) {
+      const Flavor* flavor = slots_[index].flavors[combination[index]];
+      never = tested.insert(flavor).second && !limit_objections(subject_.policy, *flavor, facts).empty();
     }
     if (never || request_.ledger == nullptr) {
       return never ? Fit::never : Fit::now;
@@ -233,6 +236,8 @@ class Chooser {
   const Subject& subject_;
   std::vector<Slot> slots_;
   std::vector<bool> injects_;
+  // The facts with one pod set at a time.
+  std::optional<Facts> alone_;
   bool tried_all_ = true;
   ChosenFlavors chosen_;
 };
