@@ -31,7 +31,7 @@ class Sizes:
     many_manifests: int = 5000
     ledgers: tuple[int, int] = (10_000, 100_000)
     queues: int = 1000
-    parts: int = 20_000
+    parts: int = 9000
 
 
 QUICK = Sizes(load_seconds=1, turns=1, repeats=3, many_manifests=50, ledgers=(100, 200), queues=20, parts=40)

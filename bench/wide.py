@@ -74,9 +74,9 @@ def _foreign_images(count: int) -> Object:
 
 
 def _forged_edits(count: int) -> Object:
-    job = _job(containers=[{**_container(0), "args": [f"{n:06}" for n in range(5 * count)]}])
+    job = _job(containers=[{**_container(0), "args": [f"{n:06}" for n in range(10 * count)]}])
     edit = {"path": "/spec/template/spec/containers/0/args/-", "now": "absent"}
-    job["metadata"]["annotations"] = {"queuegate.io/edits": json.dumps([edit] * (count // 6))}
+    job["metadata"]["annotations"] = {"queuegate.io/edits": json.dumps([edit] * (count // 3))}
     return job
 
 

@@ -5,6 +5,7 @@
 #include "queuegate/workload/stamps.hpp"
 #include "requests.hpp"
 #include "trust.hpp"
+#include "width.hpp"
 
 namespace queuegate {
 namespace {
@@ -33,6 +34,9 @@ struct Request {
     } else {
       sort = owner != nullptr && passes_as_child(site) ? Sort::child : Sort::entrance;
     }
+    if (sort != Sort::untouched && sort != Sort::child) {
+      too_wide = width_refusal(site.policy, submission, *kind);
+    }
   }
 
   Node object;
@@ -41,6 +45,7 @@ struct Request {
   // Only where a trusted controller says so.
   const Kind* owner = nullptr;
   Sort sort = Sort::not_gated;
+  std::optional<Finding> too_wide;
 
  private:
   // The kubelet's record of a static pod, which runs whatever we say.
@@ -99,7 +104,14 @@ Judgement passed(const Request& request) {
   return {.verdict = request.sort == Sort::not_gated ? Verdict::skip : Verdict::allow};
 }
 
+Judgement refused_unread(const Submission& submission, const Finding& finding) {
+  return {.verdict = Verdict::deny, .findings = {finding}, .user = submission.user};
+}
+
 Placement place_request(const Site& site, const Submission& submission, const Request& request) {
+  if (request.too_wide) {
+    return {.object = request.object, .judgement = refused_unread(submission, *request.too_wide)};
+  }
   switch (request.sort) {
     case Sort::holder: return place_holder(site, submission, *request.kind);
     case Sort::update: return place_update(site, submission, *request.kind);
@@ -120,6 +132,9 @@ Placement place_request(const Site& site, const Submission& submission, const Re
 }
 
 Judgement judge_request(const Site& site, const Submission& submission, const Request& request) {
+  if (request.too_wide) {
+    return refused_unread(submission, *request.too_wide);
+  }
   switch (request.sort) {
     case Sort::holder: return place_holder(site, submission, *request.kind).judgement;
     case Sort::update: return judge_update(site, submission, *request.kind);

@@ -47,6 +47,35 @@ bool may_be_edited(std::string_view path) {
           path.starts_with("/metadata/annotations/"));
 }
 
+// Bounds the work that a forged stamp can cause: each addition is searched for in its list, and each value
+// that is put back is decided on.
+class StampAllowance {
+ public:
+  bool take(std::string_view path, Node was) {
+    const std::size_t values = values_put_back_ + values_in(was);
+    if (values > most_put_back || (path.ends_with("/-") && ++additions_[path] > most_added_to_a_list)) {
+      return false;
+    }
+    values_put_back_ = values;
+    return true;
+  }
+
+ private:
+  static constexpr std::size_t most_put_back = 10'000;
+  static constexpr int most_added_to_a_list = 256;
+
+  static std::size_t values_in(Node node) {
+    std::size_t values = 1;
+    std::ranges::for_each(node.items(), [&values](Node item) { values += values_in(item); });
+    std::ranges::for_each(node.members(),
+                          [&values](const Member& member) { values += values_in(member.value); });
+    return values;
+  }
+
+  std::size_t values_put_back_ = 0;
+  std::map<std::string_view, int> additions_;
+};
+
 }  // namespace
 
 Edits read_edits(Node object) {
@@ -55,14 +84,11 @@ Edits read_edits(Node object) {
   constexpr std::size_t largest_stamp = std::size_t{256} * 1024;
   const std::optional<Value> list =
       text.size() > 2 && text.size() <= largest_stamp ? parse_json(text) : std::nullopt;
-  // Each addition is searched for in its list, and a forged stamp could name thousands in a very long one.
-  constexpr int most_added_to_a_list = 256;
-  std::map<std::string_view, int> additions;
+  StampAllowance allowance;
   Edits edits;
   for (const Node item : list ? list->node().items() : std::span<const Node>()) {
     const std::string_view path = item["path"].text();
-    if (may_be_edited(path) && item["now"].exists() &&
-        (!path.ends_with("/-") || ++additions[path] <= most_added_to_a_list)) {
+    if (may_be_edited(path) && item["now"].exists() && allowance.take(path, item["was"])) {
       edits.push_back({.path = std::string(path),
                        .was = item["was"],
                        .now = item["now"],

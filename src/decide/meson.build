@@ -41,6 +41,7 @@ decide_dep = declare_dependency(
       'subject.cpp',
       'trust.cpp',
       'update.cpp',
+      'width.cpp',
     ),
     cpp_args: strict,
     dependencies: ledger_dep,

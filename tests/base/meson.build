@@ -4,6 +4,7 @@ test_sources = files(
   'money_test.cpp',
   'name_test.cpp',
   'quantity_test.cpp',
+  'resources_test.cpp',
   'text_test.cpp',
   'time_test.cpp',
 )

@@ -19,5 +19,6 @@ test_sources = files(
   'property_test.cpp',
   'routing_test.cpp',
   'update_test.cpp',
+  'width_test.cpp',
 )
 test_dependencies = [decide_dep]

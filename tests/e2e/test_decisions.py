@@ -52,8 +52,21 @@ class TestGpuService:
                 },
                 ["requirement", "its own volumes"],
             ),
+            (
+                {"pod_spec": {"containers": [{"name": f"c{n}", "image": IMAGE} for n in range(10_001)]}},
+                ["invalid", "10001 containers", "split it"],
+            ),
         ],
-        ids=["no-label", "unknown-queue", "misspelt-gpu", "large-pod", "large-job", "image", "volume"],
+        ids=[
+            "no-label",
+            "unknown-queue",
+            "misspelt-gpu",
+            "large-pod",
+            "large-job",
+            "image",
+            "volume",
+            "too-wide",
+        ],
     )
     def test_a_refusal_has_the_code_the_numbers_and_the_fix(self, project, shape, words):
         result = project.create(**shape)

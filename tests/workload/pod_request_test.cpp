@@ -20,6 +20,9 @@ TEST_CASE("a pod asks for the most that its containers need at one time") {
        "{cpu: 1}}}],"
        " containers: [{}]}",
        "cpu 2"},
+      {"{initContainers: [{restartPolicy: Always, resources: {requests: {cpu: 1, memory: 1Gi}}},"
+       " {resources: {requests: {cpu: 2}}}], containers: [{resources: {requests: {memory: 1Gi}}}]}",
+       "cpu 3, memory 2Gi"},
       {"{resources: {limits: {cpu: 4, memory: 1Gi}}, containers: [{resources: {requests: {cpu: 1}}}]}",
        "cpu 1, memory 1Gi"},
       {"{resources: {requests: {cpu: 4}}, overhead: {cpu: 250m}, containers: [{resources: {requests: {cpu: "

@@ -10,6 +10,9 @@
 namespace queuegate {
 namespace {
 
+// Enough for every container. A `*` over another list could give many more, at a kilobyte each.
+constexpr std::size_t most_findings_of_a_condition = 10'000;
+
 Seconds as_seconds(Quantity number) { return Seconds{static_cast<std::int64_t>(number.milli() / 1000)}; }
 
 // A manifest takes a duration in seconds, so a fix gives both.
@@ -121,9 +124,10 @@ Findings test_conditions(const FieldSource& source, const QueueRef& queue, const
     if (condition.field == Field::kind && subject.origin == Origin::holder_child) {
       continue;
     }
+    const std::size_t most = findings.size() + most_findings_of_a_condition;
     for (const Reading& reading :
          read_field(source, condition.field, condition.key).value_or(std::vector<Reading>())) {
-      if (!passes(condition, reading, subject.variables())) {
+      if (findings.size() < most && !passes(condition, reading, subject.variables())) {
         findings.push_back(requirement_finding(subject, queue, condition, reading, rule));
       }
     }
