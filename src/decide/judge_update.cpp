@@ -35,12 +35,12 @@ bool changes_accounts(const Facts& before, const Facts& after) {
 // A violation stays the same one while its numbers change, so that a workload can shrink towards a newer
 // limit. Another image is another violation.
 void drop_known(Findings& findings, const Findings& before) {
+  using Violation = std::tuple<Code, const Position&, std::string_view>;
   const auto violation = [](const Finding& finding) {
     const bool is_image = finding.pointer.ends_with("/image");
-    return std::tuple(finding.code, std::string_view(finding.source.file), finding.source.line,
-                      finding.source.column, is_image ? std::string_view(finding.message) : "");
+    return Violation(finding.code, finding.source, is_image ? std::string_view(finding.message) : "");
   };
-  std::set<std::invoke_result_t<decltype(violation), Finding>> known;
+  std::set<Violation> known;
   std::ranges::transform(before, std::inserter(known, known.end()), violation);
   std::erase_if(findings, [&](const Finding& finding) { return known.contains(violation(finding)); });
 }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <iterator>
 #include <ranges>
-#include <tuple>
 
 #include "queuegate/policy/format.hpp"
 #include "readers.hpp"
@@ -235,11 +234,7 @@ class Loader {
 
 }  // namespace
 
-void sort_by_position(Problems& problems) {
-  std::ranges::stable_sort(problems, {}, [](const Problem& problem) {
-    return std::tie(problem.position.file, problem.position.line, problem.position.column);
-  });
-}
+void sort_by_position(Problems& problems) { std::ranges::stable_sort(problems, {}, &Problem::position); }
 
 LoadedPolicy load_policy(const Documents& documents, const LoadOptions& options) {
   return Loader(options).load(documents);

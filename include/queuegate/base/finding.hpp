@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
@@ -19,7 +20,7 @@ struct Position {
   [[nodiscard]] std::string str() const;
   // "site.yaml:12:3".
   [[nodiscard]] std::string with_column() const;
-  bool operator==(const Position&) const = default;
+  auto operator<=>(const Position&) const = default;
 };
 
 enum class Severity : std::uint8_t { error, warning };

@@ -129,7 +129,10 @@ void assign_and_tell(Verb verb, const Assignment& assignment, const Author& auth
   const bool pretend = author.rule != nullptr && author.rule->mode == Mode::warn;
   assign(verb, assignment, subject, draft);
   const std::span<const Edit> edits = draft.edits();
-  const std::set<std::string_view> filled = paths_filled(edits.first(edits.size() > before ? before : 0));
+  if (edits.size() == before) {
+    return;
+  }
+  const std::set<std::string_view> filled = paths_filled(edits.first(before));
   for (const Edit& edit : edits.subspan(before)) {
     const bool was_the_users = edit.was.node().exists() && !filled.contains(edit.path);
     if (was_the_users || pretend) {
