@@ -22,6 +22,8 @@ kind: Rule
 metadata: {name: each-container}
 spec:
   cap: {perContainer: {cpu: 2}}
+  set: {podField: {/spec/containers/*/env/*/value: hidden}}
+  require: {podField: {/spec/containers/*/command/*: {notIn: [su]}}}
   limits: [{flavor: gpu-a100, max: {nvidia.com/gpu: 200000}}]
 """
 
@@ -104,6 +106,11 @@ SHAPES: dict[str, Callable[[int], Object]] = {
     "affinity values": lambda count: _job_with_terms([[_among(_PRODUCT, *range(count))]]),
     # A pod set has three times the values of the other parts.
     "pod sets": lambda count: _job_set(count // 3),
+    # An update holds the object twice, and so nearly as many values as a review may.
+    "edited variables": lambda count: _job(
+        containers=[{**_container(0), "env": [{"name": "A"}] * 20 * count}]
+    ),
+    "refused words": lambda count: _job(containers=[{**_container(0), "command": ["su"] * 40 * count}]),
     "edits in a forged stamp": _forged_edits,
 }
 

@@ -54,16 +54,18 @@ std::string audit_member(const Judgement& judgement) {
 }
 
 std::string refusal(const Review& review, const Findings& findings) {
-  Findings errors = findings;
-  std::erase_if(errors, [](const Finding& finding) { return finding.severity != Severity::error; });
+  // A controller copies the refusal into an Event and a condition, which the API server must store.
+  const FirstErrors errors(findings);
+  const std::string rest = errors.left_out == 0 ? "" : fmt::format("  and {} more", errors.left_out);
   // A generated name is made anew on each try, so the person knows the object by its prefix.
   const Node object = review.submission.object;
   const std::string_view prefix =
       review.operation == "CREATE" ? object["metadata"]["generateName"].text() : "";
   const std::string name = display_name(object);
   const bool is_generated = !prefix.empty() && name.starts_with(prefix.substr(0, 58));
-  return std::string(trim(fmt::format("{} {}: refused\n{}", printable(review.kind),
-                                      printable(is_generated ? prefix : name), describe(errors))));
+  return std::string(
+      trim(fmt::format("{} {}: refused\n{}{}", printable(review.kind),
+                       printable(is_generated ? prefix : name), describe(errors.shown), rest)));
 }
 
 }  // namespace

@@ -68,6 +68,20 @@ std::string describe(const Findings& findings) {
   return text;
 }
 
+FirstErrors::FirstErrors(const Findings& findings) {
+  constexpr std::size_t most_shown = 100;
+  for (const Finding& finding : findings) {
+    if (finding.severity != Severity::error) {
+      continue;
+    }
+    if (shown.size() < most_shown) {
+      shown.push_back(finding);
+    } else {
+      ++left_out;
+    }
+  }
+}
+
 std::string Problem::str() const {
   return fmt::format("{}{}{}: {}{}{}", printable(position.with_column()), position.file.empty() ? "" : ": ",
                      name_of(severity), printable(message), fix.empty() ? "" : "\n  fix: ", printable(fix));

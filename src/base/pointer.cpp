@@ -3,6 +3,31 @@
 #include "queuegate/base/text.hpp"
 
 namespace queuegate {
+namespace {
+
+// `pointer` is that of `node`.
+void visit_below(std::string pointer, Node node, std::string_view pattern, const PointerVisitor& visit) {
+  std::size_t star = pattern.find("/*/");
+  if (star == std::string_view::npos && pattern.ends_with("/*")) {
+    star = pattern.size() - 2;
+  }
+  const std::string_view head = pattern.substr(0, star);
+  pointer += head;
+  if (star == std::string_view::npos) {
+    visit(pointer);
+    return;
+  }
+  const Node parent = node.at(head);
+  const std::string_view tail = pattern.substr(star + 2);
+  for (std::size_t index = 0; index < parent.items().size(); ++index) {
+    visit_below(child_pointer(pointer, std::to_string(index)), parent.item(index), tail, visit);
+  }
+  for (const auto& [key, child] : parent.members()) {
+    visit_below(child_pointer(pointer, key), child, tail, visit);
+  }
+}
+
+}  // namespace
 
 std::string_view PointerReader::unescape(std::string_view token) {
   std::size_t at = token.find('~');
@@ -67,28 +92,13 @@ std::string dotted(std::string_view pointer) {
 }
 
 std::vector<std::string> expand_pointer(Node root, std::string_view pattern) {
-  std::size_t star = pattern.find("/*/");
-  if (star == std::string_view::npos && pattern.ends_with("/*")) {
-    star = pattern.size() - 2;
-  }
-  if (star == std::string_view::npos) {
-    return {std::string(pattern)};
-  }
-  const std::string_view head = pattern.substr(0, star);
   std::vector<std::string> pointers;
-  const auto descend = [&](std::string_view key, Node child) {
-    for (const std::string& tail : expand_pointer(child, pattern.substr(star + 2))) {
-      pointers.push_back(child_pointer(head, key) + tail);
-    }
-  };
-  const Node parent = root.at(head);
-  for (std::size_t index = 0; parent.is_array() && index < parent.size(); ++index) {
-    descend(std::to_string(index), parent.item(index));
-  }
-  for (const auto& [key, child] : parent.members()) {
-    descend(key, child);
-  }
+  visit_pointers(root, pattern, [&pointers](const std::string& pointer) { pointers.push_back(pointer); });
   return pointers;
+}
+
+void visit_pointers(Node root, std::string_view pattern, const PointerVisitor& visit) {
+  visit_below({}, root, pattern, visit);
 }
 
 }  // namespace queuegate

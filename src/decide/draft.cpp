@@ -4,6 +4,7 @@
 #include <map>
 #include <ranges>
 
+#include "queuegate/base/concat.hpp"
 #include "queuegate/base/pointer.hpp"
 #include "queuegate/base/quantity.hpp"
 #include "queuegate/workload/stamps.hpp"
@@ -80,8 +81,6 @@ class StampAllowance {
 
 Edits read_edits(Node object) {
   const std::string_view text = annotation_of(object, stamp::edits);
-  // The API server stores no larger annotations, though it shows them to /mutate.
-  constexpr std::size_t largest_stamp = std::size_t{256} * 1024;
   const std::optional<Value> list =
       text.size() > 2 && text.size() <= largest_stamp ? parse_json(text) : std::nullopt;
   StampAllowance allowance;
@@ -98,26 +97,24 @@ Edits read_edits(Node object) {
   return edits;
 }
 
+// As text, since every decision measures it, and a tree would take several times as long.
 std::string encode_edits(const Edits& edits) {
-  Value list = Value::array();
+  std::string text = "[";
   for (const Edit& edit : edits) {
-    Value item;
-    item.put("path", edit.path);
-    item.put("now", edit.now);
-    if (edit.was.node().exists()) {
-      item.put("was", edit.was);
-    }
-    if (edit.by == Editor::flavor) {
-      item.put("by", "flavor");
-    }
-    list.push(std::move(item));
+    const bool had_value = edit.was.node().exists();
+    text += concat({text.size() > 1 ? ",{" : "{", edit.by == Editor::flavor ? R"("by":"flavor",)" : "",
+                    R"("now":)", edit.now.dump(), R"(,"path":)", Value(edit.path).dump(),
+                    had_value ? R"(,"was":)" : "", had_value ? edit.was.dump() : "", "}"});
   }
-  return list.dump();
+  return text += ']';
 }
+
+bool Draft::fits_stamp() const { return !is_overfull() && encode_edits(edits_).size() <= largest_stamp; }
 
 bool Draft::set(const std::string& path, Value value, Editor by) {
   const Node present = object_.at(path);
-  if (stored_as(present, value, path) || (old_object_.exists() && present == old_object_.at(path))) {
+  if (is_overfull() || stored_as(present, value, path) ||
+      (old_object_.exists() && present == old_object_.at(path))) {
     return false;
   }
   Edit edit{.path = path, .was = present, .now = value, .by = by};
@@ -129,7 +126,7 @@ bool Draft::set(const std::string& path, Value value, Editor by) {
 }
 
 bool Draft::append(const std::string& list, Value element, Editor by) {
-  if (index_in(object_.at(list), element) || !object_.set(list + "/-", element)) {
+  if (is_overfull() || index_in(object_.at(list), element) || !object_.set(list + "/-", element)) {
     return false;
   }
   edits_.push_back({.path = list + "/-", .now = std::move(element), .by = by});

@@ -26,6 +26,11 @@ using Edits = std::vector<Edit>;
 Edits read_edits(Node object);
 std::string encode_edits(const Edits& edits);
 
+// The API server stores no larger annotations, though it shows them to /mutate.
+inline constexpr std::size_t largest_stamp = std::size_t{256} * 1024;
+// More than that stamp can hold. Each edit takes memory, and a `*` could make one of every element.
+inline constexpr std::size_t most_edits = 10'000;
+
 // An object, and the edits that can be taken back.
 class Draft {
  public:
@@ -34,6 +39,10 @@ class Draft {
   Value& object() { return object_; }
   [[nodiscard]] Node node() const { return object_.node(); }
   [[nodiscard]] const Edits& edits() const { return edits_; }
+  // Then it takes no further edit, and so must not be admitted.
+  [[nodiscard]] bool is_overfull() const { return edits_.size() > most_edits; }
+  // Never true of an overfull one.
+  [[nodiscard]] bool fits_stamp() const;
 
   // Each gives false, and records nothing, if the object is so already.
   bool set(const std::string& path, Value value, Editor by = Editor::policy);

@@ -96,6 +96,10 @@ Placement place_entrance(const Entrance& entrance) {
   }
   Submitted submitted(entrance);
   Outcome outcome = route_entrance(entrance, submitted.draft);
+  if (has_error(outcome.findings) && !submitted.draft.fits_stamp()) {
+    // The API server would refuse the stamp in its own words, before we say why.
+    submitted.draft.roll_back(0);
+  }
   Value object = std::move(submitted.draft.object());
   write_stamps(subject, outcome.facts, object);
   set_annotation(object, "", stamp::edits, encode_edits(submitted.draft.edits()));

@@ -7,6 +7,7 @@
 #include "requests.hpp"
 #include "stamping.hpp"
 #include "trust.hpp"
+#include "width.hpp"
 
 namespace queuegate {
 namespace {
@@ -78,6 +79,12 @@ Judgement judge_template(const Subject& subject, const Submission& submission, b
   if (may_edit && !rehearsal->outcome.rules.empty()) {
     Draft draft(std::move(holder));
     Findings changed = apply_to_holder(rehearsal->subject(), rehearsal->outcome.rules, draft);
+    if (draft.is_overfull()) {
+      // Left as it came, so that /validate finds the same.
+      draft.roll_back(0);
+      holder = std::move(draft.object());
+      return conclude(subject, {.findings = {too_many_edits(subject)}});
+    }
     holder = std::move(draft.object());
     if (!draft.edits().empty()) {
       rehearsal.emplace(subject, subject.kind, holder.node());

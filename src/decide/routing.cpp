@@ -12,12 +12,24 @@
 #include "footprint.hpp"
 #include "queuegate/decide/hold.hpp"
 #include "queuegate/workload/stamps.hpp"
+#include "width.hpp"
 
 namespace queuegate {
 namespace {
 
 // Routing queues that feed one another can have very many paths.
 constexpr int most_destinations = 256;
+
+std::string reason_lines(const std::string& destination, const Findings& findings) {
+  const FirstErrors errors(findings);
+  std::string lines;
+  for (const Finding& reason : errors.shown) {
+    lines += fmt::format("\n{}: {}: {}", destination, name_of(reason.code),
+                         reason.code == Code::no_route ? reason.message : printable(reason.message));
+  }
+  return errors.left_out == 0 ? lines
+                              : fmt::format("{}\n{}: and {} more", lines, destination, errors.left_out);
+}
 
 class Router {
  public:
@@ -120,13 +132,7 @@ class Router {
       }
       draft_.roll_back(edits_before);
       temporary = temporary || outcome->temporary;
-      for (const Finding& reason : outcome->findings) {
-        if (reason.severity == Severity::error) {
-          no_route.message +=
-              fmt::format("\n{}: {}: {}", printable(name), name_of(reason.code),
-                          reason.code == Code::no_route ? reason.message : printable(reason.message));
-        }
-      }
+      no_route.message += reason_lines(printable(name), outcome->findings);
     }
     return {.findings = {std::move(no_route)}, .temporary = temporary};
   }
@@ -182,6 +188,9 @@ class Router {
     read_footprint(subject_, edited, facts);
     decide_on_hold(queue, facts);
     const std::vector<NodeDemands> own_demands = give_flavors(queue, edited, facts, findings);
+    if (!draft_.fits_stamp()) {
+      return {.findings = {too_many_edits(subject_)}};
+    }
     const Workload& workload = routing_.pins == nullptr ? edited : routing_.pins->actual;
     read_footprint(subject_, workload, facts);
 

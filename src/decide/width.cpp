@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "draft.hpp"
 #include "queuegate/workload/workload.hpp"
 #include "trust.hpp"
 
@@ -39,6 +40,15 @@ std::optional<Finding> width_refusal(const Policy& policy, const Submission& sub
                              kind.api.kind, parts, most_parts),
       .fix = "split it into smaller workloads",
       .pointer = "/spec"};
+}
+
+Finding too_many_edits(const Subject& subject) {
+  return {
+      .code = Code::invalid,
+      .message = fmt::format("the policy would change more of {} than the limit of {} edits or {} KiB allows",
+                             subject.noun(), most_edits, largest_stamp / 1024),
+      .fix = "split it into smaller workloads, or write the values that the policy sets yourself",
+      .pointer = subject.submitted_pointer("/spec")};
 }
 
 }  // namespace queuegate

@@ -49,6 +49,18 @@ TEST_CASE("the writes of Kueue and the Job controller pass unchanged under any p
   CHECK(judge(site, read_review(recorded("2-create-validate")).value().submission).verdict == Verdict::deny);
 }
 
+TEST_CASE("a refusal shows its first 100 errors, and counts the rest") {
+  const admission::Review review = read_review(recorded("2-create-validate")).value();
+  Judgement judgement{.verdict = Verdict::deny, .findings = Findings(100, {.message = "wrong"})};
+  const auto message = [&] {
+    return response_in(answer_with_verdict(review, judgement))["status"]["message"].str();
+  };
+  const std::string whole = message();
+  CHECK(split(whole, '\n').size() == 101);
+  append(judgement.findings, {{.message = "also"}, {.severity = Severity::warning}, {.message = "too"}});
+  CHECK(message() == whole + "\n  and 2 more");
+}
+
 TEST_CASE("a refusal is a 403, or a 429 that only a person's client sleeps on") {
   const admission::Review review = read_review(recorded("2-create-validate")).value();
   Judgement judgement{.verdict = Verdict::deny,

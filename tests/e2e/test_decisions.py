@@ -128,6 +128,45 @@ class TestGpuService:
         assert "annotations" not in created["metadata"]
 
 
+class TestVeryManyFindings:
+    POLICY = """
+apiVersion: queuegate.io/v1
+kind: Queue
+metadata: {name: main}
+---
+apiVersion: queuegate.io/v1
+kind: Rule
+metadata: {name: words}
+spec:
+  set: {podField: {/spec/containers/*/args/*: good}}
+  require: {podField: {/spec/containers/*/command/*: {notIn: [bad]}}}
+"""
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def create(cls, class_cluster):
+        class_cluster.serve(cls.POLICY)
+        namespace = class_cluster.add_namespace()
+
+        def create_with(**container):
+            containers = [{"name": "main", "image": IMAGE, **container}]
+            manifest = job("wide-", namespace, queue="main", pod_spec={"containers": containers})
+            return class_cluster.kubectl("alice")("create", stdin=manifest, check=False)
+
+        return create_with
+
+    def test_edits_too_many_for_their_stamp_are_refused_in_our_words(self, create):
+        assert create(args=["bad"] * 3000).returncode == 0
+        refusal = create(args=["bad"] * 4000).stderr
+        assert "invalid: the policy would change more of the Job" in refusal
+        assert "fix: " in refusal
+
+    def test_a_refusal_ends_after_100_errors(self, create):
+        refusal = create(command=["bad"] * 5000).stderr
+        assert refusal.count("requirement: ") == 100
+        assert refusal.endswith("and 4900 more\n")
+
+
 def test_the_api_servers_audit_log_has_each_decision(cluster, tmp_path):
     cluster.serve(ROOT / "policies/gpu-service")
     rules = [

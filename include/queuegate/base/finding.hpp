@@ -69,6 +69,14 @@ void append(Findings& findings, Findings more);
 // "  code: message\n    fix: ...\n" for each, the same from kubectl and from check.
 std::string describe(const Findings& findings);
 
+// The errors for a message that has to stay short.
+struct FirstErrors {
+  explicit FirstErrors(const Findings& findings);
+
+  Findings shown;
+  std::size_t left_out = 0;
+};
+
 // One thing wrong with a file.
 struct Problem {
   Position position;

@@ -10,9 +10,6 @@
 namespace queuegate {
 namespace {
 
-// Enough for every container. A `*` over another list could give many more, at a kilobyte each.
-constexpr std::size_t most_findings_of_a_condition = 10'000;
-
 Seconds as_seconds(Quantity number) { return Seconds{static_cast<std::int64_t>(number.milli() / 1000)}; }
 
 // A manifest takes a duration in seconds, so a fix gives both.
@@ -117,36 +114,43 @@ Finding requirement_finding(const Subject& subject, const QueueRef& queue, const
   return finding;
 }
 
-Findings test_conditions(const FieldSource& source, const QueueRef& queue, const Rule* rule) {
+// Each condition that fails gives a finding, however many there are already. Images have an allowance of
+// their own, since an update is judged image by image.
+bool has_room(const Findings& findings, std::size_t before_condition, const Reading& reading) {
+  const std::size_t own = findings.size() - before_condition;
+  return own == 0 || (reading.pointer.ends_with("/image") ? own : findings.size()) < most_findings;
+}
+
+void test_conditions(const FieldSource& source, const QueueRef& queue, const Rule* rule, Findings& findings) {
   const Subject& subject = source.subject;
-  Findings findings;
   for (const Condition& condition : rule == nullptr ? queue.spec->require : rule->require) {
     if (condition.field == Field::kind && subject.origin == Origin::holder_child) {
       continue;
     }
-    const std::size_t most = findings.size() + most_findings_of_a_condition;
-    for (const Reading& reading :
-         read_field(source, condition.field, condition.key).value_or(std::vector<Reading>())) {
-      if (findings.size() < most && !passes(condition, reading, subject.variables())) {
+    const std::size_t before = findings.size();
+    visit_readings(source, condition.field, condition.key, [&](const Reading& reading) {
+      if (has_room(findings, before, reading) && !passes(condition, reading, subject.variables())) {
         findings.push_back(requirement_finding(subject, queue, condition, reading, rule));
       }
-    }
+    });
   }
-  return findings;
 }
 
 }  // namespace
 
 Findings check_router_requirements(const Subject& subject, const QueueRef& queue, const Workload& workload) {
-  return test_conditions({.subject = subject, .workload = workload}, queue, nullptr);
+  Findings findings;
+  test_conditions({.subject = subject, .workload = workload}, queue, nullptr, findings);
+  return findings;
 }
 
 Findings check_requirements(const Case& placed) {
   const FieldSource source{
       .subject = placed.subject, .workload = placed.workload, .own_demands = &placed.own_demands};
-  Findings findings = test_conditions(source, placed.queue, nullptr);
+  Findings findings;
+  test_conditions(source, placed.queue, nullptr, findings);
   for (const Rule* rule : placed.rules) {
-    append(findings, test_conditions(source, placed.queue, rule));
+    test_conditions(source, placed.queue, rule, findings);
   }
   return findings;
 }

@@ -79,8 +79,10 @@ bool is_given_elsewhere(Verb verb, const Assignment& assignment, const Subject& 
   }
   if (assignment.field == Field::priority_class && verb == Verb::fill) {
     const Workload workload = subject.read(object);
-    const auto readings = read_field({.subject = subject, .workload = workload}, assignment.field, "");
-    return readings && std::ranges::any_of(*readings, &Reading::written);
+    bool written = false;
+    visit_readings({.subject = subject, .workload = workload}, assignment.field, "",
+                   [&written](const Reading& reading) { written = written || reading.written; });
+    return written;
   }
   return false;
 }
@@ -98,13 +100,14 @@ void assign(Verb verb, const Assignment& assignment, const Subject& subject, Dra
     return;
   }
   const Value value = expanded(assignment.value, subject.variables(), usage_of(assignment.field));
-  for (const std::string& pointer :
-       field_pointers(subject, draft.node(), assignment.field, assignment.key).value_or(Strings())) {
-    if (acts(verb, assignment.field, draft.node().at(pointer), value)) {
-      draft.set(pointer,
-                parent_pointer(pointer).ends_with("/metadata/labels") ? Value(value.node().scalar()) : value);
-    }
-  }
+  visit_field_pointers(subject, draft.node(), assignment.field, assignment.key,
+                       [&](const std::string& pointer) {
+                         if (acts(verb, assignment.field, draft.node().at(pointer), value)) {
+                           draft.set(pointer, parent_pointer(pointer).ends_with("/metadata/labels")
+                                                  ? Value(value.node().scalar())
+                                                  : value);
+                         }
+                       });
 }
 
 struct Author {
@@ -135,7 +138,7 @@ void assign_and_tell(Verb verb, const Assignment& assignment, const Author& auth
   const std::set<std::string_view> filled = paths_filled(edits.first(before));
   for (const Edit& edit : edits.subspan(before)) {
     const bool was_the_users = edit.was.node().exists() && !filled.contains(edit.path);
-    if (was_the_users || pretend) {
+    if ((was_the_users || pretend) && findings.size() < most_findings) {
       const bool explains = author.rule != nullptr && !author.rule->message.empty();
       findings.push_back(
           {.code = Code::changed,

@@ -47,10 +47,11 @@ bool passes(const Condition& condition, const Reading& reading, const Variables&
 bool meets(const FieldSource& source, const Conditions& conditions) {
   const Variables variables = source.subject.variables();
   return std::ranges::all_of(conditions, [&](const Condition& condition) {
-    const auto readings = read_field(source, condition.field, condition.key);
-    return readings && std::ranges::all_of(*readings, [&](const Reading& reading) {
-             return passes(condition, reading, variables);
-           });
+    bool holds = true;
+    const bool has_field = visit_readings(
+        source, condition.field, condition.key,
+        [&](const Reading& reading) { holds = holds && passes(condition, reading, variables); });
+    return has_field && holds;
   });
 }
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
 
-#include "queuegate/base/pointer.hpp"
 #include "queuegate/workload/pod_request.hpp"
 #include "queuegate/workload/progress.hpp"
 #include "queuegate/workload/stamps.hpp"
@@ -53,17 +53,18 @@ Reading amount_reading(const Resources& amounts, const std::string& resource, st
           .number = amount};
 }
 
-std::optional<Readings> read_wall_time_field(const FieldSource& source) {
+bool visit_wall_time(const FieldSource& source, const ReadingVisitor& visit) {
   const Subject& subject = source.subject;
   const bool under_kueue = subject.policy.kueue.on;
   if (subject.is_service() || (subject.kind.wall_time.empty() && !under_kueue)) {
-    return std::nullopt;
+    return false;
   }
   const auto wall_time = read_wall_time(subject.kind, source.workload.object, under_kueue);
   const std::string pointer =
       subject.kind.wall_time.empty() ? label_pointer("", max_exec_time_label) : subject.kind.wall_time;
-  return Readings{reading_of(wall_time ? Value(wall_time->count()) : Value(), Field::wall_time, "",
-                             subject.submitted_pointer(pointer))};
+  visit(reading_of(wall_time ? Value(wall_time->count()) : Value(), Field::wall_time, "",
+                   subject.submitted_pointer(pointer)));
+  return true;
 }
 
 Readings read_containers(const FieldSource& source, Field field, const std::string& resource) {
@@ -139,24 +140,16 @@ Readings read_pod_sets(const FieldSource& source, Field field, const std::string
   return readings;
 }
 
-std::optional<Readings> read_submitted_field(const FieldSource& source, const std::string& pattern) {
+bool visit_submitted_field(const FieldSource& source, const std::string& pattern,
+                           const ReadingVisitor& visit) {
   if (source.subject.origin == Origin::holder_child) {
-    return std::nullopt;
+    return false;
   }
   const Node root = source.subject.holder.exists() ? source.subject.holder : source.workload.object;
-  Readings readings;
-  for (const std::string& pointer : expand_pointer(root, pattern)) {
-    readings.push_back(reading_of(root.at(pointer), Field::field, pattern, pointer));
-  }
-  return readings;
-}
-
-Strings in_each_template(const Subject& subject, Node object, std::string_view pattern) {
-  Strings pointers;
-  for (const std::string& pointer : template_pointers(subject.kind, object)) {
-    std::ranges::move(expand_pointer(object, pointer + std::string(pattern)), std::back_inserter(pointers));
-  }
-  return pointers;
+  visit_pointers(root, pattern, [&](const std::string& pointer) {
+    visit(reading_of(root.at(pointer), Field::field, pattern, pointer));
+  });
+  return true;
 }
 
 }  // namespace
@@ -176,70 +169,82 @@ Usage usage_of(Field field) {
                                                                                                : Usage::text;
 }
 
-std::optional<Strings> field_pointers(const Subject& subject, Node object, Field field,
-                                      const std::string& key) {
-  const auto of_kind = [object](const std::string& pattern) {
-    return pattern.empty() ? std::nullopt : std::optional(expand_pointer(object, pattern));
+bool visit_field_pointers(const Subject& subject, Node object, Field field, const std::string& key,
+                          const PointerVisitor& visit) {
+  const auto at = [&visit](const std::string& pointer) {
+    visit(pointer);
+    return true;
+  };
+  const auto of_kind = [&](const std::string& pattern) {
+    if (!pattern.empty()) {
+      visit_pointers(object, pattern, visit);
+    }
+    return !pattern.empty();
+  };
+  const auto in_each_template = [&](std::string_view pattern) {
+    for (std::string& pointer : template_pointers(subject.kind, object)) {
+      visit_pointers(object, pointer.append(pattern), visit);
+    }
+    return true;
   };
   if (is_wall_time(field) && subject.is_service()) {
-    return std::nullopt;
+    return false;
   }
   switch (field) {
     case Field::wall_time:
       return subject.kind.wall_time.empty() && subject.policy.kueue.on
-                 ? Strings{label_pointer("", max_exec_time_label)}
+                 ? at(label_pointer("", max_exec_time_label))
                  : of_kind(subject.kind.wall_time);
     case Field::retries: return of_kind(subject.kind.retries);
     case Field::ttl: return of_kind(subject.kind.ttl);
-    case Field::pod_wall_time: return in_each_template(subject, object, "/spec/activeDeadlineSeconds");
-    case Field::max_exec_time: return Strings{label_pointer("", max_exec_time_label)};
-    case Field::labels: return Strings{label_pointer("", key)};
-    case Field::annotations: return Strings{annotation_pointer("", key)};
-    case Field::pod_labels: return in_each_template(subject, object, label_pointer("", key));
-    case Field::node_selector:
-      return in_each_template(subject, object, child_pointer("/spec/nodeSelector", key));
-    case Field::pod_field: return in_each_template(subject, object, key);
-    case Field::field: return subject.origin == Origin::person ? of_kind(key) : std::nullopt;
+    case Field::pod_wall_time: return in_each_template("/spec/activeDeadlineSeconds");
+    case Field::max_exec_time: return at(label_pointer("", max_exec_time_label));
+    case Field::labels: return at(label_pointer("", key));
+    case Field::annotations: return at(annotation_pointer("", key));
+    case Field::pod_labels: return in_each_template(label_pointer("", key));
+    case Field::node_selector: return in_each_template(child_pointer("/spec/nodeSelector", key));
+    case Field::pod_field: return in_each_template(key);
+    case Field::field: return subject.origin == Origin::person && of_kind(key);
     case Field::priority_class:
-      return subject.policy.kueue.on ? Strings{label_pointer("", priority_class_label)}
-                                     : in_each_template(subject, object, "/spec/priorityClassName");
-    default: return std::nullopt;
+      return subject.policy.kueue.on ? at(label_pointer("", priority_class_label))
+                                     : in_each_template("/spec/priorityClassName");
+    default: return false;
   }
 }
 
-std::optional<Readings> read_field(const FieldSource& source, Field field, const std::string& key) {
+bool visit_readings(const FieldSource& source, Field field, const std::string& key,
+                    const ReadingVisitor& visit) {
   const Subject& subject = source.subject;
   const Workload& workload = source.workload;
+  const auto visit_all = [&visit](const Readings& readings) {
+    std::ranges::for_each(readings, std::cref(visit));
+  };
   switch (field) {
-    case Field::wall_time: return read_wall_time_field(source);
-    case Field::image: return read_images(source);
-    case Field::field: return read_submitted_field(source, key);
+    case Field::wall_time: return visit_wall_time(source, visit);
+    case Field::field: return visit_submitted_field(source, key, visit);
+    case Field::image: visit_all(read_images(source)); break;
     case Field::per_container:
-    case Field::per_container_limit: return read_containers(source, field, key);
+    case Field::per_container_limit: visit_all(read_containers(source, field, key)); break;
     case Field::per_pod:
     case Field::node_selector:
-    case Field::priority_class: return read_pod_sets(source, field, key);
+    case Field::priority_class: visit_all(read_pod_sets(source, field, key)); break;
     case Field::kind:
-      return Readings{
-          {.pointer = "/kind", .name = "the kind", .written = true, .text = subject.identity.submitted_kind}};
+      visit(
+          {.pointer = "/kind", .name = "the kind", .written = true, .text = subject.identity.submitted_kind});
+      break;
     case Field::pods:
-      return Readings{amount_reading({{"", Quantity::whole(workload.pods)}}, "",
-                                     subject.submitted_pointer("/spec/parallelism"), "the number of pods")};
+      visit(amount_reading({{"", Quantity::whole(workload.pods)}}, "",
+                           subject.submitted_pointer("/spec/parallelism"), "the number of pods"));
+      break;
     case Field::total:
-      return Readings{
-          amount_reading(workload.total, key, size_pointer(subject, workload), "the total " + key)};
-    default: break;
+      visit(amount_reading(workload.total, key, size_pointer(subject, workload), "the total " + key));
+      break;
+    default:
+      return visit_field_pointers(subject, workload.object, field, key, [&](const std::string& pointer) {
+        visit(reading_of(workload.object.at(pointer), field, key, subject.submitted_pointer(pointer)));
+      });
   }
-  const auto pointers = field_pointers(subject, workload.object, field, key);
-  if (!pointers) {
-    return std::nullopt;
-  }
-  Readings readings;
-  for (const std::string& pointer : *pointers) {
-    readings.push_back(
-        reading_of(workload.object.at(pointer), field, key, subject.submitted_pointer(pointer)));
-  }
-  return readings;
+  return true;
 }
 
 }  // namespace queuegate

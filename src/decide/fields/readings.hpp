@@ -1,13 +1,18 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "../subject.hpp"
+#include "queuegate/base/pointer.hpp"
 #include "queuegate/policy/fields.hpp"
 
 namespace queuegate {
+
+// Of the edits, and of the requirements. A `*` could give very many more, at a kilobyte each.
+inline constexpr std::size_t most_findings = 10'000;
 
 // One place where a field has a value, or could have one.
 struct Reading {
@@ -29,9 +34,10 @@ struct FieldSource {
   const std::vector<NodeDemands>* own_demands = nullptr;
 };
 
-// Nothing if the kind lacks the field.
-std::optional<std::vector<Reading>> read_field(const FieldSource& source, Field field,
-                                               const std::string& key);
+// One at a time, since a `*` can stand for most of a large object. False if the kind lacks the field.
+using ReadingVisitor = std::function<void(const Reading&)>;
+bool visit_readings(const FieldSource& source, Field field, const std::string& key,
+                    const ReadingVisitor& visit);
 
 bool is_duration(Field field);
 bool is_wall_time(Field field);
@@ -39,8 +45,8 @@ bool is_resource(Field field);
 Usage usage_of(Field field);
 
 // The pointers into the workload at which a field that is one value of the object stands.
-// Nothing if the kind lacks it.
-std::optional<Strings> field_pointers(const Subject& subject, Node object, Field field,
-                                      const std::string& key);
+// False if the kind lacks it.
+bool visit_field_pointers(const Subject& subject, Node object, Field field, const std::string& key,
+                          const PointerVisitor& visit);
 
 }  // namespace queuegate
