@@ -32,9 +32,12 @@ class Sizes:
     ledgers: tuple[int, int] = (10_000, 100_000)
     queues: int = 1000
     parts: int = 9000
+    senders: int = 900
 
 
-QUICK = Sizes(load_seconds=1, turns=1, repeats=3, many_manifests=50, ledgers=(100, 200), queues=20, parts=40)
+QUICK = Sizes(
+    load_seconds=1, turns=1, repeats=3, many_manifests=50, ledgers=(100, 200), queues=20, parts=40, senders=4
+)
 
 
 @dataclass(frozen=True)

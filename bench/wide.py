@@ -4,6 +4,7 @@ import base64
 import copy
 import json
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from figures import Row
@@ -150,6 +151,18 @@ def seconds_of_reviews(rig: Rig, workload: Object) -> list[float]:
     return seconds
 
 
+def flood(rig: Rig, workload: Object, senders: int) -> None:
+    body = json.dumps(https.review(workload), separators=(",", ":"))
+
+    def status_of(sender: int) -> int:
+        with closing(https.connect(rig.gate.replicas[0].port, rig.gate.ca_file)) as connection:
+            return https.call(connection, f"/{PHASES[sender % len(PHASES)]}", body).status
+
+    with ThreadPoolExecutor(senders) as pool:
+        statuses = set(pool.map(status_of, range(senders)))
+    require(statuses - {429} == {200}, f"a flood was answered with {statuses}")
+
+
 def measure(sizes: Sizes) -> list[Row]:
     with running_gate(f"{POLICY.read_text()}---{_RULES}") as rig:
         slowest = [
@@ -157,9 +170,13 @@ def measure(sizes: Sizes) -> list[Row]:
             for count in (sizes.parts // 4, sizes.parts)
         ]
         memory = peak_mebibytes(rig.pid)
+        flood(rig, _job(containers=[{}] * sizes.parts), sizes.senders)
+        flooded = peak_mebibytes(rig.pid)
     name = f"A workload of {sizes.parts:,} parts"
     return [
         Row(f"{name}: the slowest review", 1000 * slowest[1], "ms"),
         Row(f"{name}: against a quarter as many", slowest[1] / slowest[0], "×"),
         Row(f"{name}: peak memory", memory, "MiB"),
+        # The chart's memory limit.
+        Row(f"{name}: peak memory with {sizes.senders} at once", flooded, "MiB", must=512),
     ]

@@ -2,12 +2,24 @@
 
 #include <algorithm>
 
+#include "queuegate/base/json.hpp"
 #include "queuegate/server/http.hpp"
 
 namespace queuegate::server {
+namespace {
 
-LargeReviews::Turn::Turn(LargeReviews& reviews, std::size_t bytes)
-    : reviews_(reviews), taken_(bytes <= small_body ? 0 : std::min(bytes, reviews.room_)) {
+std::size_t room_needed(std::string_view review) {
+  constexpr std::size_t few_values = 2000;
+  // A few kilobytes of empty containers cost as much to decide on as this much of an ordinary review.
+  constexpr std::size_t least_room = mebibyte / 2;
+  const bool is_small = review.size() <= small_body && !has_more_values(review, few_values);
+  return is_small ? 0 : std::max(review.size(), least_room);
+}
+
+}  // namespace
+
+LargeReviews::Turn::Turn(LargeReviews& reviews, std::string_view review)
+    : reviews_(reviews), taken_(std::min(room_needed(review), reviews.room_)) {
   if (taken_ == 0) {
     return;
   }

@@ -45,7 +45,7 @@ std::string Reviews::decide(Phase phase, const std::string& body) {
     throw Refusal(Status::too_large, fmt::format("the body has more than the limit of {} values",
                                                  admission::most_review_values));
   }
-  const LargeReviews::Turn turn(large_, body.size());
+  const LargeReviews::Turn turn(large_, body);
   const auto review = admission::read_review(body);
   if (!review) {
     throw Refusal(

@@ -75,7 +75,7 @@ class Request {
 using Handler = std::function<Response(Request&)>;
 
 inline constexpr std::size_t mebibyte = std::size_t{1024} * 1024;
-// Bodies up to this size never wait, and are never turned away, for want of memory.
+// Bodies up to this size are always read, however many others are in memory.
 inline constexpr std::size_t small_body = std::size_t{64} * 1024;
 
 struct HttpLimits {

@@ -4,11 +4,12 @@
 #include <condition_variable>
 #include <cstddef>
 #include <mutex>
+#include <string_view>
 
 namespace queuegate::server {
 
-// Deciding takes many times a review's size in memory, so large ones take turns. Safe to share between
-// threads.
+// Deciding takes many times a review's size in memory, so those of many bytes or many values take turns.
+// Safe to share between threads.
 class LargeReviews {
  public:
   // The reviews that are being decided have `room` bytes together. A larger one is decided alone.
@@ -17,7 +18,7 @@ class LargeReviews {
   class Turn {
    public:
     // Waits for room, unless the review is small. Throws Refusal if none comes.
-    Turn(LargeReviews& reviews, std::size_t bytes);
+    Turn(LargeReviews& reviews, std::string_view review);
     Turn(const Turn&) = delete;
     Turn& operator=(const Turn&) = delete;
     ~Turn();
