@@ -47,7 +47,9 @@ Node Node::operator[](std::string_view key) const {
     candidates = std::ranges::equal_range(candidates, key, {}, &Member::key);
   }
   for (const Member& member : candidates) {
-    if (member.key == key) {
+    // Keys of one length often share their start, as annotations do, but seldom their end.
+    if (member.key.size() == key.size() && (key.empty() || member.key.back() == key.back()) &&
+        member.key == key) {
       return member.value;
     }
   }

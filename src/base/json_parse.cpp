@@ -112,11 +112,26 @@ std::optional<Value> parse_with(simdjson::dom::parser& parser, std::string_view 
   return Value(std::move(arena), root);
 }
 
+// No fewer than the commas and opening brackets. In whole blocks, which the compiler vectorises.
+std::size_t most_separators(std::string_view text) {
+  constexpr std::size_t block = 64;
+  std::size_t separators = 0;
+  for (; text.size() >= block; text.remove_prefix(block)) {
+    std::uint8_t in_block = 0;
+    for (const char letter : std::span<const char, block>(text.data(), block)) {
+      in_block +=
+          static_cast<int>(letter == ',') + static_cast<int>(letter == '[') + static_cast<int>(letter == '{');
+    }
+    separators += in_block;
+  }
+  return separators + text.size();
+}
+
 }  // namespace
 
 bool has_more_values(std::string_view text, std::size_t limit) {
-  // Each value but the first takes two bytes or more.
-  if (text.size() < 2 * limit) {
+  // Each value but the first takes two bytes or more, and follows a comma or an opening bracket.
+  if (text.size() < 2 * limit || most_separators(text) < limit) {
     return false;
   }
   std::size_t values = 1;

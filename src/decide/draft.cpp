@@ -4,7 +4,6 @@
 #include <map>
 #include <ranges>
 
-#include "queuegate/base/concat.hpp"
 #include "queuegate/base/pointer.hpp"
 #include "queuegate/base/quantity.hpp"
 #include "queuegate/workload/stamps.hpp"
@@ -46,6 +45,20 @@ bool may_be_edited(std::string_view path) {
   return is_pointer(path) && path.find('/', 1) != std::string_view::npos &&
          (!in_metadata || path.starts_with("/metadata/labels/") ||
           path.starts_with("/metadata/annotations/"));
+}
+
+// As JSON, with every byte escaped and with room for a number, a key and their punctuation.
+std::size_t most_bytes(std::string_view text) { return (6 * text.size()) + 32; }
+
+std::size_t most_bytes(Node node) {
+  std::size_t bytes = most_bytes(node.text());
+  for (const Node item : node.items()) {
+    bytes += most_bytes(item);
+  }
+  for (const auto& [key, value] : node.members()) {
+    bytes += most_bytes(key) + most_bytes(value);
+  }
+  return bytes;
 }
 
 // Bounds the work that a forged stamp can cause: each addition is searched for in its list, and each value
@@ -97,19 +110,31 @@ Edits read_edits(Node object) {
   return edits;
 }
 
-// As text, since every decision measures it, and a tree would take several times as long.
 std::string encode_edits(const Edits& edits) {
-  std::string text = "[";
+  Value list = Value::array();
   for (const Edit& edit : edits) {
-    const bool had_value = edit.was.node().exists();
-    text += concat({text.size() > 1 ? ",{" : "{", edit.by == Editor::flavor ? R"("by":"flavor",)" : "",
-                    R"("now":)", edit.now.dump(), R"(,"path":)", Value(edit.path).dump(),
-                    had_value ? R"(,"was":)" : "", had_value ? edit.was.dump() : "", "}"});
+    Value item;
+    item.put("path", edit.path);
+    item.put("now", edit.now);
+    if (edit.was.node().exists()) {
+      item.put("was", edit.was);
+    }
+    if (edit.by == Editor::flavor) {
+      item.put("by", "flavor");
+    }
+    list.push(std::move(item));
   }
-  return text += ']';
+  return list.dump();
 }
 
-bool Draft::fits_stamp() const { return !is_overfull() && encode_edits(edits_).size() <= largest_stamp; }
+bool Draft::fits_stamp() const {
+  // Every decision asks, and nearly all are so far below the limit that nothing need be written out.
+  std::size_t most = 0;
+  for (const Edit& edit : edits_) {
+    most += most_bytes(edit.path) + most_bytes(edit.was) + most_bytes(edit.now);
+  }
+  return !is_overfull() && (most <= largest_stamp || encode_edits(edits_).size() <= largest_stamp);
+}
 
 bool Draft::set(const std::string& path, Value value, Editor by) {
   const Node present = object_.at(path);

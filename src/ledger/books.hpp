@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 
 #include "accounts.hpp"
@@ -27,7 +28,10 @@ class Ledger::Books {
     }
   }
 
-  [[nodiscard]] bool ready() const { return current && clock.steady() < deadline; }
+  // Needs no lock, since a review asks three times.
+  [[nodiscard]] bool ready() const { return clock.steady() < ready_until_.load(); }
+  void set_current(bool current) { set_readiness(current, deadline_); }
+  void open_until(SteadyTime deadline) { set_readiness(current_, deadline); }
 
   Assessment assess(const Facts& facts) { return accounts.assess_posted(facts, entries.find(facts.key())); }
 
@@ -83,8 +87,6 @@ class Ledger::Books {
   std::mutex mutex;
   Accounts accounts;
   Entries entries{accounts};
-  bool current = true;
-  SteadyTime deadline = SteadyTime::max();
   std::uint32_t list = 0;
   std::unordered_map<std::string, std::uint32_t> list_begun;
   // Of finished workloads, kept until the spend is restored.
@@ -93,6 +95,12 @@ class Ledger::Books {
   std::function<void()> listener;
 
  private:
+  void set_readiness(bool current, SteadyTime deadline) {
+    current_ = current;
+    deadline_ = deadline;
+    ready_until_ = current ? deadline : SteadyTime::min();
+  }
+
   [[nodiscard]] Rate running_rate(const std::string& key) const {
     const Entry* entry = entries.find(key);
     const auto run = entry != nullptr && entry->stored && entry->stored->running
@@ -100,6 +108,10 @@ class Ledger::Books {
                          : std::nullopt;
     return run ? run->rate : Rate();
   }
+
+  bool current_ = true;
+  SteadyTime deadline_ = SteadyTime::max();
+  std::atomic<SteadyTime> ready_until_ = SteadyTime::max();
 };
 
 }  // namespace queuegate

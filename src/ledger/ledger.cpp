@@ -32,17 +32,14 @@ void Ledger::set_policy(PolicyPtr policy) {
 }
 
 void Ledger::set_current(bool current) {
-  books_->write([&] { books_->current = current; });
+  books_->write([&] { books_->set_current(current); });
 }
 
 void Ledger::open_until(SteadyTime deadline) {
-  books_->write([&] { books_->deadline = deadline; });
+  books_->write([&] { books_->open_until(deadline); });
 }
 
-bool Ledger::ready() const {
-  const std::scoped_lock lock(books_->mutex);
-  return books_->ready();
-}
+bool Ledger::ready() const { return books_->ready(); }
 
 void Ledger::observe(Facts facts) {
   books_->write([&] {

@@ -70,6 +70,15 @@ TEST_CASE("values are counted without parsing, and what a string holds is none")
   }
 }
 
+TEST_CASE("values are counted in a long text of maps and lists alone") {
+  std::string text = "1";
+  for (int level = 0; level < 100; ++level) {
+    text.insert(0, R"([{"a":)").append("}]");
+  }
+  CHECK(has_more_values(text, 200));
+  CHECK_FALSE(has_more_values(text, 201));
+}
+
 TEST_CASE("parsing stops at the nesting limit and can drop managedFields") {
   const auto nested = [](std::size_t depth) {
     return std::string(depth, '[') + "1" + std::string(depth, ']');

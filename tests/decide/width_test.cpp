@@ -98,11 +98,14 @@ TEST_CASE("a workload is refused if its edits would not fit their stamp") {
   const Builder fullest = with_args(job(), std::string(room, 'x'), 1);
   const Builder too_long = with_args(job(), std::string(room + 1, 'x'), 1);
   const Builder too_many = with_args(job(), "bad", 10'002);
-  check_rows(cluster, {{"a full stamp", fullest, "changed"},
-                       {"a byte more", too_long, "invalid"},
-                       {"many edits", too_many, "invalid"},
-                       {"as many that need none", with_args(job(), "good", 10'002), ""},
-                       {"a service", with_args(Builder::holder("Deployment"), "bad", 10'002), "invalid"}});
+  check_rows(cluster,
+             {{"a full stamp", fullest, "changed"},
+              {"a byte more", too_long, "invalid"},
+              {"bytes that are escaped",
+               job().in_pod("/spec/containers/0/args/-", Value(std::string(50'000, '\1'))), "invalid"},
+              {"many edits", too_many, "invalid"},
+              {"as many that need none", with_args(job(), "good", 10'002), ""},
+              {"a service", with_args(Builder::holder("Deployment"), "bad", 10'002), "invalid"}});
   CHECK(stamp_size(fullest) == std::size_t{256} * 1024);
   CHECK(stamp_size(too_long) == 2);
   CHECK(stamp_size(too_many) == 2);
