@@ -1,6 +1,7 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <span>
 
 #include "json_cells.hpp"
 #include "queuegate/base/json.hpp"
@@ -118,7 +119,7 @@ std::size_t most_separators(std::string_view text) {
   std::size_t separators = 0;
   for (; text.size() >= block; text.remove_prefix(block)) {
     std::uint8_t in_block = 0;
-    for (const char letter : std::span<const char, block>(text.data(), block)) {
+    for (const char letter : std::span(text).first<block>()) {
       in_block +=
           static_cast<int>(letter == ',') + static_cast<int>(letter == '[') + static_cast<int>(letter == '{');
     }
