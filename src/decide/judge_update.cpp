@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "checks/checks.hpp"
+#include "fields/readings.hpp"
 #include "flavors/choice.hpp"
 #include "footprint.hpp"
 #include "forbidden_changes.hpp"
@@ -37,7 +38,7 @@ bool changes_accounts(const Facts& before, const Facts& after) {
 void drop_known(Findings& findings, const Findings& before) {
   using Violation = std::tuple<Code, const Position&, std::string_view>;
   const auto violation = [](const Finding& finding) {
-    const bool is_image = finding.pointer.ends_with("/image");
+    const bool is_image = points_at_image(finding.pointer);
     return Violation(finding.code, finding.source, is_image ? std::string_view(finding.message) : "");
   };
   std::set<Violation> known;

@@ -118,7 +118,7 @@ Finding requirement_finding(const Subject& subject, const QueueRef& queue, const
 // their own, since an update is judged image by image.
 bool has_room(const Findings& findings, std::size_t before_condition, const Reading& reading) {
   const std::size_t own = findings.size() - before_condition;
-  return own == 0 || (reading.pointer.ends_with("/image") ? own : findings.size()) < most_findings;
+  return own == 0 || (points_at_image(reading.pointer) ? own : findings.size()) < most_findings;
 }
 
 void test_conditions(const FieldSource& source, const QueueRef& queue, const Rule* rule, Findings& findings) {

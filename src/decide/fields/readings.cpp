@@ -164,6 +164,8 @@ bool is_resource(Field field) {
          field == Field::per_container_limit;
 }
 
+bool points_at_image(std::string_view pointer) { return pointer.ends_with("/image"); }
+
 Usage usage_of(Field field) {
   return field == Field::labels || field == Field::pod_labels || field == Field::node_selector ? Usage::label
                                                                                                : Usage::text;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "../subject.hpp"
@@ -42,6 +43,8 @@ bool visit_readings(const FieldSource& source, Field field, const std::string& k
 bool is_duration(Field field);
 bool is_wall_time(Field field);
 bool is_resource(Field field);
+// An update is judged image by image, so findings on these are told apart by their messages.
+bool points_at_image(std::string_view pointer);
 Usage usage_of(Field field);
 
 // The pointers into the workload at which a field that is one value of the object stands.
