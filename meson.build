@@ -42,16 +42,18 @@ fs = import('fs')
 # In the order of docs/architecture.md: a module uses only those before it.
 modules = [
   'base',
-  'manifest',
   'workload',
+  'manifest',
   'policy',
   'ledger',
   'decide',
-  'dispatch',
-  'report',
+  'schedule',
+  'status',
+  'offline',
   'admission',
+  'net',
   'kube',
-  'sync',
+  'controller',
   'server',
   'import',
   'cli',
@@ -66,7 +68,7 @@ foreach name : ['kubectl-queuegate', 'kubectl_complete-queuegate']
   install_symlink(name, pointing_to: 'queuegate', install_dir: get_option('bindir'))
 endforeach
 
-executable('dispatch_bench', 'bench/dispatch_bench.cpp', dependencies: dispatch_dep, build_by_default: false)
+executable('schedule_bench', 'bench/schedule_bench.cpp', dependencies: schedule_dep, build_by_default: false)
 
 if get_option('tests')
   subdir('tests')

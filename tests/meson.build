@@ -5,16 +5,18 @@ test_env = {'QUEUEGATE_SOURCE_DIR': meson.project_source_root()}
 # import and cli are tested through the binary, in commands/.
 suites = [
   'base',
-  'manifest',
   'workload',
+  'manifest',
   'policy',
   'ledger',
   'decide',
-  'dispatch',
-  'report',
+  'schedule',
+  'status',
+  'offline',
   'admission',
+  'net',
   'kube',
-  'sync',
+  'controller',
   'server',
   'fuzz',
 ]

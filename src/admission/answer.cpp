@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "queuegate/admission/review.hpp"
-#include "queuegate/base/base64.hpp"
-#include "queuegate/base/concat.hpp"
+#include "queuegate/base/text/base64.hpp"
+#include "queuegate/base/text/concat.hpp"
 #include "queuegate/workload/workload.hpp"
 
 namespace queuegate::admission {

@@ -1,9 +1,9 @@
 #include <cstdio>
 #include <exception>
 
-#include "completion.hpp"
-#include "parser.hpp"
-#include "queuegate/base/finding.hpp"
+#include "parser/completion.hpp"
+#include "parser/parser.hpp"
+#include "queuegate/base/diagnostics/finding.hpp"
 #include "queuegate/cli/command.hpp"
 #include "terminal.hpp"
 

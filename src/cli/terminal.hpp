@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "queuegate/base/finding.hpp"
+#include "queuegate/base/diagnostics/finding.hpp"
 
 namespace queuegate::cli {
 

@@ -1,11 +1,11 @@
 #include "queuegate/decide/decide.hpp"
 
 #include "checks/checks.hpp"
-#include "forbidden_changes.hpp"
 #include "queuegate/workload/stamps.hpp"
-#include "requests.hpp"
+#include "requests/forbidden_changes.hpp"
+#include "requests/requests.hpp"
+#include "requests/size_limits.hpp"
 #include "trust.hpp"
-#include "width.hpp"
 
 namespace queuegate {
 namespace {

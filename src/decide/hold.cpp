@@ -1,6 +1,6 @@
 #include "queuegate/decide/hold.hpp"
 
-#include "draft.hpp"
+#include "edits/draft.hpp"
 #include "flavors/injection.hpp"
 #include "queuegate/workload/stamps.hpp"
 

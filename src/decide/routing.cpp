@@ -9,10 +9,10 @@
 #include "fields/conditions.hpp"
 #include "flavors/choice.hpp"
 #include "flavors/injection.hpp"
-#include "footprint.hpp"
 #include "queuegate/decide/hold.hpp"
 #include "queuegate/workload/stamps.hpp"
-#include "width.hpp"
+#include "record_fields.hpp"
+#include "requests/size_limits.hpp"
 
 namespace queuegate {
 namespace {

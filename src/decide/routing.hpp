@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "draft.hpp"
+#include "edits/draft.hpp"
 #include "subject.hpp"
 
 namespace queuegate {

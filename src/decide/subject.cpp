@@ -1,6 +1,6 @@
 #include "subject.hpp"
 
-#include "queuegate/decide/facts_of.hpp"
+#include "queuegate/decide/record_of.hpp"
 #include "queuegate/workload/stamps.hpp"
 
 namespace queuegate {

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "queuegate/base/json.hpp"
-#include "queuegate/base/text.hpp"
+#include "queuegate/base/json/json.hpp"
+#include "queuegate/base/text/text.hpp"
 #include "queuegate/import/import.hpp"
 
 namespace queuegate::importer {

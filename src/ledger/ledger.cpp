@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <mutex>
 
-#include "books.hpp"
-#include "reservations.hpp"
+#include "quota/pending_charges.hpp"
+#include "state.hpp"
 
 namespace queuegate {
 

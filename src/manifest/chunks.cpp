@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "encoding.hpp"
-#include "queuegate/base/text.hpp"
+#include "parse/encoding.hpp"
+#include "queuegate/base/text/text.hpp"
 
 namespace queuegate {
 namespace {

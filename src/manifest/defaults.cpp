@@ -6,8 +6,8 @@
 #include <limits>
 #include <string>
 
-#include "queuegate/base/pointer.hpp"
-#include "queuegate/base/quantity.hpp"
+#include "queuegate/base/json/pointer.hpp"
+#include "queuegate/base/units/quantity.hpp"
 
 namespace queuegate {
 namespace {

@@ -6,9 +6,9 @@
 #include <ranges>
 #include <utility>
 
-#include "parsers.hpp"
-#include "queuegate/base/pointer.hpp"
-#include "queuegate/base/text.hpp"
+#include "parse/parsers.hpp"
+#include "queuegate/base/json/pointer.hpp"
+#include "queuegate/base/text/text.hpp"
 #include "queuegate/manifest/chunks.hpp"
 
 namespace queuegate {

@@ -10,7 +10,7 @@
 #include <set>
 #include <system_error>
 
-#include "encoding.hpp"
+#include "parse/encoding.hpp"
 
 namespace queuegate {
 namespace {

@@ -1,13 +1,13 @@
 # On its own, because yaml-cpp and nlohmann/json are slow to compile.
 parsers_lib = static_library(
   'parsers',
-  files('encoding.cpp', 'json_events.cpp', 'scalars.cpp', 'tree_builder.cpp', 'yaml_events.cpp'),
+  files('parse/encoding.cpp', 'parse/json_events.cpp', 'parse/scalars.cpp', 'parse/tree_builder.cpp', 'parse/yaml_events.cpp'),
   cpp_args: strict,
   dependencies: [base_dep, yaml],
 )
 
 manifest_dep = declare_dependency(
-  dependencies: [base_dep],
+  dependencies: workload_dep,
   link_with: static_library(
     'manifest',
     files(
@@ -15,10 +15,13 @@ manifest_dep = declare_dependency(
       'defaults.cpp',
       'document.cpp',
       'files.cpp',
+      'validation/resources.cpp',
+      'validation/types.cpp',
+      'validation/values.cpp',
       'yaml_writer.cpp',
     ),
     cpp_args: strict,
-    dependencies: [base_dep],
+    dependencies: workload_dep,
     link_with: parsers_lib,
   ),
 )

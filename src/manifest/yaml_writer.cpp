@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "encoding.hpp"
-#include "scalars.hpp"
+#include "parse/encoding.hpp"
+#include "parse/scalars.hpp"
 
 namespace queuegate {
 namespace {

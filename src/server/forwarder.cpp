@@ -1,7 +1,7 @@
 #include "queuegate/server/forwarder.hpp"
 
-#include "queuegate/base/finding.hpp"
-#include "queuegate/base/log.hpp"
+#include "queuegate/base/diagnostics/finding.hpp"
+#include "queuegate/base/diagnostics/log.hpp"
 
 namespace queuegate::server {
 namespace {

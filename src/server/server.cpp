@@ -2,14 +2,14 @@
 
 #include <atomic>
 
-#include "queuegate/base/log.hpp"
-#include "queuegate/server/listener.hpp"
-#include "queuegate/server/policy_api.hpp"
-#include "queuegate/server/replica_metrics.hpp"
-#include "queuegate/server/reviews.hpp"
-#include "queuegate/server/usage_metrics.hpp"
-#include "queuegate/sync/dispatcher.hpp"
-#include "queuegate/sync/replica.hpp"
+#include "queuegate/base/diagnostics/log.hpp"
+#include "queuegate/controller/release/release_loop.hpp"
+#include "queuegate/controller/replica.hpp"
+#include "queuegate/net/listener.hpp"
+#include "queuegate/server/api/policy_api.hpp"
+#include "queuegate/server/metrics/replica.hpp"
+#include "queuegate/server/metrics/usage.hpp"
+#include "queuegate/server/webhook/reviews.hpp"
 
 namespace queuegate::server {
 namespace {

@@ -1,6 +1,6 @@
 #include "queuegate/workload/progress.hpp"
 
-#include "queuegate/base/pointer.hpp"
+#include "queuegate/base/json/pointer.hpp"
 #include "queuegate/workload/stamps.hpp"
 
 namespace queuegate {

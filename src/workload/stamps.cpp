@@ -1,7 +1,7 @@
 #include "queuegate/workload/stamps.hpp"
 
-#include "queuegate/base/concat.hpp"
-#include "queuegate/base/pointer.hpp"
+#include "queuegate/base/json/pointer.hpp"
+#include "queuegate/base/text/concat.hpp"
 
 namespace queuegate {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "queuegate/base/pointer.hpp"
+#include "queuegate/base/json/pointer.hpp"
 #include "queuegate/workload/pod_request.hpp"
 
 namespace queuegate {

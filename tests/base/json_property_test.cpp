@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "queuegate/base/json.hpp"
-#include "queuegate/base/json_convert.hpp"
-#include "queuegate/base/pointer.hpp"
+#include "queuegate/base/json/convert.hpp"
+#include "queuegate/base/json/json.hpp"
+#include "queuegate/base/json/pointer.hpp"
 
 using namespace queuegate;
 

@@ -1,8 +1,8 @@
-#include "queuegate/base/json.hpp"
+#include "queuegate/base/json/json.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "queuegate/base/pointer.hpp"
+#include "queuegate/base/json/pointer.hpp"
 
 using namespace queuegate;
 

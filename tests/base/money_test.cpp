@@ -1,4 +1,4 @@
-#include "queuegate/base/money.hpp"
+#include "queuegate/base/units/money.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 

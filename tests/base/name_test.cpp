@@ -1,11 +1,11 @@
-#include "queuegate/base/name.hpp"
+#include "queuegate/base/text/name.hpp"
 
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <thread>
 #include <vector>
 
-#include "queuegate/base/resources.hpp"
+#include "queuegate/base/units/resources.hpp"
 
 using namespace queuegate;
 

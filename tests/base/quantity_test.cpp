@@ -1,8 +1,8 @@
-#include "queuegate/base/quantity.hpp"
+#include "queuegate/base/units/quantity.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "queuegate/base/resources.hpp"
+#include "queuegate/base/units/resources.hpp"
 
 using namespace queuegate;
 

@@ -1,4 +1,4 @@
-#include "queuegate/base/resources.hpp"
+#include "queuegate/base/units/resources.hpp"
 
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>

@@ -1,4 +1,4 @@
-#include "queuegate/base/text.hpp"
+#include "queuegate/base/text/text.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 

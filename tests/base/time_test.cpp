@@ -1,4 +1,4 @@
-#include "queuegate/base/time.hpp"
+#include "queuegate/base/units/time.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 

@@ -18,7 +18,7 @@ test_sources = files(
   'hold_test.cpp',
   'property_test.cpp',
   'routing_test.cpp',
+  'size_limits_test.cpp',
   'update_test.cpp',
-  'width_test.cpp',
 )
 test_dependencies = [decide_dep]

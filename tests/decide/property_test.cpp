@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 #include "decide/rows.hpp"
-#include "queuegate/base/json_convert.hpp"
+#include "queuegate/base/json/convert.hpp"
 
 #include "queuegate/decide/hold.hpp"
 

@@ -5,13 +5,13 @@
 
 #include "queuegate/admission/review.hpp"
 #include "queuegate/import/import.hpp"
-#include "queuegate/kube/watch_stream.hpp"
+#include "queuegate/kube/watch/watch_stream.hpp"
 #include "queuegate/manifest/yaml_writer.hpp"
-#include "queuegate/policy/lint.hpp"
-#include "queuegate/policy/load.hpp"
-#include "queuegate/report/edits.hpp"
-#include "queuegate/report/formats.hpp"
-#include "queuegate/report/offline_site.hpp"
+#include "queuegate/offline/edits.hpp"
+#include "queuegate/offline/formats/formats.hpp"
+#include "queuegate/offline/offline_cluster.hpp"
+#include "queuegate/policy/lint/lint.hpp"
+#include "queuegate/policy/load/load.hpp"
 
 namespace queuegate::fuzz {
 namespace {

@@ -1,4 +1,4 @@
-#include "queuegate/kube/api.hpp"
+#include "queuegate/kube/client/api.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>

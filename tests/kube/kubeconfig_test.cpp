@@ -1,4 +1,4 @@
-#include "queuegate/kube/kubeconfig.hpp"
+#include "queuegate/kube/auth/kubeconfig.hpp"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "queuegate/base/finding.hpp"
-#include "queuegate/kube/client.hpp"
+#include "queuegate/base/diagnostics/finding.hpp"
+#include "queuegate/kube/client/client.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace queuegate::kube {

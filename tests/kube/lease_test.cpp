@@ -1,4 +1,4 @@
-#include "queuegate/kube/lease.hpp"
+#include "queuegate/kube/lease/lease.hpp"
 
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>

@@ -4,7 +4,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
-#include "queuegate/kube/watch_stream.hpp"
+#include "queuegate/kube/watch/watch_stream.hpp"
 #include "support/fake_api.hpp"
 
 namespace queuegate::kube {

@@ -1,4 +1,4 @@
-#include "queuegate/ledger/checkpoint.hpp"
+#include "queuegate/ledger/spend/checkpoint.hpp"
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <random>
 
-#include "queuegate/base/text.hpp"
+#include "queuegate/base/text/text.hpp"
 #include "queuegate/manifest/document.hpp"
 
 namespace queuegate {

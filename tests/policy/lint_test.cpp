@@ -1,4 +1,4 @@
-#include "queuegate/policy/lint.hpp"
+#include "queuegate/policy/lint/lint.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>

@@ -1,9 +1,9 @@
-#include "queuegate/server/certificate_renewal.hpp"
+#include "queuegate/server/certificates/renewal.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
-#include "queuegate/server/x509.hpp"
+#include "queuegate/net/x509.hpp"
 
 namespace queuegate::server {
 namespace {

@@ -1,4 +1,4 @@
-#include "queuegate/server/certificate_secret.hpp"
+#include "queuegate/server/certificates/secret.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "queuegate/base/base64.hpp"
+#include "queuegate/base/text/base64.hpp"
 
 namespace queuegate::server {
 namespace {

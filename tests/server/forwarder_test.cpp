@@ -2,7 +2,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "loopback.hpp"
+#include "support/loopback.hpp"
 
 namespace queuegate::server {
 namespace {

@@ -1,4 +1,4 @@
-#include "queuegate/server/large_reviews.hpp"
+#include "queuegate/server/webhook/large_reviews.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,9 +6,9 @@
 #include <future>
 #include <thread>
 
-#include "loopback.hpp"
-#include "queuegate/base/json.hpp"
-#include "queuegate/base/text.hpp"
+#include "queuegate/base/json/json.hpp"
+#include "queuegate/base/text/text.hpp"
+#include "support/loopback.hpp"
 
 namespace queuegate::server {
 namespace {

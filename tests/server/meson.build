@@ -3,10 +3,7 @@ test_sources = files(
   'certificate_secret_test.cpp',
   'forwarder_test.cpp',
   'large_reviews_test.cpp',
-  'listener_test.cpp',
   'metrics_test.cpp',
   'reviews_test.cpp',
-  'socket_test.cpp',
-  'tls_test.cpp',
 )
 test_dependencies = [server_dep, openssl]

@@ -1,10 +1,10 @@
-#include "queuegate/server/metrics.hpp"
+#include "queuegate/server/metrics/metrics.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "queuegate/policy/load.hpp"
-#include "queuegate/server/usage_metrics.hpp"
+#include "queuegate/policy/load/load.hpp"
+#include "queuegate/server/metrics/usage.hpp"
 
 namespace queuegate::server {
 namespace {

@@ -1,10 +1,10 @@
-#include "queuegate/server/reviews.hpp"
+#include "queuegate/server/webhook/reviews.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <vector>
 
-#include "loopback.hpp"
-#include "queuegate/policy/load.hpp"
+#include "queuegate/policy/load/load.hpp"
+#include "support/loopback.hpp"
 #include "support/yaml.hpp"
 
 namespace queuegate::server {

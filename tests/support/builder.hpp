@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "queuegate/base/pointer.hpp"
+#include "queuegate/base/json/pointer.hpp"
 #include "queuegate/workload/stamps.hpp"
 #include "support/yaml.hpp"
 

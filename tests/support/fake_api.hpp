@@ -6,8 +6,8 @@
 #include <mutex>
 #include <thread>
 
-#include "queuegate/base/text.hpp"
-#include "queuegate/kube/api.hpp"
+#include "queuegate/base/text/text.hpp"
+#include "queuegate/kube/client/api.hpp"
 
 namespace queuegate::test {
 

@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "queuegate/policy/load.hpp"
+#include "queuegate/policy/load/load.hpp"
 
 namespace queuegate::test {
 

@@ -6,10 +6,10 @@
 #include <stdexcept>
 #include <string>
 
-#include "queuegate/base/pointer.hpp"
-#include "queuegate/dispatch/dispatch.hpp"
-#include "queuegate/dispatch/node_book.hpp"
-#include "queuegate/policy/load.hpp"
+#include "queuegate/base/json/pointer.hpp"
+#include "queuegate/policy/load/load.hpp"
+#include "queuegate/schedule/nodes/node_cache.hpp"
+#include "queuegate/schedule/schedule.hpp"
 #include "queuegate/workload/pod_request.hpp"
 #include "support/yaml.hpp"
 

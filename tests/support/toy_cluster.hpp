@@ -4,7 +4,7 @@
 #include <string>
 
 #include "queuegate/decide/decide.hpp"
-#include "queuegate/decide/facts_of.hpp"
+#include "queuegate/decide/record_of.hpp"
 #include "queuegate/manifest/defaults.hpp"
 #include "support/builder.hpp"
 #include "support/policy.hpp"

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "queuegate/base/json.hpp"
+#include "queuegate/base/json/json.hpp"
 #include "queuegate/decide/decide.hpp"
 
 namespace queuegate::admission {

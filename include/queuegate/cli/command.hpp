@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "queuegate/base/text.hpp"
+#include "queuegate/base/text/text.hpp"
 
 // A command as data. The parser, the help and the shell completions are all made from it.
 namespace queuegate::cli {

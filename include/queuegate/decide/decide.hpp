@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 
-#include "queuegate/base/finding.hpp"
-#include "queuegate/base/json.hpp"
+#include "queuegate/base/diagnostics/finding.hpp"
+#include "queuegate/base/json/json.hpp"
 #include "queuegate/ledger/ledger.hpp"
-#include "queuegate/policy/policy.hpp"
+#include "queuegate/policy/model/policy.hpp"
 #include "queuegate/workload/cluster_state.hpp"
 
 namespace queuegate {

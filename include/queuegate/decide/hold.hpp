@@ -1,8 +1,8 @@
 #pragma once
 
-#include "queuegate/base/json.hpp"
-#include "queuegate/base/time.hpp"
-#include "queuegate/policy/policy.hpp"
+#include "queuegate/base/json/json.hpp"
+#include "queuegate/base/units/time.hpp"
+#include "queuegate/policy/model/policy.hpp"
 
 // The marks of a held workload: the held stamp, and whatever keeps its kind from starting.
 namespace queuegate {

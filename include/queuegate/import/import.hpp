@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "queuegate/base/finding.hpp"
+#include "queuegate/base/diagnostics/finding.hpp"
 #include "queuegate/manifest/document.hpp"
 
 // Another batch system's configuration, as a policy.

@@ -9,10 +9,10 @@
 #include <unordered_map>
 #include <vector>
 
-#include "queuegate/base/clock.hpp"
-#include "queuegate/ledger/charges.hpp"
-#include "queuegate/ledger/facts.hpp"
-#include "queuegate/ledger/spend_record.hpp"
+#include "queuegate/base/runtime/clock.hpp"
+#include "queuegate/ledger/quota/charges.hpp"
+#include "queuegate/ledger/spend/balance.hpp"
+#include "queuegate/ledger/workload_record.hpp"
 
 namespace queuegate {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "queuegate/base/finding.hpp"
+#include "queuegate/base/diagnostics/finding.hpp"
 #include "queuegate/manifest/document.hpp"
 #include "queuegate/manifest/value_count.hpp"
 

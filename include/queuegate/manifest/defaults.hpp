@@ -1,6 +1,6 @@
 #pragma once
 
-#include "queuegate/base/json.hpp"
+#include "queuegate/base/json/json.hpp"
 
 namespace queuegate {
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "queuegate/base/finding.hpp"
-#include "queuegate/base/json.hpp"
+#include "queuegate/base/diagnostics/finding.hpp"
+#include "queuegate/base/json/json.hpp"
 
 namespace queuegate {
 

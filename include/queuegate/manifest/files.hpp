@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "queuegate/base/text.hpp"
+#include "queuegate/base/text/text.hpp"
 #include "queuegate/manifest/chunks.hpp"
 #include "queuegate/manifest/document.hpp"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "queuegate/base/json.hpp"
+#include "queuegate/base/json/json.hpp"
 
 namespace queuegate {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "queuegate/server/http.hpp"
-#include "queuegate/server/tls.hpp"
+#include "queuegate/net/http.hpp"
+#include "queuegate/net/tls.hpp"
 
 namespace queuegate::server {
 

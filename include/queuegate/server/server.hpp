@@ -3,10 +3,10 @@
 #include <memory>
 #include <string>
 
-#include "queuegate/base/clock.hpp"
-#include "queuegate/kube/client.hpp"
-#include "queuegate/server/certificate_keeper.hpp"
-#include "queuegate/server/socket.hpp"
+#include "queuegate/base/runtime/clock.hpp"
+#include "queuegate/kube/client/client.hpp"
+#include "queuegate/net/socket.hpp"
+#include "queuegate/server/certificates/manager.hpp"
 
 namespace queuegate::server {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "queuegate/base/json.hpp"
-#include "queuegate/base/resources.hpp"
-#include "queuegate/base/text.hpp"
+#include "queuegate/base/json/json.hpp"
+#include "queuegate/base/text/text.hpp"
+#include "queuegate/base/units/resources.hpp"
 
 namespace queuegate {
 

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "queuegate/base/finding.hpp"
-#include "queuegate/base/json.hpp"
-#include "queuegate/base/resources.hpp"
-#include "queuegate/base/text.hpp"
+#include "queuegate/base/diagnostics/finding.hpp"
+#include "queuegate/base/json/json.hpp"
+#include "queuegate/base/text/text.hpp"
+#include "queuegate/base/units/resources.hpp"
 
 namespace queuegate {
 

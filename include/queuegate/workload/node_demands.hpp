@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "queuegate/base/json.hpp"
-#include "queuegate/base/text.hpp"
+#include "queuegate/base/json/json.hpp"
+#include "queuegate/base/text/text.hpp"
 
 namespace queuegate {
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "queuegate/base/json.hpp"
-#include "queuegate/base/resources.hpp"
+#include "queuegate/base/json/json.hpp"
+#include "queuegate/base/units/resources.hpp"
 #include "queuegate/workload/cluster_state.hpp"
 
 namespace queuegate {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "queuegate/base/json.hpp"
-#include "queuegate/base/time.hpp"
+#include "queuegate/base/json/json.hpp"
+#include "queuegate/base/units/time.hpp"
 #include "queuegate/workload/kind.hpp"
 
 namespace queuegate {

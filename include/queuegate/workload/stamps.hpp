@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "queuegate/base/json.hpp"
-#include "queuegate/base/text.hpp"
+#include "queuegate/base/json/json.hpp"
+#include "queuegate/base/text/text.hpp"
 
 namespace queuegate {
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "queuegate/base/json.hpp"
-#include "queuegate/base/resources.hpp"
-#include "queuegate/base/time.hpp"
+#include "queuegate/base/json/json.hpp"
+#include "queuegate/base/units/resources.hpp"
+#include "queuegate/base/units/time.hpp"
 #include "queuegate/workload/cluster_state.hpp"
 #include "queuegate/workload/kind.hpp"
 #include "queuegate/workload/node_demands.hpp"

@@ -104,7 +104,7 @@ _STAGES: dict[str, Callable[[str], Tally]] = {
     "e2e": _e2e,
     "tidy": lambda _: tidy([]),
     "asan": lambda _: _unit(ASAN),
-    "tsan": lambda _: _unit(TSAN, only=("ledger", "kube", "sync", "server")),
+    "tsan": lambda _: _unit(TSAN, only=("ledger", "net", "kube", "controller", "server")),
 }
 
 

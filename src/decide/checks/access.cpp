@@ -1,9 +1,9 @@
 // A queue with `access` admits only the users and groups that it names.
 #include <fmt/format.h>
 
-#include "../trust.hpp"
-#include "checks.hpp"
+#include "checks/checks.hpp"
 #include "queuegate/workload/stamps.hpp"
+#include "trust.hpp"
 
 namespace queuegate {
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "checks.hpp"
-#include "queuegate/base/pointer.hpp"
+#include "checks/checks.hpp"
+#include "queuegate/base/json/pointer.hpp"
 #include "queuegate/workload/stamps.hpp"
 
 namespace queuegate {

@@ -1,4 +1,4 @@
-#include "checks.hpp"
+#include "checks/checks.hpp"
 
 #include <array>
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "../subject.hpp"
+#include "subject.hpp"
 
 namespace queuegate {
 

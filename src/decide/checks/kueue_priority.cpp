@@ -1,7 +1,7 @@
 // Kueue makes no Workload for a Job whose WorkloadPriorityClass does not exist.
 #include <fmt/format.h>
 
-#include "checks.hpp"
+#include "checks/checks.hpp"
 #include "queuegate/workload/stamps.hpp"
 
 namespace queuegate {

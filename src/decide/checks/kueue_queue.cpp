@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "checks.hpp"
+#include "checks/checks.hpp"
 #include "queuegate/workload/stamps.hpp"
 
 namespace queuegate {

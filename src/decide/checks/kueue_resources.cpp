@@ -1,8 +1,8 @@
 // Kueue never admits a workload that asks for a resource which none of its queue's groups covers.
 #include <fmt/format.h>
 
-#include "../flavors/slots.hpp"
-#include "checks.hpp"
+#include "checks/checks.hpp"
+#include "flavors/slots.hpp"
 
 namespace queuegate {
 

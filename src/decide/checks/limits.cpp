@@ -1,7 +1,7 @@
 // A workload that does not fit beside the others is refused, or told that it waits.
 #include <fmt/format.h>
 
-#include "checks.hpp"
+#include "checks/checks.hpp"
 
 namespace queuegate {
 

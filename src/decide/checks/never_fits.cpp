@@ -1,7 +1,7 @@
 // A workload that exceeds a limit on its own is refused, however long it could wait.
 #include <fmt/format.h>
 
-#include "checks.hpp"
+#include "checks/checks.hpp"
 
 namespace queuegate {
 

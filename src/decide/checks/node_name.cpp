@@ -1,7 +1,7 @@
 // A pod that names its node skips the scheduler, and with it flavors, partitions and the line.
 #include <fmt/format.h>
 
-#include "checks.hpp"
+#include "checks/checks.hpp"
 
 namespace queuegate {
 

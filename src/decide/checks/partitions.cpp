@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "../flavors/injection.hpp"
-#include "../flavors/slots.hpp"
-#include "checks.hpp"
+#include "checks/checks.hpp"
+#include "flavors/injection.hpp"
+#include "flavors/slots.hpp"
 
 namespace queuegate {
 namespace {

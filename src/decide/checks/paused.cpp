@@ -1,7 +1,7 @@
 // pauseAdmission refuses new workloads; pauseScheduling accepts them and holds them.
 #include <fmt/format.h>
 
-#include "checks.hpp"
+#include "checks/checks.hpp"
 #include "queuegate/workload/stamps.hpp"
 
 namespace queuegate {

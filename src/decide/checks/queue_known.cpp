@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "../trust.hpp"
-#include "checks.hpp"
+#include "checks/checks.hpp"
 #include "queuegate/workload/stamps.hpp"
+#include "trust.hpp"
 
 namespace queuegate {
 namespace {

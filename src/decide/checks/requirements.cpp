@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "../fields/conditions.hpp"
-#include "checks.hpp"
-#include "queuegate/base/pointer.hpp"
+#include "checks/checks.hpp"
+#include "fields/conditions.hpp"
+#include "queuegate/base/json/pointer.hpp"
 
 namespace queuegate {
 namespace {

@@ -1,4 +1,4 @@
-#include "assignments.hpp"
+#include "fields/assignments.hpp"
 
 #include <fmt/format.h>
 
@@ -6,10 +6,10 @@
 #include <array>
 #include <set>
 
-#include "queuegate/base/pointer.hpp"
+#include "fields/readings.hpp"
+#include "queuegate/base/json/pointer.hpp"
 #include "queuegate/workload/progress.hpp"
 #include "queuegate/workload/stamps.hpp"
-#include "readings.hpp"
 
 namespace queuegate {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "../draft.hpp"
-#include "../subject.hpp"
+#include "edits/draft.hpp"
+#include "subject.hpp"
 
 namespace queuegate {
 

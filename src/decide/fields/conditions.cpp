@@ -1,4 +1,4 @@
-#include "conditions.hpp"
+#include "fields/conditions.hpp"
 
 #include <algorithm>
 

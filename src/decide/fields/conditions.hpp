@@ -1,6 +1,6 @@
 #pragma once
 
-#include "readings.hpp"
+#include "fields/readings.hpp"
 
 namespace queuegate {
 

@@ -1,4 +1,4 @@
-#include "readings.hpp"
+#include "fields/readings.hpp"
 
 #include <fmt/format.h>
 

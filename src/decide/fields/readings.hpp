@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "../subject.hpp"
-#include "queuegate/base/pointer.hpp"
-#include "queuegate/policy/fields.hpp"
+#include "queuegate/base/json/pointer.hpp"
+#include "queuegate/policy/model/fields.hpp"
+#include "subject.hpp"
 
 namespace queuegate {
 

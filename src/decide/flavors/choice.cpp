@@ -1,4 +1,4 @@
-#include "choice.hpp"
+#include "flavors/choice.hpp"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <optional>
 #include <set>
 
-#include "kueue_quota.hpp"
-#include "suitability.hpp"
+#include "flavors/kueue_quota.hpp"
+#include "flavors/suitability.hpp"
 
 namespace queuegate {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "slots.hpp"
+#include "flavors/slots.hpp"
 
 namespace queuegate {
 

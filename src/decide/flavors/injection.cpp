@@ -1,8 +1,8 @@
-#include "injection.hpp"
+#include "flavors/injection.hpp"
 
 #include <algorithm>
 
-#include "queuegate/base/pointer.hpp"
+#include "queuegate/base/json/pointer.hpp"
 
 namespace queuegate {
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "../draft.hpp"
-#include "queuegate/policy/policy.hpp"
+#include "edits/draft.hpp"
+#include "queuegate/policy/model/policy.hpp"
 
 namespace queuegate {
 

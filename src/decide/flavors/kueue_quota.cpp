@@ -1,4 +1,4 @@
-#include "kueue_quota.hpp"
+#include "flavors/kueue_quota.hpp"
 
 #include <fmt/format.h>
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "slots.hpp"
-#include "suitability.hpp"
+#include "flavors/slots.hpp"
+#include "flavors/suitability.hpp"
 
 namespace queuegate {
 

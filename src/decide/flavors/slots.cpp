@@ -1,4 +1,4 @@
-#include "slots.hpp"
+#include "flavors/slots.hpp"
 
 #include <algorithm>
 

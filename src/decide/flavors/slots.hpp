@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "../subject.hpp"
+#include "subject.hpp"
 
 namespace queuegate {
 

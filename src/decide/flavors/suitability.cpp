@@ -1,10 +1,10 @@
-#include "suitability.hpp"
+#include "flavors/suitability.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "queuegate/base/pointer.hpp"
+#include "queuegate/base/json/pointer.hpp"
 
 namespace queuegate {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "slots.hpp"
+#include "flavors/slots.hpp"
 
 namespace queuegate {
 

@@ -1,0 +1,137 @@
+// Times one pass of dispatch over a full cluster with a long line. Prints a JSON line for each size.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <exception>
+#include <random>
+
+#include "queuegate/policy/load/load.hpp"
+#include "queuegate/schedule/nodes/node_cache.hpp"
+#include "queuegate/schedule/schedule.hpp"
+#include "queuegate/workload/pod_request.hpp"
+
+namespace queuegate {
+namespace {
+
+constexpr int held_per_node = 10;
+constexpr int running_per_node = 8;
+constexpr int pools = 10;
+constexpr int users = 200;
+constexpr int passes = 9;
+
+constexpr std::string_view policy_text = R"(
+apiVersion: queuegate.io/v1
+kind: Queue
+metadata: {name: main}
+spec:
+  waitForNodes: true
+  reserveAfter: 10m
+  limits: [{per: user, max: {cpu: 100000}, whenExceeded: wait}, {per: user, name: user-1*, max: {cpu: 20}, whenExceeded: wait}]
+)";
+
+// Every node is nearly full. The held Jobs differ in size, pool, user and wall time, and all are overdue.
+class BusyCluster {
+ public:
+  explicit BusyCluster(int nodes) {
+    for (int node = 0; node < nodes; ++node) {
+      add_node(node);
+    }
+    for (int job = 0; job < nodes * held_per_node; ++job) {
+      Facts facts = next_job(job % pools, between(1, 20), between(1, 200));
+      facts.pods.front().count = between(1, 10) == 1 ? between(2, 8) : 1;
+      facts.held_since = facts.created;
+      ledger_.observe(std::move(facts));
+    }
+  }
+
+  void measure() {
+    using Milliseconds = std::chrono::duration<double, std::milli>;
+    std::vector<Milliseconds> whole;
+    std::vector<Milliseconds> locked;
+    dispatch::Plan plan;
+    for (int pass = 0; pass < passes; ++pass) {
+      const SteadyTime began = system_clock().steady();
+      const LedgerSnapshot snapshot = ledger_.snapshot();
+      locked.emplace_back(system_clock().steady() - began);
+      plan = dispatch::plan_releases(snapshot, book_.table(ledger_), plan.nodes);
+      whole.emplace_back(system_clock().steady() - began);
+    }
+    std::ranges::sort(whole);
+    std::ranges::sort(locked);
+    const Value figures = Value::object({{"held", ledger_.counts().held},
+                                         {"released", plan.releases.size()},
+                                         {"kept_nodes", plan.nodes.kept.size()},
+                                         {"pass_ms", Value::real(whole[passes / 2].count())},
+                                         {"ledger_locked_ms", Value::real(locked[passes / 2].count())}});
+    fmt::print("{}\n", figures.dump());
+  }
+
+ private:
+  int between(int low, int high) { return std::uniform_int_distribution(low, high)(random_); }
+
+  Facts next_job(int pool, int cpus, int gibibytes) {
+    const std::string name = fmt::format("job-{}", ++jobs_);
+    const PodGroup pods{.count = 1,
+                        .per_pod = {{"cpu", Quantity::whole(cpus)},
+                                    {"memory", Quantity::whole(std::int64_t{gibibytes} << 30)}},
+                        .demands = std::make_shared<const NodeDemands>(
+                            NodeDemands{.selector = {{"pool", std::to_string(pool)}}})};
+    return {.kind = "Job",
+            .ns = "team",
+            .name = name,
+            .uid = name,
+            .queue = "main",
+            .user = fmt::format("user-{}", between(1, users)),
+            .pods = {pods},
+            .wall_time = std::chrono::minutes{between(10, 1000)},
+            .created = clock_.now() - std::chrono::hours{1} - Seconds{between(0, 3600)}};
+  }
+
+  void add_node(int index) {
+    const std::string name = fmt::format("node-{}", index);
+    Value node = Value::object();
+    node.set("/metadata/name", name);
+    node.set("/metadata/labels/pool", std::to_string(index % pools));
+    node.set("/status/allocatable", Value::object({{"cpu", "64"}, {"memory", "512Gi"}, {"pods", "110"}}));
+    book_.observe("Node", node);
+    for (int job = 0; job < running_per_node; ++job) {
+      Facts facts = next_job(index % pools, between(7, 8), between(56, 64));
+      facts.released = facts.running = true;
+      facts.started = clock_.now();
+      Value container = Value::object();
+      container.set("/resources/requests", resources_to_json(facts.pods.front().per_pod));
+      const Value owner = Value::object({{"kind", "Job"}, {"uid", facts.uid}, {"controller", true}});
+      book_.observe(
+          "Pod",
+          Value::object(
+              {{"metadata",
+                Value::object({{"name", facts.name}, {"ownerReferences", Value::array({owner})}})},
+               {"spec", Value::object({{"nodeName", name}, {"containers", Value::array({container})}})}}));
+      ledger_.observe(std::move(facts));
+    }
+  }
+
+  ManualClock clock_{system_clock().now()};
+  Ledger ledger_{load_policy(read_documents(policy_text, "policy.yaml")).policy, clock_};
+  dispatch::NodeBook book_;
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): the same cluster in every run.
+  std::mt19937 random_{1};
+  int jobs_ = 0;
+};
+
+}  // namespace
+}  // namespace queuegate
+
+// The arguments are numbers of nodes.
+int main(int count, char** arguments) {
+  try {
+    for (const std::string& nodes : queuegate::Strings(arguments + 1, arguments + count)) {
+      queuegate::BusyCluster(std::stoi(nodes)).measure();
+    }
+  } catch (const std::exception& error) {
+    std::ignore = std::fputs(error.what(), stderr);
+    return 2;
+  }
+  return 0;
+}

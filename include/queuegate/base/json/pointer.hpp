@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "queuegate/base/json/json.hpp"
+
+// JSON Pointers (RFC 6901), kept as plain strings.
+namespace queuegate {
+
+// Gives a pointer's tokens one by one, unescaped.
+class PointerReader {
+ public:
+  explicit PointerReader(std::string_view pointer)
+      : rest_(pointer), has_escape_(pointer.find('~') != std::string_view::npos) {}
+
+  [[nodiscard]] bool at_end() const { return rest_.empty(); }
+  // Valid until the next call.
+  std::string_view next() {
+    const std::string_view token = rest_.substr(1, rest_.find('/', 1) - 1);
+    rest_.remove_prefix(token.size() + 1);
+    return has_escape_ ? unescape(token) : token;
+  }
+
+ private:
+  std::string_view unescape(std::string_view token);
+
+  std::string_view rest_;
+  bool has_escape_;
+  std::string unescaped_;
+};
+
+std::string child_pointer(std::string_view parent, std::string_view key);
+std::string_view parent_pointer(std::string_view pointer);
+std::vector<std::string> pointer_tokens(std::string_view pointer);
+bool is_pointer(std::string_view text);
+
+// "/spec/containers/0/image" as people write it: "spec.containers[0].image".
+std::string dotted(std::string_view pointer);
+
+// The pointers that a pattern stands for, where the token * is every element. They need not exist
+// past the last *.
+std::vector<std::string> expand_pointer(Node root, std::string_view pattern);
+
+// The same one at a time, for a list that may be very long. `visit` may set the value that it is shown.
+using PointerVisitor = std::function<void(const std::string&)>;
+void visit_pointers(Node root, std::string_view pattern, const PointerVisitor& visit);
+
+}  // namespace queuegate

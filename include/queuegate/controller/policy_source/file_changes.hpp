@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+#include "queuegate/base/text/text.hpp"
+
+namespace queuegate::sync {
+
+// Notices edits of a policy's files by polling, which unlike inotify follows a swapped symlink anywhere.
+class FileChanges {
+ public:
+  explicit FileChanges(Strings paths);
+
+  // True once for each change, when it has stood still since the last call, so that a file is not read
+  // while it is half written.
+  bool poll();
+  // Whether the files are still as the last poll found them.
+  [[nodiscard]] bool undisturbed() const { return fingerprint() == seen_; }
+  // Has the next poll that finds them still report them again.
+  void distrust() { reported_.clear(); }
+
+ private:
+  [[nodiscard]] std::string fingerprint() const;
+
+  Strings paths_;
+  std::string seen_;
+  std::string reported_;
+};
+
+}  // namespace queuegate::sync

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "queuegate/base/text/text.hpp"
+#include "queuegate/manifest/document.hpp"
+
+namespace queuegate::sync {
+
+// The specs of the cluster's Kueue objects. Safe to share between threads.
+class KueueMirror {
+ public:
+  struct Contents {
+    Strings known_kinds;
+    std::vector<Document> documents;
+  };
+
+  // Each gives true if a policy made of the contents would change.
+  bool observe(const std::string& kind, Node object);
+  bool forget(const std::string& kind, Node object);
+  // The kind is known from here on.
+  bool replace_all(const std::string& kind, const std::vector<Value>& objects);
+  bool drop(const std::string& kind);
+
+  // For a read beside the watch: it adds only what is newer, and nothing if anything was removed since
+  // `removals` was asked, because the watch would never take a revived object away again.
+  [[nodiscard]] std::uint64_t removals() const;
+  bool catch_up(const std::string& kind, const std::vector<Value>& objects, std::uint64_t removals_before);
+
+  [[nodiscard]] std::uint64_t revision() const;
+  [[nodiscard]] Contents contents() const;
+
+ private:
+  struct Kept {
+    Value spec;
+    std::string uid;
+    std::int64_t generation = 0;
+  };
+  using Objects = std::map<std::string, Kept>;
+
+  static bool keep(Objects& objects, Node object);
+  bool note(bool changed);
+
+  mutable std::mutex mutex_;
+  std::map<std::string, Objects> kinds_;
+  std::uint64_t revision_ = 0;
+  std::uint64_t removals_ = 0;
+};
+
+}  // namespace queuegate::sync

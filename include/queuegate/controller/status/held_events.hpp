@@ -1,0 +1,56 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <stop_token>
+#include <string>
+#include <unordered_map>
+
+#include "queuegate/base/diagnostics/repeated_error_log.hpp"
+#include "queuegate/base/runtime/wakeup.hpp"
+#include "queuegate/controller/release/latest_plan.hpp"
+#include "queuegate/controller/replica.hpp"
+
+namespace queuegate::sync {
+
+// Tells owners why their workloads wait: one Event for each change of the reason, at a bounded rate.
+class HeldEvents {
+ public:
+  HeldEvents(Replica& replica, const Clock& clock, const LatestPlan& plan)
+      : replica_(replica), clock_(clock), plan_(plan) {}
+
+  void run(const std::stop_token& stop);
+  // One round of run(). True if it left work for the next.
+  bool tell(const std::stop_token& stop = {});
+  // These two may be called from any thread.
+  void plan_changed() { wakeup_.notify(); }
+  void released(FactsPtr workload);
+
+ private:
+  struct Told {
+    std::string reason;
+    SteadyTime at;
+    SteadyTime seen;
+  };
+  struct Message {
+    std::string_view type;
+    std::string_view reason;
+    std::string text;
+  };
+
+  // Each gives true if it left work for the next round.
+  bool tell_released(const std::stop_token& stop);
+  bool tell_waiting(const dispatch::Plan& plan, const std::stop_token& stop);
+  bool write(const Facts& workload, const Message& message, const std::stop_token& stop);
+
+  Replica& replica_;
+  const Clock& clock_;
+  const LatestPlan& plan_;
+  kube::Wakeup wakeup_;
+  std::mutex mutex_;
+  std::deque<FactsPtr> released_;
+  std::unordered_map<std::string, Told> told_;
+  kube::Trouble trouble_{"write Events"};
+};
+
+}  // namespace queuegate::sync

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+
+#include "queuegate/base/diagnostics/repeated_error_log.hpp"
+#include "queuegate/controller/policy_source/policy_source.hpp"
+#include "queuegate/controller/store/config_map.hpp"
+#include "queuegate/ledger/ledger.hpp"
+
+namespace queuegate::sync {
+
+// Remembers the queues in a ConfigMap, so that one that leaves the policy drains across restarts too, and
+// forgets it when it is empty. For one term, and one thread at a time.
+class DrainKeeper {
+ public:
+  DrainKeeper(kube::Client& client, const Clock& clock, const Ledger& ledger, PolicyKeeper& policy,
+              const std::string& ns);
+
+  // False if it has to be tried again.
+  bool load(const std::stop_token& stop = {});
+  // Only while the ledger is whole.
+  void keep(const std::stop_token& stop = {});
+
+ private:
+  // False if the API server did not say.
+  bool read(const std::stop_token& stop);
+  void forget_drained();
+  void store(const Policy& policy, const std::stop_token& stop);
+
+  const Clock& clock_;
+  const Ledger& ledger_;
+  PolicyKeeper& policy_;
+  StoredMap map_;
+  kube::Trouble trouble_{"remember the queues, which a drain across restarts needs"};
+  Strings stored_;
+  // It is damaged, or from a newer version.
+  bool untouchable_ = false;
+  PolicyPtr seen_;
+  SteadyTime seen_at_;
+  SteadyTime next_look_;
+  // Nothing while the ConfigMap is up to date.
+  std::optional<SteadyTime> next_write_;
+};
+
+}  // namespace queuegate::sync

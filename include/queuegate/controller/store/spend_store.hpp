@@ -1,0 +1,62 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "queuegate/base/diagnostics/repeated_error_log.hpp"
+#include "queuegate/controller/store/config_map.hpp"
+#include "queuegate/ledger/ledger.hpp"
+
+namespace queuegate::sync {
+
+struct SpendFigures {
+  std::atomic<std::size_t> unreadable = 0;
+  std::atomic<std::uint64_t> write_failures = 0;
+};
+
+// Keeps the ledger's spend in the checkpoint ConfigMaps, for one term. For one thread at a time.
+class SpendKeeper {
+ public:
+  // `may_write` says whether this replica still leads and its ledger is whole.
+  SpendKeeper(kube::Client& client, const Clock& clock, Ledger& ledger, const std::string& ns,
+              std::function<bool()> may_write, SpendFigures& figures);
+
+  // False if it has to be tried again.
+  bool load(const std::stop_token& stop = {});
+  // After load() and the ledger's first lists.
+  void restore();
+  // Writes what is due, and looks again at the checkpoints that could not be read.
+  void keep(const std::stop_token& stop = {});
+  // Writes all, at the end of a term.
+  void flush(const std::stop_token& stop = {});
+
+ private:
+  struct Shard {
+    StoredMap map;
+    SpendCheckpoint stored;
+    // Why it must not be written; empty if it may.
+    std::string problem;
+    // After a failed write, which may have been stored, or may have met someone else's.
+    bool in_doubt = false;
+  };
+
+  bool read(Shard& shard, const std::stop_token& stop);
+  bool write(bool all, const std::stop_token& stop);
+  void take_in_repairs(const std::stop_token& stop);
+  void publish_problems();
+
+  const Clock& clock_;
+  Ledger& ledger_;
+  const std::function<bool()> may_write_;
+  SpendFigures& figures_;
+  kube::Trouble trouble_{"keep the checkpoints of spend"};
+  std::vector<Shard> shards_;
+  std::optional<std::uint64_t> written_revision_;
+  SteadyTime next_full_write_;
+  SteadyTime next_repair_check_;
+  SteadyTime resting_until_;
+};
+
+}  // namespace queuegate::sync

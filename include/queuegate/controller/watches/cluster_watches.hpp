@@ -1,0 +1,65 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "queuegate/base/runtime/clock.hpp"
+#include "queuegate/controller/policy_source/kueue_cache.hpp"
+#include "queuegate/controller/watches/served_kinds.hpp"
+#include "queuegate/workload/cluster_state.hpp"
+
+namespace queuegate::sync {
+
+struct SiteListeners {
+  // Kueue's objects changed, or a kind was read for the first time.
+  std::function<void()> changed;
+  // What a pod is charged may have changed.
+  std::function<void()> charges_changed;
+};
+
+// Watches what a decision reads besides workloads: LimitRanges, RuntimeClasses, Namespaces and Kueue.
+class Site {
+ public:
+  Site(kube::Client& client, const Clock& clock, ClusterState& cluster, KueueMirror& kueue,
+       SiteListeners listeners);
+  Site(const Site&) = delete;
+  Site& operator=(const Site&) = delete;
+  ~Site();
+
+  // For one thread. They start and stop the watches.
+  void follow(const Served& served);
+  void stop();
+
+  // Whether each kind has been listed, or has proved that it cannot be.
+  [[nodiscard]] bool settled() const;
+  // Reads the namespace's LocalQueues, and what they lead to, without waiting for the watches.
+  void read_kueue_again(const std::string& ns, const Served& served);
+
+ private:
+  class Source;
+  bool read_again(const ApiResource& api, const std::string& ns);
+
+  kube::Client& client_;
+  const Clock& clock_;
+  ClusterState& cluster_;
+  KueueMirror& kueue_;
+  const SiteListeners listeners_;
+
+  mutable std::mutex sources_mutex_;
+  // By kind.
+  std::map<std::string, std::unique_ptr<Source>> sources_;
+
+  std::mutex reading_mutex_;
+  std::atomic<std::uint64_t> reads_begun_ = 0;
+  std::atomic<int> readers_ = 0;
+  // The number of the latest read of each namespace, while any caller waits.
+  std::map<std::string, std::uint64_t> last_reads_;
+  SteadyTime next_read_;
+  SteadyTime next_wide_read_;
+};
+
+}  // namespace queuegate::sync

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "queuegate/base/runtime/wakeup.hpp"
+#include "queuegate/kube/watch/watcher.hpp"
+
+namespace queuegate::sync {
+
+// Those with the label that the chart selects by default.
+kube::Collection gated_namespaces();
+
+// Their names, without those that are being deleted. Any thread may read it.
+class GatedNamespaces final : public kube::Observer {
+ public:
+  explicit GatedNamespaces(kube::Wakeup& changed) : changed_(changed) {}
+
+  void begin_list() override { listed_.emplace(); }
+  void end_list() override;
+  void observe(Node object) override;
+  void forget(Node object) override;
+  void stale(const kube::Response& cause) override;
+
+  // Whether they have been listed, or have proved that they cannot be.
+  [[nodiscard]] bool is_known() const { return known_; }
+  [[nodiscard]] Strings names() const;
+
+ private:
+  using Names = std::set<std::string>;
+
+  kube::Wakeup& changed_;
+  mutable std::mutex mutex_;
+  Names names_;
+  std::optional<Names> listed_;
+  std::atomic<bool> known_ = false;
+};
+
+}  // namespace queuegate::sync

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "queuegate/controller/watches/served_kinds.hpp"
+#include "queuegate/controller/watches/unreadable_kind.hpp"
+#include "queuegate/kube/watch/watcher.hpp"
+#include "queuegate/ledger/ledger.hpp"
+
+namespace queuegate::sync {
+
+// The served resource of a Facts::kind.
+std::optional<ApiResource> find_resource(const Policy& policy, const Served& served,
+                                         std::string_view ledger_kind);
+
+// Watches the workloads into the ledger, and keeps the ledger from granting whenever it may have missed one.
+// Safe to share between threads, but only one may call follow() and stop().
+class LedgerFeed {
+ public:
+  // `changed` is called when whole() may have changed, or follow() has work. `tolerated` are globs of the
+  // custom kinds that the ledger goes on without while they are unreadable.
+  LedgerFeed(kube::Client& client, const Clock& clock, Ledger& ledger, const ClusterState& cluster,
+             Strings tolerated, std::function<void()> changed);
+  LedgerFeed(const LedgerFeed&) = delete;
+  LedgerFeed& operator=(const LedgerFeed&) = delete;
+  ~LedgerFeed();
+
+  // Before the first follow().
+  void add_pod_observer(kube::Observer& observer) { pod_observers_.push_back(&observer); }
+
+  // If the facts that are kept do not serve it, nothing is granted until follow() has read them again.
+  void set_policy(const PolicyPtr& policy);
+  // The facts are read again soon, once for a burst of such changes.
+  void charges_changed();
+  void relist_pods();
+
+  // Starts, restarts and stops the watches.
+  void follow(const Served& served);
+  // From now on the ledger may grant whenever it is whole.
+  void open();
+  // Ends the watches, and closes and empties the ledger.
+  void stop();
+
+  // Whether the ledger has every workload.
+  [[nodiscard]] bool whole() const;
+  [[nodiscard]] std::vector<UnreadableKind> unreadable_kinds() const;
+  [[nodiscard]] std::optional<SteadyTime> last_heard() const;
+
+  // Asks the API server about the reservations whose time is up.
+  void settle_overdue(const Served& served, const std::stop_token& stop = {});
+
+ private:
+  class Source;
+  using Sources = std::map<std::string, std::unique_ptr<Source>>;
+
+  [[nodiscard]] bool whole_locked() const;
+  [[nodiscard]] bool reads_core_kinds() const;
+  void tell_ledger();
+
+  kube::Client& client_;
+  const Clock& clock_;
+  Ledger& ledger_;
+  const ClusterState& cluster_;
+  const Strings tolerated_;
+  const std::function<void()> changed_;
+  std::vector<kube::Observer*> pod_observers_;
+
+  mutable std::mutex mutex_;
+  // The sources have yet to be started for the policy's facts.
+  bool outdated_ = true;
+  bool open_ = false;
+  Served followed_;
+  std::optional<SteadyTime> relist_due_;
+  // By Facts::kind.
+  Sources sources_;
+};
+
+}  // namespace queuegate::sync

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "queuegate/base/json/json.hpp"
+#include "queuegate/base/units/time.hpp"
+#include "queuegate/kube/client/connection.hpp"
+
+namespace queuegate::kube {
+
+inline constexpr std::string_view merge_patch_type = "application/merge-patch+json";
+inline constexpr std::string_view json_patch_type = "application/json-patch+json";
+inline constexpr std::string_view apply_patch_type = "application/apply-patch+yaml";
+
+namespace status {
+inline constexpr int unauthorized = 401;
+inline constexpr int forbidden = 403;
+inline constexpr int not_found = 404;
+inline constexpr int conflict = 409;
+inline constexpr int gone = 410;
+inline constexpr int too_many_requests = 429;
+inline constexpr int server_error = 500;
+}  // namespace status
+
+struct Request {
+  std::string method = "GET";
+  // With its query, already escaped.
+  std::string path;
+  std::string body;
+  std::string content_type = "application/json";
+  std::vector<std::pair<std::string, std::string>> headers;
+  // The longest silence that is waited out.
+  std::chrono::milliseconds timeout = Seconds{10};
+  // Ends the call early, as a failure.
+  std::stop_token stop;
+};
+
+// Why there is no whole answer.
+enum class Fault : std::uint8_t {
+  none,
+  // The server cannot have seen the request.
+  not_sent,
+  // It may have acted on it.
+  broken,
+  timed_out,
+};
+
+struct Response {
+  // 0 after a fault.
+  int status = 0;
+  std::string body;
+  std::optional<Seconds> retry_after;
+  // The Warning headers, as they were sent.
+  std::vector<std::string> warnings;
+  Fault fault = Fault::none;
+  std::string fault_text;
+
+  [[nodiscard]] bool ok() const { return status >= 200 && status < 300; }
+  // A failure that the same request may not meet a moment later.
+  [[nodiscard]] bool may_pass() const { return fault != Fault::none || status >= status::too_many_requests; }
+  [[nodiscard]] bool namespace_is_terminating() const {
+    return status == status::forbidden && body.find("NamespaceTerminating") != std::string::npos;
+  }
+  // Without managedFields; null if the body is not JSON.
+  [[nodiscard]] Value json() const;
+  // For a person: "403: jobs.batch is forbidden: ...", or what kept the answer away.
+  [[nodiscard]] std::string problem() const;
+};
+
+// Takes the body of a good answer as it arrives.
+struct Receiver {
+  std::function<void()> opened;
+  // False ends the call.
+  std::function<bool(std::string_view bytes)> data;
+};
+
+// Safe to share between threads. It never throws, and repeats a request only after a 401.
+class Client {
+ public:
+  virtual ~Client() = default;
+  virtual Response send(const Request& request) = 0;
+  // The Response has a body only if the status is not a good one.
+  virtual Response stream(const Request& request, const Receiver& receiver) = 0;
+
+  Response get(std::string path, std::stop_token stop = {});
+  Response post(std::string path, Node object, std::stop_token stop = {});
+  Response put(std::string path, Node object, std::stop_token stop = {});
+  Response patch(std::string path, Node patch, std::string_view type, std::stop_token stop = {});
+  Response remove(std::string path, std::stop_token stop = {});
+};
+
+// Connects when it is first used, and keeps its connections. Throws Failure for a bad URL or CA.
+std::unique_ptr<Client> make_client(Connection connection);
+
+}  // namespace queuegate::kube

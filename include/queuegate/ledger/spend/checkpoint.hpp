@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "queuegate/base/json/json.hpp"
+#include "queuegate/ledger/spend/balance.hpp"
+
+// Spend as it is stored: ConfigMaps named queuegate-spend-0 to -15, each with the accounts that hash to it.
+namespace queuegate {
+
+inline constexpr std::size_t checkpoint_shards = 16;
+
+// `account` is Bill::account().
+std::size_t shard_of(std::string_view account);
+std::string checkpoint_name(std::size_t shard);
+// Nothing for a ConfigMap that is not a checkpoint.
+std::optional<std::size_t> checkpoint_shard(Node config_map);
+
+// One for each shard, in order, all of the same time.
+std::vector<SpendCheckpoint> split_checkpoint(SpendCheckpoint whole);
+// A ConfigMap with no namespace.
+Value write_checkpoint(std::size_t shard, const SpendCheckpoint& checkpoint);
+
+struct ReadCheckpoint {
+  // Nothing if it is damaged or from a newer version.
+  std::optional<SpendCheckpoint> checkpoint;
+  // Then a sentence that names the ConfigMap and the cause.
+  std::string problem;
+};
+ReadCheckpoint read_checkpoint(Node config_map);
+
+}  // namespace queuegate

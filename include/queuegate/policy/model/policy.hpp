@@ -1,0 +1,204 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "queuegate/base/text/text.hpp"
+#include "queuegate/base/units/money.hpp"
+#include "queuegate/base/units/resources.hpp"
+#include "queuegate/base/units/time.hpp"
+#include "queuegate/policy/kueue/objects.hpp"
+#include "queuegate/policy/model/fields.hpp"
+#include "queuegate/policy/model/variables.hpp"
+#include "queuegate/workload/kind.hpp"
+#include "queuegate/workload/node_demands.hpp"
+
+namespace queuegate {
+
+enum class Mode : std::uint8_t { enforce, warn };
+enum class Per : std::uint8_t { queue, ns, user, group, label };
+enum class WhenExceeded : std::uint8_t { reject, wait };
+enum class FlavorChoice : std::uint8_t { first, any };
+
+// Lists of globs.
+struct Audience {
+  Strings namespaces;
+  Strings users;
+  Strings groups;
+};
+
+struct Settings {
+  std::string default_queue;
+  Mode mode = Mode::enforce;
+  // Any one match exempts.
+  Audience exempt;
+  // Besides the controller manager's and Kueue's users.
+  Strings controllers;
+  // Globs of resources that Kueue is configured to leave out of its quotas.
+  Strings kueue_ignored_resources;
+  Position source;
+};
+
+struct Flavor {
+  std::string name;
+  Labels node_labels;
+  std::vector<Toleration> tolerations;
+  Resources max_per_pod;
+  bool exclusive = false;
+  // From the ResourceFlavor of this name, if there is one.
+  bool in_kueue = false;
+  std::vector<Taint> node_taints;
+  Position source;
+};
+
+struct Limit {
+  Resources max;
+  Per per = Per::queue;
+  std::string label;
+  // A glob; empty for the generic entry.
+  std::string name;
+  std::string flavor;
+  WhenExceeded when_exceeded = WhenExceeded::reject;
+  Position source;
+};
+
+struct Queue {
+  // Unique in its Policy; never 0, which stands for a queue that only Kueue defines.
+  std::size_t id = 0;
+  std::string name;
+  // Globs; empty is everywhere.
+  Strings namespaces;
+  Strings flavors;
+  // Absent: first, or any in front of a LocalQueue.
+  std::optional<FlavorChoice> flavor_choice;
+  // Any one match admits. Absent: everyone.
+  std::optional<Audience> access;
+  Strings route_to;
+  bool route_only = false;
+  Assignments defaults;
+  Conditions require;
+  std::vector<Limit> limits;
+  std::string budget;
+  std::int64_t priority = 0;
+  bool pause_admission = false;
+  bool pause_scheduling = false;
+  bool wait_for_nodes = false;
+  // Nothing is never.
+  std::optional<Seconds> reserve_after = Seconds{3600};
+  // Taken out of the policy: it admits nothing, and only releases what it holds.
+  bool draining = false;
+  // The document as JSON, which is what a drain has to remember.
+  std::string definition;
+  Position source;
+};
+
+// Each list that is not empty must have a match.
+struct Match {
+  Strings namespaces;
+  Strings queues;
+  Strings kinds;
+  Strings users;
+  Strings groups;
+  // The first moment at which an exception no longer holds: a date holds through that day, in UTC.
+  std::optional<Time> until;
+  Position source;
+};
+
+struct Rule {
+  std::string name;
+  Match match;
+  std::vector<Match> except;
+  Conditions when;
+  Assignments defaults;
+  Assignments cap;
+  Assignments set;
+  Conditions require;
+  std::vector<Limit> limits;
+  std::string message;
+  std::string fix;
+  Mode mode = Mode::enforce;
+  Position source;
+};
+
+using Prices = std::map<std::string, Rate, std::less<>>;
+
+struct CostModel {
+  Prices prices;
+  // Each replaces the general price of the resources that it names.
+  std::map<std::string, Prices, std::less<>> flavor_prices;
+  Position source;
+};
+
+struct BudgetWindow {
+  // Nothing never resets.
+  std::optional<Seconds> duration;
+  Money amount;
+};
+
+struct Budget {
+  std::string name;
+  std::string cost_model;
+  Time start;
+  std::vector<BudgetWindow> windows;
+  // Per::queue stands for `all`.
+  Per per = Per::queue;
+  WhenExceeded when_exceeded = WhenExceeded::reject;
+  Position source;
+};
+
+// What a queue's name stands for in one namespace, for one user.
+struct QueueRef {
+  std::string name;
+  // Never null: a queue that only Kueue defines gets one with every default.
+  const Queue* spec = nullptr;
+  const LocalQueue* local_queue = nullptr;
+  // Null also where the LocalQueue names one that is missing.
+  const ClusterQueue* cluster_queue = nullptr;
+};
+
+// Immutable once loaded, and shared by pointer. Every reference between its parts resolves, but for
+// Kueue's own, and those of a draining queue.
+struct Policy {
+  Settings settings;
+  std::map<std::string, Flavor, std::less<>> flavors;
+  // By name as written, which may hold variables.
+  std::multimap<std::string, Queue, std::less<>> literal_queues;
+  std::vector<Queue> templated_queues;
+  // Sorted by name.
+  std::vector<Rule> rules;
+  std::map<std::string, CostModel, std::less<>> cost_models;
+  std::map<std::string, Budget, std::less<>> budgets;
+  // The core kinds, the built-in custom ones, the policy's own, and their links.
+  std::vector<Kind> kinds;
+  KueueSite kueue;
+
+  // Derived at load.
+  // The globs of every group that the policy names, and the keys of its per-label limits.
+  Strings named_groups;
+  Strings limit_labels;
+  Strings exclusive_flavors;
+  // Every value that some flavor gives a node label, by key.
+  std::map<std::string, Strings, std::less<>> flavor_label_values;
+  // Differs between two policies if the ledger's facts must be read again from the objects: it covers
+  // limit_labels, the `when` of rules with limits, the kinds and whether Kueue is on.
+  std::string facts_signature;
+
+  // A literal name beats a template, a literal namespace a glob, and any live queue a draining one.
+  // With an empty user, ${user} in a name matches anything, so that unstamped workloads are counted.
+  [[nodiscard]] std::optional<QueueRef> find_queue(std::string_view name, const Variables& variables) const;
+  // The names that find_queue finds there, sorted, without the draining ones.
+  [[nodiscard]] Strings queue_names(const Variables& variables) const;
+  [[nodiscard]] const Flavor* find_flavor(std::string_view name) const;
+  [[nodiscard]] const Kind* find_kind(std::string_view group, std::string_view kind) const;
+};
+
+// Literal and templated, the draining ones included.
+std::vector<const Queue*> all_queues(const Policy& policy);
+
+using PolicyPtr = std::shared_ptr<const Policy>;
+
+}  // namespace queuegate

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "queuegate/decide/decide.hpp"
+#include "queuegate/schedule/nodes/node_table.hpp"
+#include "queuegate/schedule/plan.hpp"
+
+namespace queuegate::dispatch {
+
+// The nodes and their pods as they change, and the two questions that a review asks about them. Neither
+// takes time that grows with the number of pods. Safe to share between threads.
+class NodeBook {
+ public:
+  NodeBook();
+  NodeBook(const NodeBook&) = delete;
+  NodeBook& operator=(const NodeBook&) = delete;
+  ~NodeBook();
+
+  // Kinds other than Node and Pod are ignored. Each gives true if the table changed.
+  bool observe(std::string_view kind, Node object);
+  bool forget(std::string_view kind, Node object);
+  // Forgets the objects of the kind that were not observed between the two calls.
+  void begin_list(std::string_view kind);
+  void end_list(std::string_view kind);
+  void clear();
+
+  [[nodiscard]] bool has_nodes() const;
+  // Linear. The ledger tells whose pods they are.
+  [[nodiscard]] NodeTable table(const Ledger& ledger) const;
+
+  // Turns `allow` into `hold`, with a warning, for a workload that joins the line of a waitForNodes queue
+  // and finds no room.
+  void warn_of_wait(const Policy& policy, const NodePlan& plan, Time now, Judgement& judgement) const;
+
+  // The kept nodes that a new pod must keep off. None if it could run nowhere else, since a pod's affinity
+  // is for life.
+  [[nodiscard]] Strings nodes_to_avoid(const NodePlan& plan, const std::string& charged_uid, Node pod) const;
+
+ private:
+  struct Tables;
+  std::unique_ptr<Tables> tables_;
+};
+
+}  // namespace queuegate::dispatch

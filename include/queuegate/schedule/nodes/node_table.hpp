@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "queuegate/base/json/json.hpp"
+#include "queuegate/base/units/resources.hpp"
+#include "queuegate/base/units/time.hpp"
+#include "queuegate/workload/node_demands.hpp"
+
+namespace queuegate::dispatch {
+
+struct ClusterNode {
+  std::string name;
+  Labels labels;
+  std::vector<Taint> taints;
+  Resources allocatable;
+  // Ready and not cordoned.
+  bool usable = true;
+
+  static ClusterNode read(Node object);
+  [[nodiscard]] bool suits(const NodeDemands& demands) const;
+  bool operator==(const ClusterNode&) const = default;
+};
+
+// How long a pod with no wall time can be expected to stay, soonest first.
+enum class Tenure : std::uint8_t {
+  batch,
+  // Of a Deployment or the like.
+  service,
+  // Of a DaemonSet, or static: it is there even when its node is empty.
+  permanent,
+};
+
+// Any unfinished pod, gated or not.
+struct ClusterPod {
+  std::string uid;
+  // Of its controller.
+  std::string owner_uid;
+  // Empty until it is bound.
+  std::string node;
+  // With one of the node's `pods`.
+  Resources request;
+  Time created;
+  // By its own activeDeadlineSeconds.
+  std::optional<Time> deadline;
+  Tenure tenure = Tenure::batch;
+  // Only while it is unbound.
+  std::optional<NodeDemands> demands;
+
+  // Nothing for a pod that has ended or that a scheduling gate holds.
+  static std::optional<ClusterPod> read(Node object);
+  bool operator==(const ClusterPod&) const = default;
+};
+
+// The nodes and their pods at one moment.
+struct NodeTable {
+  // Sorted by name.
+  std::vector<std::shared_ptr<const ClusterNode>> nodes;
+  std::vector<std::shared_ptr<const ClusterPod>> pods;
+  // From a pod's controller to the workload that is charged for it, where the two differ.
+  std::unordered_map<std::string, std::string> charged_uids;
+  // False until both have been listed.
+  bool complete = true;
+};
+
+}  // namespace queuegate::dispatch

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "queuegate/base/json/json.hpp"
+#include "queuegate/base/text/text.hpp"
+#include "queuegate/kube/client/client.hpp"
+#include "queuegate/net/http.hpp"
+
+namespace queuegate::server {
+
+// Someone who calls /v1, as the API server knows them. Nothing is cached, so a revoked right is gone at
+// once. Each call throws Refusal, also when the API server does not answer.
+class Caller {
+ public:
+  // By a TokenReview of the bearer token.
+  Caller(kube::Client& client, const Request& request);
+
+  [[nodiscard]] std::string user() const { return user_info_["username"].str(); }
+  [[nodiscard]] Strings groups() const;
+
+  // By a SubjectAccessReview. An empty namespace is all of them.
+  [[nodiscard]] bool may_list_jobs(const std::string& ns) const;
+  void require_access(const std::string& ns) const;
+
+ private:
+  kube::Client& client_;
+  Value user_info_;
+};
+
+}  // namespace queuegate::server

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "queuegate/base/runtime/clock.hpp"
+#include "queuegate/kube/client/client.hpp"
+#include "queuegate/net/tls.hpp"
+#include "queuegate/server/certificates/renewal.hpp"
+
+namespace queuegate::server {
+
+struct SecretOptions {
+  std::string ns;
+  std::string secret;
+  std::string service;
+  // Each names a mutating configuration, a validating one, or both.
+  Strings webhook_configurations;
+};
+
+// Keeps queuegate's own certificates in a Secret, and their authorities in the webhooks' caBundle. Every
+// replica does so: each write has a resourceVersion, and whoever loses a race takes the winner's keys.
+class CertificateSecret {
+ public:
+  CertificateSecret(SecretOptions options, kube::Client& client, Tls& tls, const Clock& clock);
+
+  // One pass, from one thread at a time. A problem is logged once, and what is being served stays.
+  void refresh(const std::stop_token& stop = {});
+
+ private:
+  struct Configuration {
+    std::string path;
+    Value object;
+  };
+  // False if another writer got in between. Throws Failure.
+  bool reconcile(const std::stop_token& stop);
+  std::vector<Configuration> read_configurations(const std::stop_token& stop);
+  std::optional<CertificateSet> renew_secret(const std::stop_token& stop);
+  bool publish(const Configuration& configuration, const std::string& bundle, const std::stop_token& stop);
+  void serve(const CertificateSet& set);
+
+  SecretOptions options_;
+  kube::Client& client_;
+  Tls& tls_;
+  const Clock& clock_;
+  CertificateSet serving_;
+  std::string last_problem_;
+  Strings missing_;
+};
+
+}  // namespace queuegate::server

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "queuegate/controller/replica.hpp"
+#include "queuegate/server/metrics/exposition.hpp"
+
+namespace queuegate::server {
+
+// Leadership, the ledger's state, the policy's reloads and the spend checkpoints.
+void write_replica(Exposition& out, const sync::Figures& figures, const Ledger& ledger);
+
+}  // namespace queuegate::server

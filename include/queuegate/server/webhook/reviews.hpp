@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "queuegate/net/http.hpp"
+#include "queuegate/server/forwarder.hpp"
+#include "queuegate/server/leadership.hpp"
+#include "queuegate/server/metrics/metrics.hpp"
+#include "queuegate/server/webhook/large_reviews.hpp"
+#include "queuegate/server/webhook/webhook.hpp"
+
+namespace queuegate::server {
+
+enum class Senders : std::uint8_t { anyone, certified };
+
+// /mutate and /validate: who may ask, and which replica answers. Safe to share between threads.
+class Reviews {
+ public:
+  Reviews(Gate& gate, const Ledger& ledger, Role role, const Tls& tls, Senders senders, Metrics& metrics);
+
+  // Throws Refusal for what is not a review, so that the API server's failure policy decides.
+  Response answer(Phase phase, Request& request);
+
+ private:
+  std::optional<std::string> ask_leader(Request& request);
+  std::string decide(Phase phase, const std::string& body);
+
+  Gate& gate_;
+  const Ledger& ledger_;
+  Role role_;
+  Forwarder forwarder_;
+  Senders senders_;
+  Metrics& metrics_;
+  // Its patience leaves half of the webhook's timeout.
+  LargeReviews large_{4 * mebibyte, Seconds{5}};
+};
+
+}  // namespace queuegate::server

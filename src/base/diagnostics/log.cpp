@@ -1,0 +1,44 @@
+#include "queuegate/base/diagnostics/log.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+
+#include "queuegate/base/json/json.hpp"
+#include "queuegate/base/runtime/clock.hpp"
+
+namespace queuegate {
+namespace {
+
+void add_log_field(std::string& line, std::string_view key, std::string_view value) {
+  line.append(line.size() > 1 ? ",\"" : "\"").append(key).append("\":");
+  const auto is_plain = [](char letter) {
+    return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
+  };
+  if (std::ranges::all_of(value, is_plain)) {
+    line.append("\"").append(value).append("\"");
+  } else {
+    line += Value(value).dump();
+  }
+}
+
+}  // namespace
+
+void log(Level level, std::string_view message,
+         std::initializer_list<std::pair<std::string_view, std::string_view>> fields) {
+  constexpr std::array<std::string_view, 3> level_names{"info", "warning", "error"};
+  std::string line = "{";
+  line.reserve(512);
+  add_log_field(line, "time", format_micro_time(system_clock().now()));
+  add_log_field(line, "level", level_names.at(static_cast<std::size_t>(level)));
+  add_log_field(line, "message", message);
+  for (const auto& [key, value] : fields) {
+    if (!value.empty()) {
+      add_log_field(line, key, value);
+    }
+  }
+  line += "}\n";
+  static_cast<void>(std::fwrite(line.data(), 1, line.size(), stderr));
+}
+
+}  // namespace queuegate

@@ -1,0 +1,182 @@
+#include <algorithm>
+
+#include "json/cells.hpp"
+#include "queuegate/base/json/json.hpp"
+#include "queuegate/base/json/pointer.hpp"
+
+namespace queuegate {
+namespace {
+
+using json::Cell;
+using json::List;
+using json::Map;
+
+// A Value owns its cells, and lends them out as Nodes.
+Cell& owned(Node node) { return *const_cast<Cell*>(node.cell()); }
+
+std::size_t bytes_in(Node node) {
+  std::size_t bytes = sizeof(Cell) + Arena::padded(node.text().size());
+  for (const Node item : node.items()) {
+    bytes += sizeof(Node) + bytes_in(item);
+  }
+  for (const auto& [key, value] : node.members()) {
+    bytes += sizeof(Member) + Arena::padded(key.size()) + bytes_in(value);
+  }
+  return bytes;
+}
+
+Node copy_into(Arena& arena, Node node) {
+  if (node.is_object()) {
+    Map map = json::new_elements<Member>(arena, node.members().size());
+    for (const auto& [key, value] : node.members()) {
+      json::add_last(map, {.key = arena.copy(key), .value = copy_into(arena, value)});
+    }
+    return json::new_node(arena, map);
+  }
+  if (node.is_array()) {
+    List list = json::new_elements<Node>(arena, node.items().size());
+    for (const Node item : node.items()) {
+      json::add_last(list, copy_into(arena, item));
+    }
+    return json::new_node(arena, list);
+  }
+  return json::new_node(arena, node.is_string() ? arena.copy(node.text()) : *node.cell());
+}
+
+template <typename Element>
+void insert_at(Arena& arena, json::Elements<Element>& elements, std::size_t index, Element element) {
+  if (elements.size == elements.capacity) {
+    auto larger =
+        json::new_elements<Element>(arena, std::max<std::size_t>(4, std::size_t{2} * elements.size));
+    std::uninitialized_copy_n(elements.data, elements.size, larger.data);
+    larger.size = elements.size;
+    elements = larger;
+  }
+  json::add_last(elements, element);
+  std::shift_right(elements.data + index, elements.data + elements.size, 1);
+  elements.data[index] = element;
+}
+
+template <typename Element>
+void erase_at(json::Elements<Element>& elements, std::size_t index) {
+  std::shift_left(elements.data + index, elements.data + elements.size--, 1);
+}
+
+std::size_t place_of(const Map& map, std::string_view key) {
+  return std::ranges::lower_bound(map.data, map.data + map.size, key, {}, &Member::key) - map.data;
+}
+
+// These two make the cell a map, or a list, if it is not one. What they add is null.
+Cell& member_cell(Arena& arena, Cell& cell, std::string_view key) {
+  if (const Node present = Node(&cell)[key]; present.is_written()) {
+    return owned(present);
+  }
+  Map& map = Node(&cell).is_object() ? std::get<Map>(cell) : cell.emplace<Map>();
+  const Member member{.key = arena.copy(key), .value = json::new_node(arena)};
+  insert_at(arena, map, place_of(map, key), member);
+  return owned(member.value);
+}
+
+Cell& appended_cell(Arena& arena, Cell& cell) {
+  List& list = Node(&cell).is_array() ? std::get<List>(cell) : cell.emplace<List>();
+  const Node item = json::new_node(arena);
+  insert_at(arena, list, list.size, item);
+  return owned(item);
+}
+
+}  // namespace
+
+Value::Value(Node node) {
+  if (node.exists()) {
+    arena_ = Arena(bytes_in(node));
+    root_ = copy_into(arena_, node);
+  }
+}
+
+Value::Value(const std::vector<std::string>& texts) : Value(array()) {
+  for (const std::string& text : texts) {
+    appended_cell(arena_, root()) = arena_.copy(text);
+  }
+}
+
+Value& Value::operator=(Value&& other) noexcept {
+  arena_ = std::move(other.arena_);
+  root_ = std::exchange(other.root_, {});
+  return *this;
+}
+
+Value Value::of(const Cell& cell) { return Node(&cell); }
+
+Value Value::object(std::initializer_list<std::pair<std::string_view, Value>> members) {
+  Value value = of(Map());
+  for (const auto& [key, member] : members) {
+    value.put(key, member);
+  }
+  return value;
+}
+
+Value Value::array(std::initializer_list<Value> items) {
+  Value value = of(List());
+  for (const Value& item : items) {
+    value.push(item);
+  }
+  return value;
+}
+
+Cell& Value::root() {
+  if (!root_.is_written()) {
+    root_ = json::new_node(arena_);
+  }
+  return owned(root_);
+}
+
+void Value::graft(Cell& place, Value value) {
+  place = value.root_.is_written() ? *value.root_.cell() : Cell();
+  arena_.absorb(std::move(value.arena_));
+}
+
+void Value::put(std::string_view key, Value value) {
+  graft(member_cell(arena_, root(), key), std::move(value));
+}
+
+void Value::push(Value value) { graft(appended_cell(arena_, root()), std::move(value)); }
+
+bool Value::set(std::string_view pointer, Value value) {
+  if (pointer.size() > max_nesting && std::cmp_greater(std::ranges::count(pointer, '/'), max_nesting)) {
+    return false;
+  }
+  Cell* target = &root();
+  for (PointerReader reader(pointer); !reader.at_end();) {
+    const std::string_view token = reader.next();
+    const Node parent(target);
+    if (token == "-" && (parent.is_array() || !parent.exists())) {
+      target = &appended_cell(arena_, *target);
+    } else if (parent.is_object() || !parent.exists()) {
+      target = &member_cell(arena_, *target, token);
+    } else if (const auto index = json::index_of(token); index && parent.item(*index).is_written()) {
+      target = &owned(parent.item(*index));
+    } else {
+      return false;
+    }
+  }
+  graft(*target, std::move(value));
+  return true;
+}
+
+bool Value::erase(std::string_view pointer) {
+  const std::string_view parent_path = parent_pointer(pointer);
+  const std::string_view step = pointer.substr(parent_path.size());
+  const Node parent = at(parent_path);
+  if (step.empty() || !parent.at(step).is_written()) {
+    return false;
+  }
+  PointerReader reader(step);
+  if (auto* map = std::get_if<Map>(&owned(parent))) {
+    erase_at(*map, place_of(*map, reader.next()));
+  } else {
+    erase_at(std::get<List>(owned(parent)), json::index_of(reader.next()).value_or(0));
+  }
+  return true;
+}
+
+}  // namespace queuegate

@@ -1,0 +1,105 @@
+#include <algorithm>
+#include <cmath>
+
+#include "json/cells.hpp"
+#include "queuegate/base/json/json.hpp"
+#include "queuegate/base/json/pointer.hpp"
+
+namespace queuegate {
+namespace {
+
+// Exact for every 64-bit integer too.
+std::optional<long double> number_in(Node node) {
+  if (const auto* whole = node.as<std::int64_t>()) {
+    return static_cast<long double>(*whole);
+  }
+  if (const auto* large = node.as<std::uint64_t>()) {
+    return static_cast<long double>(*large);
+  }
+  const auto* real = node.as<double>();
+  return real == nullptr ? std::nullopt : std::optional<long double>(*real);
+}
+
+}  // namespace
+
+bool Node::is_number() const { return number_in(*this).has_value(); }
+
+std::string_view Node::type_name() const {
+  if (is_object()) {
+    return "a map";
+  }
+  if (is_array()) {
+    return "a list";
+  }
+  if (is_string()) {
+    return "a string";
+  }
+  if (is_number()) {
+    return "a number";
+  }
+  return is_bool() ? "a boolean" : "nothing";
+}
+
+Node Node::operator[](std::string_view key) const {
+  std::span<const Member> candidates = members();
+  // In a small map a scan is quicker, since most keys differ in length.
+  if (candidates.size() > 24) {
+    candidates = std::ranges::equal_range(candidates, key, {}, &Member::key);
+  }
+  for (const Member& member : candidates) {
+    // Keys of one length often share their start, as annotations do, but seldom their end.
+    if (member.key.size() == key.size() && (key.empty() || member.key.back() == key.back()) &&
+        member.key == key) {
+      return member.value;
+    }
+  }
+  return {};
+}
+
+Node Node::item(std::size_t index) const { return index < items().size() ? items()[index] : Node(); }
+
+Node Node::at(std::string_view pointer) const {
+  Node node = *this;
+  for (PointerReader reader(pointer); !reader.at_end() && node.is_written();) {
+    const std::string_view token = reader.next();
+    const auto index = node.is_array() ? json::index_of(token) : std::nullopt;
+    node = index ? node.item(*index) : node[token];
+  }
+  return node;
+}
+
+std::optional<std::int64_t> Node::integer() const {
+  if (const auto* real = as<double>();
+      real != nullptr && std::trunc(*real) == *real && std::abs(*real) < 9e18) {
+    return static_cast<std::int64_t>(*real);
+  }
+  const auto* whole = as<std::int64_t>();
+  return whole == nullptr ? std::nullopt : std::optional(*whole);
+}
+
+std::string Node::scalar() const {
+  if (const auto whole = integer()) {
+    return std::to_string(*whole);
+  }
+  return is_string() || !exists() ? str() : dump();
+}
+
+std::size_t Node::size() const { return items().size() + members().size(); }
+
+bool Node::operator==(const Node& other) const {
+  if (!exists() || !other.exists()) {
+    return exists() == other.exists();
+  }
+  if (is_string()) {
+    return other.is_string() && text() == other.text();
+  }
+  if (is_object()) {
+    return other.is_object() && std::ranges::equal(members(), other.members());
+  }
+  if (is_array()) {
+    return other.is_array() && std::ranges::equal(items(), other.items());
+  }
+  return is_bool() ? other.is_bool() && is_true() == other.is_true() : number_in(*this) == number_in(other);
+}
+
+}  // namespace queuegate

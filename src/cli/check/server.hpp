@@ -1,0 +1,10 @@
+#pragma once
+
+#include "check/output.hpp"
+
+namespace queuegate::cli {
+
+// Has a running queuegate judge each file, as the kubeconfig's user.
+void check_on_server(const Arguments& arguments, const Strings& files, CheckOutput& output);
+
+}  // namespace queuegate::cli

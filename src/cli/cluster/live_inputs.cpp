@@ -1,0 +1,115 @@
+#include "cluster/live_inputs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "queuegate/kube/auth/kubeconfig.hpp"
+#include "queuegate/kube/client/api.hpp"
+#include "queuegate/policy/kueue/api.hpp"
+#include "queuegate/schedule/schedule.hpp"
+#include "terminal.hpp"
+
+namespace queuegate::cli {
+namespace {
+
+class ClusterReader {
+ public:
+  ClusterReader(const Arguments& arguments, std::string ns)
+      : connection_(
+            kube::find_cluster({arguments.value("--kubeconfig"), arguments.value("--context")}).connection),
+        client_(kube::make_client(connection_)),
+        ns_(std::move(ns)) {}
+
+  // Gives the kinds that could be listed. One that may not be is named on stderr.
+  Strings read(const std::vector<ApiResource>& wanted, std::vector<Document>& into) {
+    const auto served = kube::discover(*client_, wanted);
+    if (!served) {
+      throw Failure(printable(
+          fmt::format("cannot ask {} what it serves: {}", connection_.url, client_->get("/apis").problem())));
+    }
+    Strings kinds;
+    for (const ApiResource& api : *served) {
+      if (read_all(api, into)) {
+        kinds.push_back(api.kind);
+      }
+    }
+    return kinds;
+  }
+
+  // With no namespace, from the only one that has any checkpoints.
+  void read_spend(const std::string& ns, std::vector<Document>& into) {
+    const kube::Collection checkpoints{
+        .api = {"", "v1", "ConfigMap", "configmaps"}, .ns = ns, .label_selector = "queuegate.io/state=spend"};
+    Strings holders;
+    const kube::Listed listed = kube::list(*client_, checkpoints, [&](Value object) {
+      const std::string holder = object["metadata"]["namespace"].str();
+      add_once(holders, holder);
+      into.push_back({std::move(object), {"namespace " + holder}});
+    });
+    if (listed.failure) {
+      const std::string cause = printable("cannot list the spend ConfigMaps: " + listed.failure->problem());
+      if (listed.failure->status != kube::status::forbidden || !ns.empty()) {
+        throw Failure(cause);
+      }
+      print_error("queuegate: warning: " + cause +
+                  "\n  budgets start from no spend; name queuegate's namespace with --spend-namespace\n");
+    } else if (holders.size() > 1) {
+      throw Failure(
+          fmt::format("the namespaces {} have spend ConfigMaps; name queuegate's with --spend-namespace",
+                      listing(holders, "and")));
+    } else if (holders.empty() && !ns.empty()) {
+      print_error("queuegate: warning: namespace " + ns + " has no spend ConfigMaps\n");
+    }
+  }
+
+ private:
+  bool read_all(const ApiResource& api, std::vector<Document>& into) {
+    const bool namespaced = !contains({"Namespace", "Node", "RuntimeClass", "ResourceFlavor", "ClusterQueue",
+                                       "Cohort", "WorkloadPriorityClass"},
+                                      api.kind);
+    const kube::Listed listed =
+        kube::list(*client_, {.api = api, .ns = namespaced ? ns_ : ""}, [&](Value object) {
+          const std::string name = api.kind + "/" + object["metadata"]["name"].str();
+          into.push_back({std::move(object), {name}});
+        });
+    if (!listed.failure) {
+      return true;
+    }
+    const std::string cause =
+        printable(fmt::format("cannot list {}: {}", api.resource, listed.failure->problem()));
+    if (listed.failure->status != kube::status::forbidden || api == job_kind().api) {
+      throw Failure(cause);
+    }
+    print_error("queuegate: warning: " + cause + "\n");
+    return false;
+  }
+
+  kube::Connection connection_;
+  std::unique_ptr<kube::Client> client_;
+  std::string ns_;
+};
+
+}  // namespace
+
+OfflineInputs read_live_cluster(const Arguments& arguments, const Documents& policy, const std::string& ns) {
+  const std::string spend_ns = checked_namespace(arguments, "--spend-namespace");
+  ClusterReader reader(arguments, ns);
+  std::vector<Document> kueue_objects;
+  const LoadOptions options{.served_kueue_kinds = reader.read(kueue_policy_resources(), kueue_objects)};
+  OfflineInputs inputs = load_with_state(policy, std::move(kueue_objects), options);
+  std::vector<ApiResource> wanted{{"", "v1", "LimitRange", "limitranges"},
+                                  {"", "v1", "Namespace", "namespaces"},
+                                  {"node.k8s.io", "v1", "RuntimeClass", "runtimeclasses"}};
+  if (dispatch::needs_nodes(*inputs.policy)) {
+    wanted.push_back({"", "v1", "Node", "nodes"});
+  }
+  std::ranges::transform(inputs.policy->kinds, std::back_inserter(wanted), &Kind::api);
+  reader.read(wanted, inputs.objects);
+  if (!inputs.policy->budgets.empty()) {
+    reader.read_spend(spend_ns, inputs.objects);
+  }
+  return inputs;
+}
+
+}  // namespace queuegate::cli

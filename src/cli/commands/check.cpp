@@ -1,0 +1,194 @@
+#include <algorithm>
+
+#include "check/ordered_work.hpp"
+#include "check/output.hpp"
+#include "check/server.hpp"
+#include "commands/commands.hpp"
+#include "inputs/offline_inputs.hpp"
+#include "inputs/policy_files.hpp"
+#include "parser/parameters.hpp"
+#include "queuegate/manifest/files.hpp"
+#include "queuegate/offline/offline_cluster.hpp"
+
+namespace queuegate::cli {
+namespace {
+
+// Enough text that handing it to a thread costs little beside parsing it.
+constexpr std::size_t batch_bytes = std::size_t{16} * 1024;
+
+Documents parse_batch(const Chunks& batch) {
+  Documents documents;
+  for (const Chunk& chunk : batch) {
+    append(documents, parse_chunk(chunk));
+  }
+  report::require_types(documents);
+  return documents;
+}
+
+// Hands over the manifests' chunks in order. It can be called once.
+using ChunkSource = std::function<void(const std::function<void(Chunk)>&)>;
+
+ChunkSource chunks_of(const Strings& files) {
+  return [&files](const auto& take) {
+    for (const std::string& file : files) {
+      stream_chunks(file, HelmSources::follow, take);
+    }
+  };
+}
+
+// A LocalQueue may come in the same file as its Job. Finding it means holding the whole input.
+ChunkSource read_ahead_for_kueue(const ChunkSource& source, OfflineInputs& inputs) {
+  Chunks chunks;
+  Documents applied;
+  source([&](Chunk chunk) {
+    if (chunk.text.find("kueue.x-k8s.io/v") != std::string::npos) {
+      append(applied, parse_chunk(chunk));
+    }
+    chunks.push_back(std::move(chunk));
+  });
+  apply_kueue_objects(applied.documents, inputs);
+  return [chunks = std::move(chunks)](const auto& take) mutable {
+    std::ranges::for_each(chunks, [&take](Chunk& chunk) { take(std::move(chunk)); });
+  };
+}
+
+// Parses on every core, where it also runs `process`, and calls `take` in the order of the input.
+template <typename Outcome>
+void stream_documents(const ChunkSource& source, const std::function<Outcome(Documents)>& process,
+                      std::function<void(Outcome)> take) {
+  OrderedWork<Outcome> work(std::move(take));
+  Chunks batch;
+  std::size_t bytes = 0;
+  const auto start_batch = [&] {
+    work.add([&process, chunks = std::exchange(batch, {})] { return process(parse_batch(chunks)); });
+    bytes = 0;
+  };
+  source([&](Chunk chunk) {
+    bytes += chunk.text.size();
+    batch.push_back(std::move(chunk));
+    if (bytes >= batch_bytes) {
+      start_batch();
+    }
+  });
+  start_batch();
+  work.finish();
+}
+
+void check_each_alone(const report::OfflineSite& site, const report::Submitter& submitter,
+                      const ChunkSource& source, CheckOutput& output) {
+  stream_documents<CheckOutput>(
+      source,
+      [&, blank = output](const Documents& documents) {
+        CheckOutput part = blank;
+        part.add(documents.problems);
+        for (const Document& document : documents.documents) {
+          part.add(site.check(submitter, document));
+        }
+        return part;
+      },
+      [&](CheckOutput part) { output.add(std::move(part)); });
+}
+
+void check_together(report::OfflineSite& site, const report::Submitter& submitter, const ChunkSource& source,
+                    CheckOutput& output) {
+  stream_documents<Documents>(source, std::identity(), [&](const Documents& documents) {
+    output.add(documents.problems);
+    for (const Document& document : documents.documents) {
+      const report::Result result = site.check(submitter, document);
+      site.charge(result);
+      output.add(result);
+    }
+  });
+}
+
+void check_offline(const Arguments& arguments, const Strings& files, CheckOutput& output) {
+  const Documents policy =
+      arguments.has("--policy") ? read_policy_or_fail(arguments.values("--policy")) : Documents();
+  OfflineInputs inputs = load_with_state(policy, read_state(arguments));
+  const ChunkSource source =
+      inputs.policy->kueue.on ? read_ahead_for_kueue(chunks_of(files), inputs) : chunks_of(files);
+  report::OfflineSite site(inputs.policy, inputs.objects, system_clock().now());
+  const report::Submitter submitter =
+      report::Submitter{arguments.value("--namespace"), arguments.value("--as"),
+                        arguments.values("--as-group")}
+          .authenticated();
+  if (arguments.has("--together")) {
+    check_together(site, submitter, source, output);
+  } else {
+    check_each_alone(site, submitter, source, output);
+  }
+}
+
+void check_usage(const Arguments& arguments) {
+  checked_namespace(arguments);
+  for (const char* flag : {"--policy", "--state", "--as", "--as-group", "--together"}) {
+    if (arguments.has("--server") && arguments.has(flag)) {
+      throw Failure(std::string(flag) +
+                    " cannot go with --server, which judges each workload alone, as you, "
+                    "by the live policy and usage");
+    }
+  }
+  const auto reads_stdin = [&](const char* name) { return std::ranges::count(arguments.values(name), "-"); };
+  if (reads_stdin("FILE") + reads_stdin("--state") + reads_stdin("--policy") > 1) {
+    throw Failure("standard input can be read only once");
+  }
+}
+
+Exit run_check(const Arguments& arguments) {
+  check_usage(arguments);
+  Strings files;
+  for (const std::string& path : arguments.values("FILE")) {
+    std::ranges::move(manifest_files(path), std::back_inserter(files));
+  }
+  CheckOutput output(arguments);
+  if (arguments.has("--server")) {
+    check_on_server(arguments, files, output);
+  } else {
+    check_offline(arguments, files, output);
+  }
+  return output.print(arguments.values("FILE"));
+}
+
+}  // namespace
+
+Command check_command() {
+  return {
+      .name = "check",
+      .summary = "Judge manifests as the webhook would, without submitting them",
+      .examples = {"queuegate check --policy policies/gpu-service -n team job.yaml",
+                   "helm template ./chart | queuegate check --policy site.yaml -o github -"},
+      .parameters =
+          {
+              {.name = "FILE",
+               .help = "A manifest, a folder of them, or - for standard input",
+               .repeats = true,
+               .required = true},
+              policy_flag(),
+              {.name = "--namespace",
+               .short_name = "-n",
+               .value_name = "NS",
+               .help = "For manifests that name none; \"default\" otherwise"},
+              {.name = "--as", .value_name = "USER", .help = "The user who submits"},
+              {.name = "--as-group",
+               .value_name = "GROUP",
+               .help = "A group of that user; may be repeated",
+               .repeats = true},
+              state_flag(),
+              {.name = "--together",
+               .help = "Charge the workloads one after another, instead of judging each alone"},
+              {.name = "--strict", .help = "Also fail on a warning, or if there is no workload"},
+              output_flag(report::format_names()),
+              {.name = "--server",
+               .value_name = "URL",
+               .help = "Ask a running queuegate, with the kubeconfig's token"},
+              {.name = "--server-ca",
+               .value_name = "FILE",
+               .help = "The authority of that server's certificate; the system's otherwise"},
+              kubeconfig_flag(),
+              context_flag(),
+          },
+      .run = run_check,
+  };
+}
+
+}  // namespace queuegate::cli

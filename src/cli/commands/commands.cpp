@@ -1,0 +1,22 @@
+#include "commands/commands.hpp"
+
+namespace queuegate::cli {
+
+const std::vector<Command>& all_commands() {
+  static const std::vector<Command> commands = {
+      check_command(),       //
+      lint_command(),        //
+      test_command(),        //
+      audit_command(),       //
+      schema_command(),      //
+      import_command(),      //
+      serve_command(),       //
+      queues_command(),      //
+      why_command(),         //
+      ui_command(),          //
+      completion_command(),  //
+  };
+  return commands;
+}
+
+}  // namespace queuegate::cli

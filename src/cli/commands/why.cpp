@@ -1,0 +1,180 @@
+#include "queuegate/status/why.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "cluster/cluster_view.hpp"
+#include "commands/commands.hpp"
+#include "queuegate/base/runtime/wakeup.hpp"
+#include "queuegate/base/text/lower_case.hpp"
+#include "queuegate/decide/hold.hpp"
+#include "queuegate/status/queue_status.hpp"
+#include "queuegate/workload/stamps.hpp"
+#include "queuegate/workload/workload.hpp"
+#include "terminal.hpp"
+
+namespace queuegate::cli {
+namespace {
+
+// A workload that was created a moment ago is not in its QueueStatus yet.
+constexpr int status_reads = 10;
+constexpr std::chrono::milliseconds status_read_gap{400};
+
+std::vector<const Kind*> kinds_named(const report::SiteKinds& kinds, const std::string& word) {
+  if (word.empty()) {
+    return {&job_kind(), &pod_kind()};
+  }
+  if (const Kind* kind = kinds.named(word)) {
+    return {kind};
+  }
+  Strings known;
+  for (const Kind& kind : kinds.all()) {
+    if (kind.role == Role::workload) {
+      add_once(known, lower_case(kind.api.kind));
+    }
+  }
+  throw Failure(printable(fmt::format("'{}' is not a kind of workload; use {}", word, listing(known, "or"))));
+}
+
+ApiResource served_version(const ClusterView& cluster, const ApiResource& api) {
+  const auto served =
+      api.group.empty() || api.group == "batch" ? std::nullopt : kube::discover(cluster.client(), {api});
+  return served && !served->empty() ? served->front() : api;
+}
+
+report::Evidence find_workload(const ClusterView& cluster, const report::SiteKinds& site,
+                               const std::string& operand) {
+  const std::size_t slash = operand.find('/');
+  const std::string name = operand.substr(slash == std::string::npos ? 0 : slash + 1);
+  const auto kinds = kinds_named(site, slash == std::string::npos ? "" : operand.substr(0, slash));
+  for (const Kind* kind : is_dns_subdomain(name) ? kinds : std::vector<const Kind*>()) {
+    const kube::Response response =
+        cluster.client().get(kube::path_of(served_version(cluster, kind->api), cluster.ns(), name));
+    if (response.ok()) {
+      return {.kind = kind, .object = response.json()};
+    }
+    if (response.status != kube::status::not_found) {
+      throw Failure(
+          printable(fmt::format("cannot read {} {}: {}", kind->api.kind, name, response.problem())));
+    }
+  }
+  throw Failure(printable(
+      fmt::format("{} '{}' not found in namespace {}", kinds.front()->api.kind, name, cluster.ns())));
+}
+
+void read_queue(const ClusterView& cluster, report::Evidence& evidence) {
+  const std::string queue(label_of(evidence.object, queue_label));
+  const std::string path =
+      kube::path_of(report::queue_status_resource(), cluster.ns(), report::status_object_name(queue));
+  const bool is_waiting = is_held(*evidence.kind, evidence.object);
+  for (int read = 0; read < status_reads && !queue.empty(); ++read) {
+    const kube::Response response = cluster.client().get(path);
+    evidence.queue = response.ok() ? response.json().copy_at("/status") : Value();
+    // A cluster without the CRD answers with no details.
+    const bool may_come = response.ok() ? evidence.queue["line"].size() < report::max_line_entries
+                                        : response.status == kube::status::not_found &&
+                                              response.json()["details"]["name"].exists();
+    if (!is_waiting || !may_come || evidence.place_in_line().exists()) {
+      return;
+    }
+    kube::sleep_for(status_read_gap, {});
+  }
+}
+
+// The uids of a custom workload, and of the Jobs and links that stand between it and its pods.
+Strings family_of(const ClusterView& cluster, const report::SiteKinds& kinds, const std::string& uid) {
+  std::multimap<std::string, std::string> children;
+  for (const Kind& kind : kinds.all()) {
+    if (kind.role != Role::link && !kind.is_job()) {
+      continue;
+    }
+    for (const Value& object :
+         cluster.list({.api = served_version(cluster, kind.api), .ns = cluster.ns()}).items) {
+      children.emplace(controller_of(object).value_or(Owner{}).uid, object["metadata"]["uid"].str());
+    }
+  }
+  Strings family{uid};
+  for (std::size_t index = 0; index < family.size(); ++index) {
+    for (auto [child, end] = children.equal_range(family[index]); child != end; ++child) {
+      add_once(family, child->second);
+    }
+  }
+  return family;
+}
+
+std::vector<Value> pods_of(const ClusterView& cluster, const report::SiteKinds& kinds,
+                           const report::Evidence& evidence) {
+  if (evidence.kind->is_pod()) {
+    return {evidence.object};
+  }
+  const std::string uid = evidence.object["metadata"]["uid"].str();
+  const Strings owners = evidence.kind->is_job() ? Strings{uid} : family_of(cluster, kinds, uid);
+  kube::Collection pods{.api = pod_kind().api, .ns = cluster.ns()};
+  if (evidence.kind->is_job() && !evidence.object["spec"]["manualSelector"].is_true()) {
+    pods.label_selector = "batch.kubernetes.io/controller-uid=" + uid;
+  }
+  ClusterView::Objects found = cluster.list(pods);
+  if (found.failure) {
+    print_error("cannot read its pods: " + printable(found.failure->problem()) + "\n");
+  }
+  std::erase_if(found.items, [&owners](const Value& pod) {
+    return !contains(owners, controller_of(pod).value_or(Owner{}).uid);
+  });
+  return std::move(found.items);
+}
+
+Value kueue_workload_of(const ClusterView& cluster, const std::string& uid) {
+  const ApiResource api = served_version(
+      cluster,
+      {.group = "kueue.x-k8s.io", .version = "v1beta2", .kind = "Workload", .resource = "workloads"});
+  for (Value& workload : cluster.list({.api = api, .ns = cluster.ns()}).items) {
+    const std::span<const Node> owners = workload["metadata"]["ownerReferences"].items();
+    if (label_of(workload, "kueue.x-k8s.io/job-uid") == uid ||
+        std::ranges::any_of(owners, [&uid](Node owner) { return owner["uid"].text() == uid; })) {
+      return std::move(workload);
+    }
+  }
+  return {};
+}
+
+Exit run_why(const Arguments& arguments) {
+  const ClusterView cluster(arguments);
+  const std::string operand = arguments.value("JOB");
+  const bool names_kind = operand.find('/') != std::string::npos;
+  const report::SiteKinds kinds = names_kind ? cluster.kinds(cluster.ns()) : report::SiteKinds();
+  report::Evidence evidence = find_workload(cluster, kinds, operand);
+  read_queue(cluster, evidence);
+  if (is_held(*evidence.kind, evidence.object) && !evidence.place_in_line().exists()) {
+    // It may have been released meanwhile.
+    evidence.object = find_workload(cluster, kinds, operand).object;
+  }
+  const std::string uid = evidence.object["metadata"]["uid"].str();
+  evidence.events = cluster
+                        .list({.api = {.version = "v1", .kind = "Event", .resource = "events"},
+                               .ns = cluster.ns(),
+                               .field_selector = "involvedObject.uid=" + uid})
+                        .items;
+  if (!is_held(*evidence.kind, evidence.object)) {
+    evidence.pods = pods_of(cluster, kinds, evidence);
+    evidence.kueue_workload = kueue_workload_of(cluster, uid);
+  }
+  print_out(report::explain(evidence, system_clock().now()));
+  return Exit::passed;
+}
+
+}  // namespace
+
+Command why_command() {
+  std::vector<Parameter> parameters = cluster_view_flags();
+  parameters.push_back(
+      {.name = "JOB", .help = "A Job's name, or KIND/NAME for another workload", .required = true});
+  return {.name = "why",
+          .summary = "Say what holds a Job, its place in the line, and when it should start",
+          .examples = {"queuegate why -n team train-x7k2p", "queuegate why jobset/sweep"},
+          .parameters = std::move(parameters),
+          .run = run_why};
+}
+
+}  // namespace queuegate::cli

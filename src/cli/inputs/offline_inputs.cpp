@@ -1,0 +1,93 @@
+#include "inputs/offline_inputs.hpp"
+
+#include <algorithm>
+
+#include "inputs/policy_files.hpp"
+#include "queuegate/manifest/files.hpp"
+#include "queuegate/manifest/validation/validation.hpp"
+#include "queuegate/offline/offline_cluster.hpp"
+
+namespace queuegate::cli {
+namespace {
+
+// A kubectl that fails leaves an empty file, while an empty cluster gives a List with no items.
+Documents read_dump(const std::string& path) {
+  Documents dump;
+  bool has_list = false;
+  for (const std::string& file : manifest_files(path)) {
+    stream_chunks(file, HelmSources::ignore, [&](const Chunk& chunk) {
+      has_list = has_list || chunk.text.find("items") != std::string::npos;
+      append(dump, parse_chunk(chunk));
+    });
+  }
+  if (dump.documents.empty() && dump.problems.empty() && !has_list) {
+    throw Failure("--state: no documents in " + printable(input_name(path)));
+  }
+  return dump;
+}
+
+// It would count as nothing. Only the API server's own kinds are sure to have been validated.
+void note_what_was_never_stored(const Document& document, Problems& problems) {
+  for (const Kind* kind : {&job_kind(), &pod_kind()}) {
+    if (document.object["kind"].text() == kind->api.kind &&
+        document.object["apiVersion"].text() == kind->api.api_version()) {
+      for (const Finding& finding : type_errors(*kind, document.object)) {
+        problems.push_back({document.locate(finding.pointer), finding.message, finding.fix});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Parameter state_flag() {
+  return {.name = "--state",
+          .value_name = "FILE",
+          .help = "What the cluster holds, from kubectl get -o yaml|json; may be repeated",
+          .repeats = true};
+}
+
+std::vector<Document> read_state(const Arguments& arguments) {
+  Documents state;
+  for (const std::string& path : arguments.values("--state")) {
+    append(state, read_dump(path));
+  }
+  report::require_types(state);
+  for (const Document& document : state.documents) {
+    note_what_was_never_stored(document, state.problems);
+  }
+  fail_on(state.problems, "the state cannot be read");
+  return std::move(state.documents);
+}
+
+std::string checked_namespace(const Arguments& arguments, const std::string& flag) {
+  std::string ns = arguments.value(flag);
+  if (!ns.empty() && !is_namespace_name(ns)) {
+    throw Failure(flag + ": \"" + printable(ns) + "\" is not a valid namespace");
+  }
+  return ns;
+}
+
+OfflineInputs load_with_state(const Documents& policy, std::vector<Document> state,
+                              const LoadOptions& options) {
+  const Documents all = report::with_kueue_objects(policy, state);
+  if (all.documents.empty() && all.problems.empty()) {
+    throw Failure("no policy: give --policy PATH, or --server URL");
+  }
+  OfflineInputs inputs{load_policy_or_fail(all, options), policy.documents, all};
+  std::ranges::move(state, std::back_inserter(inputs.objects));
+  return inputs;
+}
+
+void apply_kueue_objects(const std::vector<Document>& manifests, OfflineInputs& inputs) {
+  Documents applied = report::with_kueue_objects({}, manifests);
+  std::erase_if(applied.documents, [&inputs](const Document& document) {
+    return !inputs.policy->kueue.knows(document.object["kind"].text());
+  });
+  if (!applied.documents.empty()) {
+    append(inputs.loaded_from, std::move(applied));
+    inputs.policy = load_policy_or_fail(inputs.loaded_from);
+  }
+}
+
+}  // namespace queuegate::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "queuegate/cli/command.hpp"
+#include "queuegate/manifest/document.hpp"
+#include "queuegate/policy/load/load.hpp"
+
+// What `check` and `audit` share. Each throws Failure.
+namespace queuegate::cli {
+
+Parameter state_flag();
+// The objects of every --state.
+std::vector<Document> read_state(const Arguments& arguments);
+// Empty if it was not given.
+std::string checked_namespace(const Arguments& arguments, const std::string& flag = "--namespace");
+
+struct OfflineInputs {
+  PolicyPtr policy;
+  // The policy's documents, then the state's.
+  std::vector<Document> objects;
+  // Those that the policy was loaded from.
+  Documents loaded_from;
+};
+OfflineInputs load_with_state(const Documents& policy, std::vector<Document> state,
+                              const LoadOptions& options = {});
+
+// Loads the policy again with those of the manifests that are Kueue's. A kind that was not known stays so.
+void apply_kueue_objects(const std::vector<Document>& manifests, OfflineInputs& inputs);
+
+}  // namespace queuegate::cli

@@ -1,0 +1,132 @@
+#include "queuegate/controller/policy_source/policy_source.hpp"
+
+#include <algorithm>
+
+#include "queuegate/base/diagnostics/log.hpp"
+#include "queuegate/policy/kueue/api.hpp"
+
+namespace queuegate::sync {
+
+PolicyKeeper::PolicyKeeper(Strings paths, const KueueMirror& kueue,
+                           const std::function<bool()>& kueue_is_served, Publish publish)
+    : paths_(std::move(paths)),
+      kueue_(kueue),
+      publish_(std::move(publish)),
+      changes_(paths_),
+      files_(read_policy_documents(paths_)) {
+  const LoadedPolicy alone = load(files_, {});
+  if (alone.policy) {
+    log_new_problems(alone.problems);
+    adopt(alone.policy);
+    return;
+  }
+  KueueMirror::Contents yet_to_come;
+  for (const ApiResource& api : kueue_policy_resources()) {
+    yet_to_come.known_kinds.push_back(api.kind);
+  }
+  const LoadedPolicy beside_kueue = load(files_, yet_to_come);
+  if (!beside_kueue.policy || !kueue_is_served()) {
+    Strings lines;
+    std::ranges::transform(alone.problems, std::back_inserter(lines), &Problem::str);
+    throw Failure("the policy does not load:\n" + join(lines, "\n"));
+  }
+  adopt(beside_kueue.policy);
+}
+
+PolicyPtr PolicyKeeper::policy() const {
+  const std::scoped_lock lock(mutex_);
+  return policy_;
+}
+
+void PolicyKeeper::follow_files() {
+  if (!changes_.poll()) {
+    return;
+  }
+  Documents files = read_policy_documents(paths_);
+  if (!changes_.undisturbed()) {
+    changes_.distrust();
+    return;
+  }
+  const std::scoped_lock lock(mutex_);
+  newer_files_ = std::move(files);
+  logged_problems_.clear();
+  rebuild();
+  if (newer_files_) {
+    log(Level::error, "the policy does not load, and the last good one stays");
+    ++reload_failures_;
+  }
+}
+
+void PolicyKeeper::follow_kueue() {
+  const std::scoped_lock lock(mutex_);
+  if (kueue_revision_ != kueue_.revision()) {
+    rebuild();
+  }
+}
+
+void PolicyKeeper::remember_queues(Strings definitions) {
+  const std::scoped_lock lock(mutex_);
+  if (definitions != earlier_queues_) {
+    earlier_queues_ = std::move(definitions);
+    rebuild();
+  }
+}
+
+void PolicyKeeper::forget_queues(const Strings& definitions) {
+  const std::set<std::string_view> ended(definitions.begin(), definitions.end());
+  const std::scoped_lock lock(mutex_);
+  if (std::erase_if(earlier_queues_, [&](const std::string& queue) { return ended.contains(queue); }) > 0) {
+    rebuild();
+  }
+}
+
+LoadedPolicy PolicyKeeper::load(const Documents& files, const KueueMirror::Contents& kueue) const {
+  Documents all = files;
+  all.documents.insert(all.documents.end(), kueue.documents.begin(), kueue.documents.end());
+  return load_policy(all, {.served_kueue_kinds = kueue.known_kinds, .earlier_queues = earlier_queues_});
+}
+
+void PolicyKeeper::rebuild() {
+  kueue_revision_ = kueue_.revision();
+  const KueueMirror::Contents kueue = kueue_.contents();
+  LoadedPolicy loaded = load(newer_files_ ? *newer_files_ : files_, kueue);
+  log_new_problems(loaded.problems);
+  const bool takes_new_files = loaded.policy && newer_files_;
+  if (takes_new_files) {
+    files_ = std::move(*newer_files_);
+    newer_files_.reset();
+  } else if (newer_files_) {
+    loaded = load(files_, kueue);
+  }
+  broken_ = !loaded.policy || newer_files_;
+  if (!loaded.policy) {
+    return;
+  }
+  adopt(loaded.policy);
+  publish_(policy_);
+  if (takes_new_files) {
+    log(Level::info, "reloaded the policy");
+    ++reloads_;
+  }
+}
+
+void PolicyKeeper::adopt(PolicyPtr policy) {
+  policy_ = std::move(policy);
+  earlier_queues_.clear();
+  for (const Queue* queue : all_queues(*policy_)) {
+    earlier_queues_.push_back(queue->definition);
+  }
+}
+
+void PolicyKeeper::log_new_problems(const Problems& problems) {
+  std::set<std::string> present;
+  for (const Problem& problem : problems) {
+    if (!logged_problems_.contains(*present.insert(problem.str()).first)) {
+      log(problem.severity == Severity::error ? Level::error : Level::warning, "a problem in the policy",
+          {{"at", problem.position.with_column()}, {"cause", problem.message}, {"fix", problem.fix}});
+    }
+  }
+  logged_problems_ = std::move(present);
+}
+
+}  // namespace queuegate::sync

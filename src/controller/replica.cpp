@@ -1,0 +1,197 @@
+#include "queuegate/controller/replica.hpp"
+
+#include <fmt/format.h>
+
+#include "queuegate/controller/election/election.hpp"
+#include "queuegate/controller/watches/cluster_watches.hpp"
+#include "queuegate/policy/kueue/api.hpp"
+
+namespace queuegate::sync {
+namespace {
+
+// An edit is read at the second poll that finds it.
+constexpr std::chrono::milliseconds file_poll_interval{200};
+// Lets a burst of Kueue's objects make one new policy.
+constexpr std::chrono::milliseconds rebuild_spacing{50};
+constexpr Seconds discovery_interval{1};
+
+bool serves_kueue(kube::Client& client) {
+  const auto served = kube::discover(client, kueue_policy_resources());
+  return served && !served->empty();
+}
+
+}  // namespace
+
+struct Replica::Parts {
+  Parts(ReplicaOptions given, kube::Client& api, const Clock& time)
+      : options(std::move(given)),
+        policy(
+            options.policy_paths, kueue, [&api] { return serves_kueue(api); },
+            [this](const PolicyPtr& made) { publish(made); }),
+        ledger(policy.policy(), time),
+        served(api),
+        feed(api, time, ledger, cluster, options.tolerated_kinds, [this] { feed_changed.notify(); }),
+        site(api, time, cluster, kueue,
+             {.changed = [this] { site_changed.notify(); },
+              .charges_changed = [this] { feed.charges_changed(); }}),
+        office{.client = api,
+               .clock = time,
+               .ns = options.ns,
+               .ledger = ledger,
+               .feed = feed,
+               .policy = policy,
+               .served = served,
+               .spend_figures = spend_figures,
+               .feed_changed = feed_changed},
+        election(office, options) {}
+
+  void publish(const PolicyPtr& made) {
+    feed.set_policy(made);
+    if (made->facts_signature != served.current().facts_signature) {
+      kinds_changed.notify();
+    }
+  }
+
+  void follow_policy(const std::stop_token& stop) {
+    SteadyTime next_poll;
+    while (site_changed.wait(file_poll_interval, stop)) {
+      // Half of Kueue's kinds could make a policy that the whole would not.
+      if (site.settled()) {
+        policy.follow_kueue();
+        informed = true;
+        election.qualify();
+      }
+      if (const SteadyTime now = std::chrono::steady_clock::now(); now >= next_poll) {
+        policy.follow_files();
+        next_poll = std::chrono::steady_clock::now() + file_poll_interval;
+      }
+      kube::sleep_for(informed ? rebuild_spacing : std::chrono::milliseconds{0}, stop);
+    }
+  }
+
+  void follow_kinds(const std::stop_token& stop) {
+    for (bool going = true; going; going = kinds_changed.wait(discovery_interval, stop)) {
+      if (served.refresh(*ledger.policy(), stop)) {
+        site.follow(served.current());
+        feed_changed.notify();
+      }
+    }
+    site.stop();
+  }
+
+  const ReplicaOptions options;
+  kube::Wakeup site_changed;
+  kube::Wakeup kinds_changed;
+  kube::Wakeup feed_changed;
+  std::atomic<bool> informed = false;
+  std::vector<std::function<void()>> listeners;
+  ClusterState cluster;
+  KueueMirror kueue;
+  PolicyKeeper policy;
+  Ledger ledger;
+  ServedKinds served;
+  LedgerFeed feed;
+  Site site;
+  SpendFigures spend_figures;
+  Office office;
+  Election election;
+  std::jthread policy_thread;
+  std::jthread kinds_thread;
+};
+
+Replica::Replica(ReplicaOptions options, kube::Client& client, const Clock& clock)
+    : parts_(std::make_unique<Parts>(std::move(options), client, clock)) {
+  parts_->ledger.on_change([&listeners = parts_->listeners] {
+    for (const auto& listener : listeners) {
+      listener();
+    }
+  });
+}
+
+Replica::~Replica() { stop(); }
+
+void Replica::while_leading(std::function<void(std::stop_token)> loop) {
+  parts_->office.loops.push_back(std::move(loop));
+}
+
+void Replica::observe_pods(kube::Observer& observer) { parts_->feed.add_pod_observer(observer); }
+
+void Replica::on_change(std::function<void()> listener) { parts_->listeners.push_back(std::move(listener)); }
+
+void Replica::start() {
+  parts_->election.start();
+  parts_->kinds_thread = std::jthread([this](const std::stop_token& stop) { parts_->follow_kinds(stop); });
+  parts_->policy_thread = std::jthread([this](const std::stop_token& stop) { parts_->follow_policy(stop); });
+}
+
+void Replica::hand_over() { parts_->election.retire(); }
+
+void Replica::stop() {
+  parts_->election.stop();
+  parts_->policy_thread = {};
+  parts_->kinds_thread = {};
+  parts_->listeners.clear();
+}
+
+Ledger& Replica::ledger() { return parts_->ledger; }
+const ClusterState& Replica::cluster() const { return parts_->cluster; }
+kube::Client& Replica::client() { return parts_->office.client; }
+const ReplicaOptions& Replica::options() const { return parts_->options; }
+Leader Replica::leader() const { return parts_->election.leader(); }
+bool Replica::informed() const { return parts_->informed; }
+bool Replica::ready() const { return parts_->election.ready(); }
+
+Figures Replica::figures() const {
+  const Parts& parts = *parts_;
+  const bool leading = leader().who == Leader::Who::self;
+  Figures figures{.leading = leading,
+                  .terms = parts.election.terms(),
+                  .stale = leading && !parts.ledger.ready(),
+                  .unreadable_kinds = parts.feed.unreadable_kinds(),
+                  .policy_reloads = parts.policy.reloads(),
+                  .policy_reload_failures = parts.policy.reload_failures(),
+                  .policy_broken = parts.policy.broken(),
+                  .unreadable_checkpoints = parts.spend_figures.unreadable,
+                  .checkpoint_write_failures = parts.spend_figures.write_failures};
+  if (const auto heard = parts.feed.last_heard()) {
+    figures.sync_age = std::chrono::floor<std::chrono::milliseconds>(parts.office.clock.steady() - *heard);
+  }
+  return figures;
+}
+
+std::string Replica::obstacle() const {
+  Strings kinds;
+  Strings flags;
+  for (const auto& [kind, blocks] : parts_->feed.unreadable_kinds()) {
+    if (blocks) {
+      kinds.push_back(kind);
+      flags.push_back(tolerating_flag(kind));
+    }
+  }
+  if (kinds.empty()) {
+    return {};
+  }
+  return fmt::format(
+      "queuegate cannot read the workloads of kind {}, so it does not know what is left of limits and "
+      "budgets\n"
+      "  fix: ask an administrator to repair that (queuegate's log has the cause), or to run queuegate with "
+      "{}",
+      listing(kinds, "and"), join(flags, " "));
+}
+
+std::optional<ApiResource> Replica::resource_of(std::string_view ledger_kind) const {
+  return find_resource(*parts_->ledger.policy(), parts_->served.current(), ledger_kind);
+}
+
+void Replica::relist_pods() { parts_->feed.relist_pods(); }
+
+bool Replica::refresh_kueue(const std::string& ns) {
+  const PolicyPtr before = parts_->ledger.policy();
+  parts_->site.read_kueue_again(ns, parts_->served.current());
+  if (parts_->site.settled()) {
+    parts_->policy.follow_kueue();
+  }
+  return parts_->ledger.policy() != before;
+}
+
+}  // namespace queuegate::sync

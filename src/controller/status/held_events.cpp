@@ -1,0 +1,156 @@
+#include "queuegate/controller/status/held_events.hpp"
+
+#include <fmt/format.h>
+
+#include "queuegate/status/queue_status.hpp"
+
+namespace queuegate::sync {
+namespace {
+
+// At most twice ten Events in a round.
+constexpr int events_per_round = 10;
+constexpr std::chrono::milliseconds event_round{500};
+constexpr std::size_t most_untold_releases = 1000;
+// Between two Events of one workload. The API server drops an Event after an hour.
+constexpr Seconds shortest_event_gap{2};
+constexpr std::chrono::minutes longest_event_gap{50};
+constexpr std::size_t longest_event_stem = 200;
+
+std::string reason_key(const dispatch::Waiting& waiting) {
+  return fmt::format("{} {} {}", name_of(waiting.reason.cause), waiting.reserving, waiting.reason.topic);
+}
+
+std::string held_text(const dispatch::Waiting& waiting) {
+  std::string text = fmt::format("Waiting at place {} in queue {}: {}", waiting.place,
+                                 waiting.workload->queue, waiting.explanation());
+  if (waiting.estimated_start) {
+    text += "; estimated start " + format_time(*waiting.estimated_start);
+  }
+  return text;
+}
+
+}  // namespace
+
+void HeldEvents::released(FactsPtr workload) {
+  const std::scoped_lock lock(mutex_);
+  if (released_.size() < most_untold_releases) {
+    released_.push_back(std::move(workload));
+  }
+  wakeup_.notify();
+}
+
+void HeldEvents::run(const std::stop_token& stop) {
+  bool has_more = false;
+  while (wakeup_.wait(has_more ? Seconds{0} : Seconds{60}, stop)) {
+    has_more = tell(stop);
+    kube::sleep_for(event_round, stop);
+  }
+  told_.clear();
+}
+
+bool HeldEvents::tell(const std::stop_token& stop) {
+  const bool has_more = tell_released(stop);
+  return tell_waiting(*plan_.get(), stop) || has_more;
+}
+
+bool HeldEvents::tell_released(const std::stop_token& stop) {
+  for (int written = 0; written < events_per_round;) {
+    std::unique_lock lock(mutex_);
+    if (released_.empty()) {
+      return false;
+    }
+    const FactsPtr workload = std::move(released_.front());
+    released_.pop_front();
+    lock.unlock();
+    // One that went straight through has nothing to be told.
+    if (told_.erase(workload->uid) > 0) {
+      const auto waited =
+          std::chrono::round<Seconds>(clock_.now() - workload->held_since.value_or(workload->created));
+      write(
+          *workload,
+          {.type = "Normal",
+           .reason = "Released",
+           .text = fmt::format("Released from queue {} after {}", workload->queue, format_duration(waited))},
+          stop);
+      ++written;
+    }
+  }
+  return true;
+}
+
+bool HeldEvents::tell_waiting(const dispatch::Plan& plan, const std::stop_token& stop) {
+  const SteadyTime now = clock_.steady();
+  int written = 0;
+  bool has_more = false;
+  for (const dispatch::Waiting& waiting : plan.waiting) {
+    const auto known = told_.find(waiting.workload->uid);
+    std::string reason = reason_key(waiting);
+    if (known != told_.end()) {
+      known->second.seen = now;
+      if (known->second.reason == reason && now < known->second.at + longest_event_gap) {
+        continue;
+      }
+    }
+    const bool too_soon = known != told_.end() && now < known->second.at + shortest_event_gap;
+    if (too_soon || written == events_per_round) {
+      has_more = true;
+      continue;
+    }
+    const dispatch::Cause cause = waiting.reason.cause;
+    const bool needs_a_person =
+        cause == dispatch::Cause::never_fits || cause == dispatch::Cause::release_failed;
+    ++written;
+    if (write(*waiting.workload,
+              {.type = needs_a_person ? "Warning" : "Normal",
+               .reason = report::held_event_reason,
+               .text = held_text(waiting)},
+              stop)) {
+      told_[waiting.workload->uid] = {.reason = std::move(reason), .at = now, .seen = now};
+    } else {
+      written = events_per_round;
+      has_more = true;
+    }
+  }
+  // Not at once: one whose release is being tried is out of the plan for a moment.
+  std::erase_if(told_,
+                [now](const auto& entry) { return now > entry.second.seen + std::chrono::minutes{2}; });
+  return has_more;
+}
+
+// False if it is worth another try.
+bool HeldEvents::write(const Facts& workload, const Message& message, const std::stop_token& stop) {
+  const auto api = replica_.resource_of(workload.kind);
+  if (!api) {
+    return true;
+  }
+  const Time now = clock_.now();
+  const std::string stem = workload.name.size() <= longest_event_stem ? workload.name : workload.uid;
+  const Value event = Value::object({
+      {"apiVersion", "v1"},
+      {"kind", "Event"},
+      {"metadata",
+       Value::object({{"name", fmt::format("{}.{:x}", stem, now.time_since_epoch().count() * 1000)}})},
+      {"involvedObject", Value::object({{"apiVersion", api->api_version()},
+                                        {"kind", api->kind},
+                                        {"namespace", workload.ns.str()},
+                                        {"name", workload.name},
+                                        {"uid", workload.uid}})},
+      {"type", message.type},
+      {"reason", message.reason},
+      {"message", message.text},
+      {"source", Value::object({{"component", "queuegate"}})},
+      {"firstTimestamp", format_time(now)},
+      {"lastTimestamp", format_time(now)},
+      {"count", 1},
+  });
+  const ApiResource events{.version = "v1", .kind = "Event", .resource = "events"};
+  const kube::Response response = replica_.client().post(kube::path_of(events, workload.ns), event, stop);
+  if (response.ok()) {
+    trouble_.clear();
+  } else if (!stop.stop_requested() && !response.namespace_is_terminating()) {
+    trouble_.report(response.problem());
+  }
+  return !response.may_pass();
+}
+
+}  // namespace queuegate::sync

@@ -1,0 +1,138 @@
+#include "queuegate/controller/store/queue_store.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "queuegate/base/diagnostics/log.hpp"
+
+namespace queuegate::sync {
+namespace {
+
+constexpr std::string_view queues_map_name = "queuegate-queues";
+constexpr std::string_view queues_map_version = "1";
+// A look copies the ledger's list of workloads.
+constexpr Seconds drain_look_interval{5};
+constexpr Seconds queues_retry_interval{2};
+// A ConfigMap holds 1 MiB.
+constexpr std::size_t most_queue_bytes = 1'000'000;
+
+// Live queues too, since one may leave the policy while queuegate is down; unless they do not fit.
+Strings definitions_to_store(const Policy& policy) {
+  Strings all;
+  Strings draining;
+  for (const Queue* queue : all_queues(policy)) {
+    all.push_back(queue->definition);
+    if (queue->draining) {
+      draining.push_back(queue->definition);
+    }
+  }
+  return join(all, "\n").size() <= most_queue_bytes ? all : draining;
+}
+
+Value queues_map(const Strings& definitions) {
+  const Value labels = Value::object({{"queuegate.io/state", "queues"}});
+  return Value::object(
+      {{"apiVersion", "v1"},
+       {"kind", "ConfigMap"},
+       {"metadata", Value::object({{"name", queues_map_name}, {"labels", labels}})},
+       {"data", Value::object({{"version", queues_map_version}, {"queues", join(definitions, "\n")}})}});
+}
+
+}  // namespace
+
+DrainKeeper::DrainKeeper(kube::Client& client, const Clock& clock, const Ledger& ledger, PolicyKeeper& policy,
+                         const std::string& ns)
+    : clock_(clock), ledger_(ledger), policy_(policy), map_(client, ns, std::string(queues_map_name)) {}
+
+bool DrainKeeper::load(const std::stop_token& stop) {
+  if (!read(stop)) {
+    return false;
+  }
+  if (map_.exists() && !untouchable_) {
+    policy_.remember_queues(stored_);
+  }
+  return true;
+}
+
+bool DrainKeeper::read(const std::stop_token& stop) {
+  const kube::Response response = map_.read(stop);
+  stored_.clear();
+  untouchable_ = false;
+  if (response.status == kube::status::not_found) {
+    return true;
+  }
+  if (!response.ok()) {
+    if (!stop.stop_requested()) {
+      trouble_.report(response.problem());
+    }
+    untouchable_ = true;
+    return response.status == kube::status::forbidden;
+  }
+  const Value map = response.json();
+  stored_ = split(map["data"]["queues"].text(), '\n');
+  untouchable_ =
+      map["data"]["version"].text() != queues_map_version ||
+      !std::ranges::all_of(stored_, [](const std::string& line) { return parse_json(line).has_value(); });
+  if (untouchable_) {
+    trouble_.report(fmt::format("the ConfigMap {} is damaged or from a newer queuegate", queues_map_name),
+                    "run the version that wrote it, or delete it");
+  }
+  return true;
+}
+
+void DrainKeeper::keep(const std::stop_token& stop) {
+  const SteadyTime now = clock_.steady();
+  if (PolicyPtr policy = ledger_.policy(); policy != seen_) {
+    seen_ = std::move(policy);
+    seen_at_ = next_look_ = now;
+    next_write_ = now;
+  }
+  if (next_write_ && now >= *next_write_) {
+    store(*seen_, stop);
+  }
+  // A reservation from before the queue left the policy may yet become a workload in it.
+  if (now >= next_look_ && (ledger_.counts().reservations == 0 || now >= seen_at_ + reservation_lifetime)) {
+    next_look_ = now + drain_look_interval;
+    forget_drained();
+  }
+}
+
+void DrainKeeper::forget_drained() {
+  std::set<const Queue*> drained;
+  std::ranges::copy_if(all_queues(*seen_), std::inserter(drained, drained.end()), &Queue::draining);
+  if (drained.empty()) {
+    return;
+  }
+  for (const FactsPtr& facts : ledger_.snapshot().workloads) {
+    if (const auto queue = seen_->find_queue(facts->queue, {.ns = facts->ns, .user = facts->user})) {
+      drained.erase(queue->spec);
+    }
+  }
+  Strings definitions;
+  for (const Queue* queue : drained) {
+    log(Level::info, "a queue that left the policy has drained", {{"queue", queue->name}});
+    definitions.push_back(queue->definition);
+  }
+  policy_.forget_queues(definitions);
+}
+
+void DrainKeeper::store(const Policy& policy, const std::stop_token& stop) {
+  next_write_ = clock_.steady() + queues_retry_interval;
+  Strings wanted = definitions_to_store(policy);
+  if (untouchable_ || wanted != stored_) {
+    if (!read(stop) || untouchable_ || !ledger_.ready()) {
+      return;
+    }
+    if (const kube::Response response = map_.write(queues_map(wanted), stop); !response.ok()) {
+      trouble_.report(response.problem());
+      return;
+    }
+    stored_ = std::move(wanted);
+  }
+  trouble_.clear();
+  next_write_.reset();
+}
+
+}  // namespace queuegate::sync

@@ -1,0 +1,182 @@
+#include "queuegate/controller/watches/cluster_watches.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "queuegate/base/diagnostics/log.hpp"
+#include "queuegate/kube/watch/watcher.hpp"
+#include "queuegate/policy/kueue/api.hpp"
+
+namespace queuegate::sync {
+namespace {
+
+// A burst of refusals must not become a burst of lists, nor keep its callers long.
+constexpr std::chrono::milliseconds read_spacing{50};
+constexpr Seconds wide_read_spacing{1};
+constexpr Seconds read_timeout{2};
+constexpr int most_readers = 16;
+
+const std::string& kueue_group() { return kueue_policy_resources().front().group; }
+
+std::vector<ApiResource> site_resources(const Served& served) {
+  std::vector<ApiResource> resources{
+      {.version = "v1", .kind = "LimitRange", .resource = "limitranges"},
+      {.version = "v1", .kind = "Namespace", .resource = "namespaces"},
+      {.group = "node.k8s.io", .version = "v1", .kind = "RuntimeClass", .resource = "runtimeclasses"}};
+  for (const ApiResource& wanted : kueue_policy_resources()) {
+    if (const ApiResource* api = served.find(wanted)) {
+      resources.push_back(*api);
+    }
+  }
+  return resources;
+}
+
+}  // namespace
+
+class Site::Source final : public kube::Observer {
+ public:
+  Source(Site& site, const ApiResource& api)
+      : site_(site),
+        api_(api),
+        is_kueue_(api.group == kueue_group()),
+        watcher_(site.client_, site.clock_, {.api = api}, *this) {}
+
+  [[nodiscard]] const ApiResource& api() const { return api_; }
+  [[nodiscard]] bool settled() const { return settled_; }
+
+  void begin_list() override { listed_.emplace(); }
+
+  void observe(Node object) override {
+    if (listed_) {
+      listed_->emplace_back(object);
+    } else {
+      tell(site_.cluster_.observe(api_.kind, object), is_kueue_ && site_.kueue_.observe(api_.kind, object));
+    }
+  }
+
+  void forget(Node object) override {
+    tell(site_.cluster_.forget(api_.kind, object), is_kueue_ && site_.kueue_.forget(api_.kind, object));
+  }
+
+  void end_list() override {
+    const std::vector<Value> objects = std::exchange(listed_, std::nullopt).value_or(std::vector<Value>{});
+    tell(site_.cluster_.replace_all(api_.kind, objects),
+         is_kueue_ && site_.kueue_.replace_all(api_.kind, objects));
+    settle();
+  }
+
+  // A kind that the API server keeps refusing stays unknown, rather than keep every submission waiting.
+  void stale(const kube::Response& cause) override {
+    constexpr int most_refusals = 15;
+    const bool final = cause.status == kube::status::forbidden || cause.status == kube::status::not_found;
+    if (!settled_ &&
+        (final || (cause.status >= kube::status::server_error && ++refusals_ >= most_refusals))) {
+      settle();
+    }
+  }
+
+ private:
+  void settle() { tell(false, !settled_.exchange(true)); }
+
+  void tell(bool charges_changed, bool changed) const {
+    if (charges_changed) {
+      site_.listeners_.charges_changed();
+    }
+    if (changed) {
+      site_.listeners_.changed();
+    }
+  }
+
+  Site& site_;
+  const ApiResource api_;
+  const bool is_kueue_;
+  std::optional<std::vector<Value>> listed_;
+  int refusals_ = 0;
+  std::atomic<bool> settled_ = false;
+  kube::Watcher watcher_;
+};
+
+Site::Site(kube::Client& client, const Clock& clock, ClusterState& cluster, KueueMirror& kueue,
+           SiteListeners listeners)
+    : client_(client), clock_(clock), cluster_(cluster), kueue_(kueue), listeners_(std::move(listeners)) {}
+
+Site::~Site() = default;
+
+void Site::follow(const Served& served) {
+  const std::vector<ApiResource> wanted = site_resources(served);
+  const std::scoped_lock lock(sources_mutex_);
+  Strings ended;
+  std::erase_if(sources_, [&](const auto& entry) {
+    const bool unwanted = std::ranges::find(wanted, entry.second->api()) == wanted.end();
+    if (unwanted) {
+      ended.push_back(entry.first);
+    }
+    return unwanted;
+  });
+  for (const ApiResource& api : wanted) {
+    if (auto& source = sources_[api.kind]; !source) {
+      source = std::make_unique<Source>(*this, api);
+    }
+  }
+  // One that only changed its version keeps its objects until they are listed again.
+  std::erase_if(ended, [this](const std::string& kind) { return sources_.contains(kind); });
+  for (const std::string& kind : ended) {
+    log(Level::info, "the cluster no longer serves a kind of Kueue", {{"kind", kind}});
+    cluster_.replace_all(kind, {});
+    kueue_.drop(kind);
+  }
+  listeners_.changed();
+}
+
+void Site::stop() {
+  const std::scoped_lock lock(sources_mutex_);
+  sources_.clear();
+}
+
+bool Site::settled() const {
+  const std::scoped_lock lock(sources_mutex_);
+  return !sources_.empty() &&
+         std::ranges::all_of(sources_, [](const auto& entry) { return entry.second->settled(); });
+}
+
+void Site::read_kueue_again(const std::string& ns, const Served& served) {
+  const ApiResource* local_queues = served.find({.group = kueue_group(), .kind = "LocalQueue"});
+  if (local_queues == nullptr) {
+    return;
+  }
+  const std::uint64_t begun_before = reads_begun_;
+  const SteadyTime too_late = clock_.steady() + read_timeout;
+  if (++readers_ > most_readers) {
+    --readers_;
+    return;
+  }
+  const std::scoped_lock lock(reading_mutex_);
+  // A read that began after this caller came has seen all that the caller can have written.
+  if (last_reads_[ns] <= begun_before && clock_.steady() < too_late) {
+    std::this_thread::sleep_for(next_read_ - clock_.steady());
+    next_read_ = clock_.steady() + read_spacing;
+    last_reads_[ns] = ++reads_begun_;
+    if (read_again(*local_queues, ns) || clock_.steady() >= next_wide_read_) {
+      next_wide_read_ = clock_.steady() + wide_read_spacing;
+      for (const ApiResource& api : served.resources) {
+        if (api.group == local_queues->group && api != *local_queues && clock_.steady() < too_late) {
+          read_again(api, "");
+        }
+      }
+    }
+  }
+  if (--readers_ == 0) {
+    last_reads_.clear();
+  }
+}
+
+bool Site::read_again(const ApiResource& api, const std::string& ns) {
+  const std::uint64_t removals = kueue_.removals();
+  std::vector<Value> objects;
+  // What a failed list did bring is true all the same.
+  kube::list(client_, {.api = api, .ns = ns, .list_timeout = read_timeout},
+             [&](Value object) { objects.push_back(std::move(object)); });
+  return kueue_.catch_up(api.kind, objects, removals);
+}
+
+}  // namespace queuegate::sync

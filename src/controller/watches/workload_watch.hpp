@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "queuegate/base/diagnostics/repeated_error_log.hpp"
+#include "queuegate/controller/watches/workload_watches.hpp"
+
+namespace queuegate::sync {
+
+// Nothing for an object that the ledger does not keep.
+std::optional<Facts> stored_facts(const Policy& policy, const ClusterState& cluster, const ApiResource& api,
+                                  Node object);
+
+// The watch of one kind, and how far the ledger can be trusted about that kind.
+class LedgerFeed::Source final : public kube::Observer {
+ public:
+  Source(LedgerFeed& feed, std::string kind, const ApiResource& api);
+
+  [[nodiscard]] const ApiResource& api() const { return api_; }
+  [[nodiscard]] kube::Watcher& watcher() { return watcher_; }
+  [[nodiscard]] bool is_custom() const { return api_ != job_kind().api && api_ != pod_kind().api; }
+  // These three need the feed's lock.
+  [[nodiscard]] bool blocks() const {
+    return state_ == State::behind || (state_ == State::unreadable && !tolerated_);
+  }
+  [[nodiscard]] bool is_watched() const { return state_ == State::current || blocks(); }
+  [[nodiscard]] bool is_unreadable() const {
+    return state_ == State::unreadable || state_ == State::never_allowed;
+  }
+
+  void begin_list() override;
+  void end_list() override;
+  void observe(Node object) override;
+  void forget(Node object) override;
+  void current() override;
+  void stale(const kube::Response& cause) override;
+
+ private:
+  // The last three are for custom kinds. One that is absent or was never allowed is not gated here.
+  enum class State : std::uint8_t { behind, current, unreadable, absent, never_allowed };
+
+  [[nodiscard]] State state_after(const kube::Response& cause) const;
+  void log_unreadable(const kube::Response& cause);
+  void become(State state);
+
+  LedgerFeed& feed_;
+  const std::string kind_;
+  const ApiResource api_;
+  const std::vector<kube::Observer*> others_;
+  const bool tolerated_;
+  kube::Trouble trouble_;
+  // Nothing while it is current.
+  std::optional<SteadyTime> behind_since_;
+  bool ever_listed_ = false;
+  State state_ = State::behind;
+  kube::Watcher watcher_;
+};
+
+}  // namespace queuegate::sync

@@ -1,0 +1,199 @@
+#include "queuegate/controller/watches/workload_watches.hpp"
+
+#include <algorithm>
+
+#include "queuegate/decide/record_of.hpp"
+#include "watches/workload_watch.hpp"
+
+namespace queuegate::sync {
+namespace {
+
+constexpr Seconds relist_delay{1};
+
+// By Facts::kind.
+std::map<std::string, ApiResource> resources_to_watch(const Policy& policy, const Served& served) {
+  std::map<std::string, ApiResource> resources;
+  for (const Kind& kind : policy.kinds) {
+    if (const ApiResource* api = served.find(kind.api); api != nullptr && kind.role != Role::holder) {
+      resources.emplace(ledger_kind(kind), *api);
+    }
+  }
+  return resources;
+}
+
+}  // namespace
+
+std::optional<ApiResource> find_resource(const Policy& policy, const Served& served,
+                                         std::string_view ledger_kind) {
+  const auto resources = resources_to_watch(policy, served);
+  const auto found = resources.find(std::string(ledger_kind));
+  return found == resources.end() ? std::nullopt : std::optional(found->second);
+}
+
+LedgerFeed::LedgerFeed(kube::Client& client, const Clock& clock, Ledger& ledger, const ClusterState& cluster,
+                       Strings tolerated, std::function<void()> changed)
+    : client_(client),
+      clock_(clock),
+      ledger_(ledger),
+      cluster_(cluster),
+      tolerated_(std::move(tolerated)),
+      changed_(std::move(changed)) {
+  ledger_.set_current(false);
+}
+
+LedgerFeed::~LedgerFeed() { stop(); }
+
+void LedgerFeed::set_policy(const PolicyPtr& policy) {
+  const std::scoped_lock lock(mutex_);
+  if (policy->facts_signature != ledger_.policy()->facts_signature) {
+    outdated_ = true;
+    tell_ledger();
+  }
+  ledger_.set_policy(policy);
+}
+
+void LedgerFeed::charges_changed() {
+  const std::scoped_lock lock(mutex_);
+  relist_due_ = relist_due_.value_or(clock_.steady() + relist_delay);
+}
+
+void LedgerFeed::relist_pods() {
+  const std::scoped_lock lock(mutex_);
+  if (const auto pods = sources_.find(ledger_kind(pod_kind())); pods != sources_.end()) {
+    pods->second->watcher().relist();
+  }
+}
+
+void LedgerFeed::follow(const Served& served) {
+  std::unique_lock lock(mutex_);
+  if (relist_due_ && clock_.steady() >= *relist_due_) {
+    relist_due_.reset();
+    std::ranges::for_each(sources_, [](const auto& entry) { entry.second->watcher().relist(); });
+  }
+  const PolicyPtr policy = ledger_.policy();
+  if (served.facts_signature != policy->facts_signature || (!outdated_ && served == followed_)) {
+    return;
+  }
+  const auto wanted = resources_to_watch(*policy, served);
+  Sources ended;
+  for (auto next = sources_.begin(); next != sources_.end();) {
+    const auto source = next++;
+    const auto kept = wanted.find(source->first);
+    if (outdated_ || kept == wanted.end() || kept->second != source->second->api()) {
+      ended.insert(sources_.extract(source));
+    }
+  }
+  if (std::exchange(outdated_, false)) {
+    relist_due_.reset();
+  }
+  followed_ = {};
+  tell_ledger();
+
+  // A source may be waiting for the lock, so it cannot be joined under it.
+  lock.unlock();
+  for (auto& [kind, source] : ended) {
+    source.reset();
+    if (!wanted.contains(kind)) {
+      ledger_.begin_list(kind);
+      ledger_.end_list(kind);
+    }
+  }
+  lock.lock();
+
+  for (const auto& [kind, api] : wanted) {
+    if (auto& source = sources_[kind]; !source) {
+      source = std::make_unique<Source>(*this, kind, api);
+    }
+  }
+  followed_ = served;
+  tell_ledger();
+}
+
+void LedgerFeed::open() {
+  const std::scoped_lock lock(mutex_);
+  open_ = true;
+  tell_ledger();
+}
+
+void LedgerFeed::stop() {
+  Sources ended;
+  {
+    const std::scoped_lock lock(mutex_);
+    ended.swap(sources_);
+    outdated_ = true;
+    open_ = false;
+    tell_ledger();
+  }
+  ended.clear();
+  ledger_.clear();
+}
+
+bool LedgerFeed::whole() const {
+  const std::scoped_lock lock(mutex_);
+  return whole_locked();
+}
+
+bool LedgerFeed::whole_locked() const {
+  return !outdated_ && !followed_.resources.empty() &&
+         std::ranges::none_of(sources_, [](const auto& entry) { return entry.second->blocks(); });
+}
+
+bool LedgerFeed::reads_core_kinds() const {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::all_of(
+      sources_, [](const auto& entry) { return entry.second->is_custom() || !entry.second->blocks(); });
+}
+
+std::vector<UnreadableKind> LedgerFeed::unreadable_kinds() const {
+  // Or no kind is at fault, but the API server or the way to it.
+  if (!reads_core_kinds()) {
+    return {};
+  }
+  const std::scoped_lock lock(mutex_);
+  std::vector<UnreadableKind> kinds;
+  for (const auto& [kind, source] : sources_) {
+    if (source->is_unreadable()) {
+      kinds.push_back({.kind = kind, .blocks = source->blocks()});
+    }
+  }
+  return kinds;
+}
+
+void LedgerFeed::tell_ledger() {
+  ledger_.set_current(open_ && whole_locked());
+  changed_();
+}
+
+std::optional<SteadyTime> LedgerFeed::last_heard() const {
+  const std::scoped_lock lock(mutex_);
+  std::optional<SteadyTime> oldest;
+  for (const auto& [kind, source] : sources_) {
+    if (const auto heard = source->watcher().last_heard(); heard && source->is_watched()) {
+      oldest = std::min(*heard, oldest.value_or(*heard));
+    }
+  }
+  return oldest;
+}
+
+void LedgerFeed::settle_overdue(const Served& served, const std::stop_token& stop) {
+  const PolicyPtr policy = ledger_.policy();
+  // The rest of such a kind would fail too. They stay reserved until the next pass.
+  Strings failing_kinds;
+  for (const Overdue& overdue : ledger_.overdue()) {
+    if (contains(failing_kinds, overdue.kind)) {
+      continue;
+    }
+    const auto api = find_resource(*policy, served, overdue.kind);
+    const kube::Response found = api ? client_.get(kube::path_of(*api, overdue.ns, overdue.name), stop)
+                                     : kube::Response{.status = kube::status::not_found};
+    if (found.ok()) {
+      ledger_.settle(overdue, stored_facts(*policy, cluster_, *api, found.json()));
+    } else if (found.status == kube::status::not_found) {
+      ledger_.settle(overdue, std::nullopt);
+    } else if (found.status != kube::status::forbidden) {
+      failing_kinds.push_back(overdue.kind);
+    }
+  }
+}
+
+}  // namespace queuegate::sync

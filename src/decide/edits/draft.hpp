@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "queuegate/base/json/json.hpp"
+
+namespace queuegate {
+
+enum class Editor : std::uint8_t { policy, flavor };
+
+// One change that queuegate made. A path that ends in /- added an element to a list.
+struct Edit {
+  std::string path;
+  Value was;
+  Value now;
+  Editor by = Editor::policy;
+
+  [[nodiscard]] bool appends() const { return path.ends_with("/-"); }
+  [[nodiscard]] bool repeats(const Edit& other) const { return path == other.path && now == other.now; }
+};
+using Edits = std::vector<Edit>;
+
+// The edits stamp. What does not parse is no edit at all.
+Edits read_edits(Node object);
+std::string encode_edits(const Edits& edits);
+
+// The API server stores no larger annotations, though it shows them to /mutate.
+inline constexpr std::size_t largest_stamp = std::size_t{256} * 1024;
+// More than that stamp can hold. Each edit takes memory, and a `*` could make one of every element.
+inline constexpr std::size_t most_edits = 10'000;
+
+// An object, and the edits that can be taken back.
+class Draft {
+ public:
+  explicit Draft(Value object) : object_(std::move(object)) {}
+
+  Value& object() { return object_; }
+  [[nodiscard]] Node node() const { return object_.node(); }
+  [[nodiscard]] const Edits& edits() const { return edits_; }
+  // Then it takes no further edit, and so must not be admitted.
+  [[nodiscard]] bool is_overfull() const { return edits_.size() > most_edits; }
+  // Never true of an overfull one.
+  [[nodiscard]] bool fits_stamp() const;
+
+  // Each gives false, and records nothing, if the object is so already.
+  bool set(const std::string& path, Value value, Editor by = Editor::policy);
+  bool append(const std::string& list, Value element, Editor by);
+  // Takes back the edits after the first `count`.
+  void roll_back(std::size_t count);
+
+  // Takes back earlier edits, and gives those that it found in place. A value that somebody has changed
+  // since is theirs, and stays.
+  Edits undo(const Edits& earlier);
+  // Takes back what the flavor added, and keeps the rest on record.
+  void undo_flavor();
+  // Makes earlier edits again where the object has gone back to what was submitted.
+  void put_back(const Edits& earlier);
+  // From now on, leaves alone what is the same in this object.
+  void spare_unchanged(Node old_object) { old_object_ = old_object; }
+
+ private:
+  bool take_back(const Edit& edit);
+
+  Value object_;
+  Edits edits_;
+  Node old_object_;
+};
+
+}  // namespace queuegate

@@ -1,0 +1,59 @@
+#include "queuegate/decide/record_of.hpp"
+
+#include "flavors/injection.hpp"
+#include "flavors/suitability.hpp"
+#include "queuegate/workload/stamps.hpp"
+#include "record_fields.hpp"
+
+namespace queuegate {
+
+std::optional<Facts> facts_of(const Policy& policy, const ClusterState& cluster, const Kind& kind,
+                              Node object) {
+  const std::string_view ns = object["metadata"]["namespace"].text();
+  if (kind.role == Role::link) {
+    const std::optional<Owner> owner = controller_of(object);
+    if (!owner) {
+      return std::nullopt;
+    }
+    Facts link = identity_of(kind, object, ns, Time());
+    link.owner_uid = owner->uid;
+    link.is_link = true;
+    return link;
+  }
+  if (kind.role == Role::holder || (label_of(object, queue_label).empty() &&
+                                    annotation_of(stamp_holder(kind, object), stamp::queue).empty())) {
+    return std::nullopt;
+  }
+  const Subject subject = stored_subject(policy, cluster, kind, object, ns);
+  return stored_facts(subject, subject.read(object));
+}
+
+std::vector<Facts> other_flavors(const Policy& policy, const Facts& held) {
+  const Variables variables{.ns = held.ns, .user = held.user};
+  const auto queue = held.pods.size() == 1 && held.pods.front().own_demands
+                         ? policy.find_queue(held.queue, variables)
+                         : std::nullopt;
+  if (!queue || queue->spec->flavors.size() < 2) {
+    return {};
+  }
+  const PodGroup& pods = held.pods.front();
+  const std::vector<const Flavor*> reach = flavors_in_reach(policy, *queue, variables);
+  std::vector<Facts> moved;
+  for (const Flavor* flavor : reach) {
+    if (contains(pods.flavors, flavor->name) ||
+        !node_objections(*flavor, *pods.own_demands, pods.per_pod).empty() ||
+        !silence_objections(*flavor, *pods.own_demands, reach).empty()) {
+      continue;
+    }
+    Facts facts = held;
+    facts.pods.front().flavors = {flavor->name};
+    facts.pods.front().demands =
+        std::make_shared<const NodeDemands>(with_flavor(policy, *flavor, *pods.own_demands));
+    if (limit_objections(policy, *flavor, facts).empty()) {
+      moved.push_back(std::move(facts));
+    }
+  }
+  return moved;
+}
+
+}  // namespace queuegate

@@ -1,0 +1,57 @@
+#include "qmgr/queue_draft.hpp"
+#include "qmgr/resources.hpp"
+
+namespace queuegate::importer {
+namespace {
+
+// PBS's own resources whose values are words, and say nothing of a node.
+bool is_node_property(std::string_view resource) {
+  return !contains({"place", "select", "software", "nice", "preempt_targets", "pcput", "cput", "vmem", "pmem",
+                    "pvmem", "file"},
+                   resource);
+}
+
+// Torque's "2:ppn=4:x86", or a resource of the site's own with a word or True for its value.
+Labels labels_in(const std::string& resource, const std::string& value) {
+  Labels labels;
+  if (resource == "neednodes" || resource == "nodes") {
+    for (const std::string& part : split(value, ':')) {
+      if (!parse_integer(part) && is_label_key(part)) {
+        labels.emplace(part, "true");
+      }
+    }
+  } else if (find_pbs_resource(resource) == nullptr && is_node_property(resource) && is_label_key(resource) &&
+             !value.empty() && is_label_value(value) && value.find_first_of("0123456789") != 0 &&
+             lower_case(value) != "false") {
+    labels.emplace(resource, lower_case(value) == "true" ? "true" : value);
+  }
+  return labels;
+}
+
+}  // namespace
+
+void read_features(QueueDraft& draft) {
+  Labels labels;
+  Strings origins;
+  for (const Attribute& attribute : draft.queue.attributes) {
+    const std::size_t dot = attribute.name.find('.');
+    const bool selects = contains({"resources_default", "default_chunk", "resources_max", "resources_min"},
+                                  lower_case(attribute.name.substr(0, dot)));
+    const Labels found = selects ? labels_in(attribute.name.substr(dot + 1), attribute.value) : Labels{};
+    if (!found.empty()) {
+      labels.insert(found.begin(), found.end());
+      add_once(origins, attribute.name.substr(dot + 1));
+      draft.used.insert(&attribute);
+    }
+  }
+  Strings words;
+  for (const auto& [key, value] : labels) {
+    add_once(words, value == "true" ? key : value);
+  }
+  if (!labels.empty()) {
+    draft.spec.put("flavors",
+                   Strings{draft.policy.flavor(join(words, "-"), labels, listing(origins, "and"))});
+  }
+}
+
+}  // namespace queuegate::importer

@@ -1,0 +1,144 @@
+#include "ownership/entries.hpp"
+
+#include <algorithm>
+
+namespace queuegate {
+namespace {
+
+// A reserved workload owns its pods too: their watch may be ahead of its own.
+std::vector<FactsPtr> possible_owners(const Entry& entry) {
+  std::vector<FactsPtr> owners;
+  const auto add = [&owners](const FactsPtr& facts) {
+    if (facts && facts->kind != "Pod" && !facts->uid.empty()) {
+      owners.push_back(facts);
+    }
+  };
+  add(entry.stored);
+  for (const Reservation& reservation : entry.reservations) {
+    add(reservation.replaces.empty() ? reservation.facts : nullptr);
+  }
+  return owners;
+}
+
+}  // namespace
+
+const Entry* Entries::find(const std::string& key) const {
+  const auto found = entries_.find(key);
+  return found == entries_.end() ? nullptr : &found->second;
+}
+
+void Entries::edit(const std::string& key, const std::function<void(Entry&)>& change) {
+  Entry& entry = entries_[key];
+  const std::vector<FactsPtr> before = possible_owners(entry);
+  const bool was_covered = entry.covered;
+  accounts_.post(entry, -1);
+  index(entry, -1);
+  change(entry);
+  entry.covered = is_covered(entry);
+  index(entry, 1);
+  accounts_.post(entry, 1);
+
+  // Only a change of owners walks the children, so that a large Job's status updates stay cheap.
+  const std::vector<FactsPtr> after = possible_owners(entry);
+  const bool same =
+      was_covered == entry.covered && std::ranges::equal(before, after, {}, &Facts::uid, &Facts::uid);
+  if (!entry.stored && entry.reservations.empty()) {
+    entries_.erase(key);
+  }
+  if (!same) {
+    for (const auto* owners : {&before, &after}) {
+      std::ranges::for_each(*owners, [this](const FactsPtr& owner) { refresh_children(owner->uid); });
+    }
+  }
+}
+
+void Entries::index(Entry& entry, int sign) {
+  for (const FactsPtr& owner : possible_owners(entry)) {
+    owners_.erase(owner->uid);
+    if (sign > 0) {
+      owners_.emplace(owner->uid, &entry);
+    }
+  }
+  if (entry.stored && !entry.stored->owner_uid.empty()) {
+    auto& siblings = children_[entry.stored->owner_uid];
+    if (sign > 0) {
+      siblings.insert(&entry);
+    } else if (siblings.erase(&entry); siblings.empty()) {
+      children_.erase(entry.stored->owner_uid);
+    }
+  }
+  for (const Reservation& reservation : entry.reservations) {
+    if ((reservations_by_maker_[reservation.maker] += sign) == 0) {
+      reservations_by_maker_.erase(reservation.maker);
+    }
+    counts_.reservations += sign;
+  }
+  if (sign > 0 && !entry.reservations.empty()) {
+    reserved_.insert(&entry);
+  } else {
+    reserved_.erase(&entry);
+  }
+  counts_.objects += entry.stored ? sign : 0;
+  counts_.held += entry.stored && entry.stored->held_since ? sign : 0;
+}
+
+const Entry* Entries::covering(const std::string& uid) const {
+  const auto found = owners_.find(uid);
+  if (found == owners_.end()) {
+    return nullptr;
+  }
+  const Entry& owner = *found->second;
+  return owner.stored && owner.stored->is_link && !owner.covered ? nullptr : &owner;
+}
+
+bool Entries::is_covered(const Entry& entry) const {
+  const Entry* owner = entry.stored ? covering(entry.stored->owner_uid) : nullptr;
+  if (owner == nullptr || owner == &entry) {
+    return false;
+  }
+  // A pod that is older than its owner was adopted, and is not what the owner is charged for.
+  return !owner->stored || owner->stored->uid != entry.stored->owner_uid ||
+         owner->stored->created <= entry.stored->created;
+}
+
+void Entries::refresh_children(const std::string& uid) {
+  const auto children = children_.find(uid);
+  if (children == children_.end()) {
+    return;
+  }
+  for (Entry* child : children->second) {
+    if (const bool covered = is_covered(*child); covered != child->covered) {
+      accounts_.post(*child, -1);
+      child->covered = covered;
+      accounts_.post(*child, 1);
+      refresh_children(child->stored->uid);
+    }
+  }
+}
+
+std::size_t Entries::reservations_of(const std::string& maker) const {
+  const auto found = reservations_by_maker_.find(maker);
+  return found == reservations_by_maker_.end() ? 0 : found->second;
+}
+
+FactsPtr Entries::keep(Facts facts) {
+  const auto share = [this](std::shared_ptr<const NodeDemands>& demands) {
+    if (!demands) {
+      return;
+    }
+    const auto* equal = std::ranges::find_if(
+        recent_demands_, [&](const auto& recent) { return recent && *recent == *demands; });
+    if (equal != recent_demands_.end()) {
+      demands = *equal;
+    } else {
+      recent_demands_.at(oldest_demands_++ % recent_demands_.size()) = demands;
+    }
+  };
+  for (PodGroup& group : facts.pods) {
+    share(group.demands);
+    share(group.own_demands);
+  }
+  return std::make_shared<const Facts>(std::move(facts));
+}
+
+}  // namespace queuegate

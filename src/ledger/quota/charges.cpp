@@ -1,0 +1,254 @@
+#include "queuegate/ledger/quota/charges.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "queuegate/base/text/concat.hpp"
+
+namespace queuegate {
+namespace {
+
+bool pattern_covers(const std::string& pattern, std::string_view text, const Facts& facts,
+                    Usage usage = Usage::text) {
+  return has_variable(pattern)
+             ? glob_matches(Variables{.ns = facts.ns, .user = facts.user}.expand(pattern, usage), text)
+             : glob_matches(pattern, text);
+}
+
+bool match_covers(const Match& match, const Facts& facts) {
+  const auto lists = [&facts](const Strings& patterns, std::string_view text, Usage usage = Usage::text) {
+    return std::ranges::any_of(
+        patterns, [&](const std::string& pattern) { return pattern_covers(pattern, text, facts, usage); });
+  };
+  const auto allows = [&](const Strings& patterns, std::string_view text) {
+    return patterns.empty() || lists(patterns, text);
+  };
+  const auto lists_queue = [&](const std::string& queue) {
+    return !queue.empty() && lists(match.queues, queue, Usage::queue_name);
+  };
+  const auto lists_group = [&](const std::string& group) { return lists(match.groups, group); };
+  return allows(match.namespaces, facts.ns) && allows(match.kinds, facts.submitted_kind) &&
+         allows(match.users, facts.user) &&
+         (match.queues.empty() || lists_queue(facts.queue) || lists_queue(facts.routed_from)) &&
+         (match.groups.empty() || std::ranges::any_of(facts.groups, lists_group)) &&
+         (!match.until || facts.created < *match.until);
+}
+
+bool rule_counts(const Rule& rule, const Facts& facts) {
+  return rule_covers(rule, facts) && (rule.when.empty() || contains(facts.conditional_rules, rule.name));
+}
+
+// Those without a limit's label share one account, so that leaving it off gains nothing.
+std::span<const std::string> subjects_of(const Limit& limit, const Facts& facts) {
+  static const std::string everybody;
+  switch (limit.per) {
+    case Per::ns: return {&facts.ns.str(), 1};
+    case Per::user: return {&facts.user.str(), 1};
+    case Per::group: return facts.groups;
+    case Per::label:
+      for (const auto& [key, value] : facts.labels) {
+        if (key == limit.label) {
+          return {&value, 1};
+        }
+      }
+      break;
+    case Per::queue: break;
+  }
+  return {&everybody, 1};
+}
+
+Resources max_for(const Limit& limit, const std::vector<Limit>& siblings, const std::string& subject,
+                  const Facts& facts) {
+  Resources max = limit.max;
+  for (const Limit& named : siblings) {
+    const bool replaces = limit.name.empty() && !named.name.empty() && named.per == limit.per &&
+                          named.label == limit.label && named.flavor == limit.flavor &&
+                          named.when_exceeded == limit.when_exceeded &&
+                          pattern_covers(named.name, subject, facts);
+    if (replaces) {
+      std::ranges::for_each(named.max, [&max](const Resources::Entry& entry) { max.erase(entry.name); });
+    }
+  }
+  return max;
+}
+
+class ChargeList {
+ public:
+  ChargeList(const Policy& policy, const Facts& facts, Charges& charges)
+      : policy_(policy), facts_(facts), charges_(charges) {}
+
+  // The limits of a rule, or with none those of the queue.
+  void add(const std::vector<Limit>& limits, const Rule* rule) {
+    for (const Limit& limit : limits) {
+      for (const std::string& subject : subjects_of(limit, facts_)) {
+        if (!limit.name.empty() && !pattern_covers(limit.name, subject, facts_)) {
+          continue;
+        }
+        Resources max = max_for(limit, limits, subject, facts_);
+        if (Resources amount = amount_of(max, limit.flavor); !amount.empty()) {
+          charges_.limits.push_back({.account = account_of(rule, &limit - limits.data(), subject),
+                                     .limit = &limit,
+                                     .rule = rule,
+                                     .queue = rule == nullptr ? facts_.queue.str() : "",
+                                     .subject = subject,
+                                     .max = std::move(max),
+                                     .amount = std::move(amount)});
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] Rate rate(const CostModel& model) const {
+    Rate sum;
+    for (const PodGroup& group : facts_.pods) {
+      sum = sum + rate_of(model, group.per_pod.times(group.count), flavors(group));
+    }
+    return sum;
+  }
+
+ private:
+  [[nodiscard]] Strings flavors(const PodGroup& group) const {
+    return charges_.queue ? flavors_of(policy_, *charges_.queue, group) : group.flavors;
+  }
+
+  [[nodiscard]] std::string account_of(const Rule* rule, std::ptrdiff_t limit,
+                                       const std::string& subject) const {
+    return rule == nullptr ? concat({"queue/", std::to_string(charges_.queue->spec->id), "/", facts_.queue,
+                                     "/", std::to_string(limit), "/", subject})
+                           : concat({"rule/", rule->name, "/", std::to_string(limit), "/", subject});
+  }
+
+  // Empty if none of its pods is on the flavor.
+  [[nodiscard]] Resources amount_of(const Resources& max, const std::string& flavor) const {
+    Resources amount;
+    for (const PodGroup& group : facts_.pods) {
+      if (!flavor.empty() && !contains(flavors(group), flavor)) {
+        continue;
+      }
+      for (const auto& [name, most] : max) {
+        const Quantity each = name == pods_resource ? Quantity::whole(1) : group.per_pod.get(name);
+        amount.set(name,
+                   name == jobs_resource ? Quantity::whole(1) : amount.get(name) + each.times(group.count));
+      }
+    }
+    return amount;
+  }
+
+  const Policy& policy_;
+  const Facts& facts_;
+  Charges& charges_;
+};
+
+std::optional<Bill> bill_of(const Policy& policy, const Queue& queue, const Facts& facts,
+                            const ChargeList& list) {
+  const auto budget = policy.budgets.find(queue.budget);
+  if (budget == policy.budgets.end()) {
+    return std::nullopt;
+  }
+  Bill bill{.budget = &budget->second, .rate = list.rate(policy.cost_models.at(budget->second.cost_model))};
+  if (bill.budget->per != Per::queue) {
+    bill.subject = bill.budget->per == Per::user ? facts.user : facts.ns;
+  }
+  return bill;
+}
+
+}  // namespace
+
+std::string Charge::scope() const {
+  std::string who;
+  switch (limit->per) {
+    case Per::queue: break;
+    case Per::ns: who = "namespace " + subject; break;
+    case Per::user: who = subject.empty() ? "an unnamed user" : "user " + subject; break;
+    case Per::group: who = "group " + subject; break;
+    case Per::label:
+      who = subject.empty() ? "work without the label " + limit->label
+                            : fmt::format("label {}={}", limit->label, subject);
+      break;
+  }
+  const std::string_view joint = rule == nullptr ? " in " : " under ";
+  return concat({who, who.empty() ? "" : joint, rule == nullptr ? "queue " : "rule ",
+                 rule == nullptr ? queue : rule->name, limit->flavor.empty() ? "" : " on flavor ",
+                 limit->flavor});
+}
+
+std::string Bill::scope() const {
+  if (subject.empty()) {
+    return "budget " + budget->name;
+  }
+  return fmt::format("budget {} of {} {}", budget->name, budget->per == Per::user ? "user" : "namespace",
+                     subject);
+}
+
+bool has_line(const Policy& policy, const Queue& queue, const Facts& facts) {
+  const auto any_waits = [](const std::vector<Limit>& limits) {
+    return std::ranges::find(limits, WhenExceeded::wait, &Limit::when_exceeded) != limits.end();
+  };
+  const auto budget = policy.budgets.find(queue.budget);
+  if (queue.pause_scheduling || queue.wait_for_nodes || any_waits(queue.limits) ||
+      (budget != policy.budgets.end() && budget->second.when_exceeded == WhenExceeded::wait)) {
+    return true;
+  }
+  return std::ranges::any_of(policy.rules, [&](const Rule& rule) {
+    return any_waits(rule.limits) && rule.mode == Mode::enforce && rule_counts(rule, facts);
+  });
+}
+
+Charges charges_of(const Policy& policy, const Facts& facts) {
+  Charges charges{.queue = policy.find_queue(facts.queue, {.ns = facts.ns, .user = facts.user})};
+
+  ChargeList list(policy, facts, charges);
+  if (charges.queue) {
+    const Queue& queue = *charges.queue->spec;
+    list.add(queue.limits, nullptr);
+    charges.bill = bill_of(policy, queue, facts, list);
+  }
+  for (const Rule& rule : policy.rules) {
+    if (!rule.limits.empty() && rule_counts(rule, facts)) {
+      list.add(rule.limits, &rule);
+    }
+  }
+  return charges;
+}
+
+Strings flavors_of(const Policy& policy, const QueueRef& queue, const PodGroup& pods) {
+  if (!pods.flavors.empty()) {
+    return pods.flavors;
+  }
+  const Flavor* best = nullptr;
+  for (const std::string& name : queue.spec->flavors) {
+    const Flavor* flavor = policy.find_flavor(name);
+    if (flavor != nullptr && std::ranges::includes(pods.demands->selector, flavor->node_labels) &&
+        (best == nullptr || flavor->node_labels.size() > best->node_labels.size())) {
+      best = flavor;
+    }
+  }
+  return best == nullptr ? Strings() : Strings{best->name};
+}
+
+Rate rate_of(const CostModel& model, const Resources& total, const Strings& flavors) {
+  Rate sum;
+  for (const auto& [resource, amount] : total) {
+    const Prices* prices = &model.prices;
+    for (const std::string& flavor : flavors) {
+      if (const auto own = model.flavor_prices.find(flavor);
+          own != model.flavor_prices.end() && own->second.contains(resource)) {
+        prices = &own->second;
+      }
+    }
+    if (const auto price = prices->find(resource); price != prices->end()) {
+      sum = sum + price->second.for_amount(resource, amount);
+    }
+  }
+  return sum;
+}
+
+bool rule_covers(const Rule& rule, const Facts& facts) {
+  return match_covers(rule.match, facts) &&
+         std::ranges::none_of(rule.except,
+                              [&facts](const Match& exception) { return match_covers(exception, facts); });
+}
+
+}  // namespace queuegate

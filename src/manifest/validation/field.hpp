@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "queuegate/base/diagnostics/finding.hpp"
+#include "queuegate/base/json/pointer.hpp"
+
+namespace queuegate::validation {
+
+// A part of an object that knows its own pointer, and where to put what is wrong with it.
+class Field {
+ public:
+  Field(Node node, std::string pointer, Findings& findings)
+      : node_(node), pointer_(std::move(pointer)), findings_(&findings) {}
+
+  [[nodiscard]] Node node() const { return node_; }
+  const Node* operator->() const { return &node_; }
+  Field operator[](std::string_view key) const {
+    return {node_[key], child_pointer(pointer_, key), *findings_};
+  }
+  [[nodiscard]] Field at(std::string_view pointer) const {
+    return {node_.at(pointer), pointer_ + std::string(pointer), *findings_};
+  }
+  [[nodiscard]] std::vector<Field> items() const {
+    std::vector<Field> fields;
+    for (const Node item : node_.items()) {
+      fields.emplace_back(item, pointer_ + "/" + std::to_string(fields.size()), *findings_);
+    }
+    return fields;
+  }
+
+  // The reason follows the field's name.
+  void refuse(const std::string& reason, std::string fix) const {
+    findings_->push_back(
+        {.message = dotted(pointer_) + " " + reason, .fix = std::move(fix), .pointer = pointer_});
+  }
+
+ private:
+  Node node_;
+  std::string pointer_;
+  Findings* findings_;
+};
+
+// Those of a pod spec's containers, and its own.
+void check_resources(const Field& spec);
+
+}  // namespace queuegate::validation

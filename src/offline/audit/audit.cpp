@@ -1,0 +1,155 @@
+#include "queuegate/offline/audit/audit.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "queuegate/base/json/pointer.hpp"
+#include "queuegate/decide/hold.hpp"
+#include "queuegate/offline/offline_cluster.hpp"
+#include "queuegate/workload/progress.hpp"
+#include "queuegate/workload/stamps.hpp"
+#include "queuegate/workload/workload.hpp"
+
+namespace queuegate::report {
+namespace {
+
+constexpr const char* controller_user = "system:kube-controller-manager";
+
+const Kind* kind_of(const Policy& policy, Node object) {
+  return policy.find_kind(group_of(object["apiVersion"].text()), object["kind"].text());
+}
+
+// A holder's Jobs and Pods are judged by themselves; anything else that has a gated owner is judged with it.
+bool is_audited(const Policy& policy, const Kind& kind, Node object) {
+  const auto owner = controller_of(object);
+  const Kind* owner_kind = owner ? policy.find_kind(owner->group, owner->kind) : nullptr;
+  const bool own_case =
+      owner_kind == nullptr || (owner_kind->role == Role::holder && kind.role == Role::workload);
+  const bool mirror_pod = !annotation_of(object, "kubernetes.io/config.mirror").empty();
+  return own_case && !mirror_pod && kind.role != Role::link && !read_progress(kind, object).finished;
+}
+
+Submitter creator_of(const Policy& policy, Node object) {
+  const auto owner = controller_of(object);
+  if (owner && policy.find_kind(owner->group, owner->kind) != nullptr) {
+    return {.user = controller_user};
+  }
+  return Submitter{.user = std::string(annotation_of(object, stamp::user)),
+                   .groups = decode_groups(annotation_of(object, stamp::groups))}
+      .authenticated();
+}
+
+// Takes away what the cluster wrote after the object was admitted.
+void rewind(Value& object, const Kind& kind) {
+  object.erase("/status");
+  object.erase("/metadata/deletionTimestamp");
+  if (kind.is_pod()) {
+    object.erase("/spec/nodeName");
+  }
+}
+
+// Without queuegate's own marks, which every workload gets.
+Value unmarked(Node marked, const Kind& kind) {
+  Value object(marked);
+  lift_hold(object, kind);
+  Strings owners = template_pointers(kind, marked);
+  owners.insert(owners.end(), {"", kind.held_template});
+  for (const std::string& owner : owners) {
+    for (const std::string_view key : stamp::all) {
+      set_annotation(object, owner, key, "");
+    }
+  }
+  return object;
+}
+
+Effect effect_of(const Finding& finding) {
+  if (finding.severity == Severity::warning) {
+    return finding.code == Code::held ? Effect::held : Effect::warned;
+  }
+  return finding.code == Code::over_limit || finding.code == Code::over_budget ? Effect::over_limit
+                                                                               : Effect::refused;
+}
+
+class Auditor {
+ public:
+  void add(const Result& result, const Kind& kind, Node object) {
+    audit_.tally.count(result);
+    for (const auto& [finding, line] : result.remarks) {
+      if (finding.code != Code::changed) {
+        note(effect_of(finding), std::string(name_of(finding.code)), finding.source, result, finding.message);
+      }
+    }
+    const Value before = unmarked(object, kind);
+    const Value edits = json_patch(before, unmarked(result.manifest, kind));
+    audit_.edited += edits.node().size() > 0 ? 1 : 0;
+    for (const Node edit : edits.node().items()) {
+      const std::string_view path = edit["path"].text();
+      const std::string was = before.at(path).exists() ? ", was " + before.at(path).dump() : "";
+      note(Effect::edited, dotted(path.ends_with("/-") ? parent_pointer(path) : path), {}, result,
+           (edit["value"].exists() ? "gets " + edit["value"].dump() : "removed") + was);
+    }
+  }
+
+  Audit finish() {
+    for (auto& [key, cause] : causes_) {
+      audit_.causes.push_back(std::move(cause));
+    }
+    std::ranges::stable_sort(audit_.causes, [](const AuditCause& one, const AuditCause& other) {
+      return std::pair(one.effect, other.workloads.size()) < std::pair(other.effect, one.workloads.size());
+    });
+    return std::move(audit_);
+  }
+
+ private:
+  void note(Effect effect, const std::string& cause, const Position& source, const Result& result,
+            const std::string& message) {
+    auto& workloads = causes_.try_emplace({effect, cause, source.str()}, AuditCause{effect, cause, source})
+                          .first->second.workloads;
+    const bool again =
+        !workloads.empty() && std::tie(workloads.back().kind, workloads.back().ns, workloads.back().name) ==
+                                  std::tie(result.kind, result.ns, result.name);
+    if (again) {
+      workloads.back().message += "; " + message;
+    } else {
+      workloads.push_back({result.kind, result.ns, result.name, message});
+    }
+  }
+
+  Audit audit_;
+  std::map<std::tuple<Effect, std::string, std::string>, AuditCause> causes_;
+};
+
+}  // namespace
+
+Audit audit(const PolicyPtr& policy, std::vector<Document> objects, const std::string& ns, Time now) {
+  std::vector<Document> others;
+  std::vector<Document> workloads;
+  for (Document& document : objects) {
+    const Kind* kind = kind_of(*policy, document.object);
+    if (kind == nullptr) {
+      others.push_back(std::move(document));
+    } else if (is_audited(*policy, *kind, document.object)) {
+      workloads.push_back(std::move(document));
+    }
+  }
+  std::ranges::stable_sort(workloads, {}, [](const Document& document) {
+    return document.object["metadata"]["creationTimestamp"].text();
+  });
+  OfflineSite site(policy, others, now);
+  // Each is charged its whole worst case again.
+  site.refund(workloads);
+  Auditor auditor;
+  for (Document& document : workloads) {
+    const Kind& kind = *kind_of(*policy, document.object);
+    rewind(document.object, kind);
+    const Result result = site.check(creator_of(*policy, document.object), document);
+    site.charge(result);
+    if (ns.empty() || ns == result.ns) {
+      auditor.add(result, kind, document.object);
+    }
+  }
+  return auditor.finish();
+}
+
+}  // namespace queuegate::report

@@ -1,0 +1,138 @@
+#include "queuegate/offline/check.hpp"
+
+#include <algorithm>
+
+#include "queuegate/manifest/chunks.hpp"
+#include "queuegate/manifest/defaults.hpp"
+#include "queuegate/manifest/validation/validation.hpp"
+#include "queuegate/offline/edits.hpp"
+#include "queuegate/offline/formats/formats.hpp"
+#include "queuegate/workload/workload.hpp"
+
+namespace queuegate::report {
+namespace {
+
+void add_remarks(Result& result, const Document& document, Findings findings) {
+  if (has_error(findings)) {
+    result.verdict = Verdict::deny;
+  }
+  for (Finding& finding : findings) {
+    const int line = document.locate(finding.pointer).line;
+    result.remarks.push_back({std::move(finding), line});
+  }
+}
+
+void take_judgement(Result& result, const Document& document, Judgement judgement) {
+  result.verdict = judgement.verdict;
+  result.queue = std::move(judgement.queue);
+  result.flavors = std::move(judgement.flavors);
+  result.pods = judgement.pods;
+  result.total = std::move(judgement.total);
+  result.cost = judgement.cost;
+  result.claim = std::move(judgement.claim);
+  add_remarks(result, document, std::move(judgement.findings));
+}
+
+void place_into(Result& result, const Site& site, const Submitter& submitter, const Kind& kind,
+                const Document& document, const Amendment& amend) {
+  Value defaulted = document.object;
+  apply_server_defaults(defaulted);
+  const bool assumed = submitter.ns.empty() && defaulted["metadata"]["namespace"].text().empty();
+  // kubectl fills it in, so a rule on this field must find it.
+  defaulted.set("/metadata/namespace", result.ns);
+  Placement placement = place(site, {.object = defaulted,
+                                     .ns = result.ns,
+                                     .user = submitter.user,
+                                     .groups = submitter.groups,
+                                     .namespace_assumed = assumed});
+  Findings invalid = value_errors(kind, placement.object);
+  // The API server validates between the two webhooks, so the policy's reasons would never be given.
+  if (has_error(invalid)) {
+    placement.judgement.findings.clear();
+  } else if (amend) {
+    amend(placement.judgement);
+  }
+  take_judgement(result, document, std::move(placement.judgement));
+  add_remarks(result, document, std::move(invalid));
+  if (result.verdict != Verdict::deny) {
+    result.manifest = with_edits(document.object, defaulted, placement.object);
+    result.patch = json_patch(document.object, result.manifest);
+  }
+}
+
+}  // namespace
+
+Submitter Submitter::authenticated() const {
+  Submitter complete = *this;
+  const Strings parts = split(user, ':');
+  if (groups.empty() && user.starts_with("system:serviceaccount:") && parts.size() == 4) {
+    complete.groups = {"system:serviceaccounts", "system:serviceaccounts:" + parts[2]};
+  }
+  add_once(complete.groups, "system:authenticated");
+  return complete;
+}
+
+std::string Submitter::namespace_of(Node object) const {
+  const std::string_view own = object["metadata"]["namespace"].text();
+  if (!own.empty()) {
+    return std::string(own);
+  }
+  return ns.empty() ? "default" : ns;
+}
+
+void require_types(Documents& documents) {
+  std::erase_if(documents.documents, [&](const Document& document) {
+    Strings missing{"apiVersion", "kind"};
+    std::erase_if(missing, [&](const std::string& key) { return !document.object[key].text().empty(); });
+    if (!missing.empty()) {
+      documents.problems.push_back({document.start, "the document has no " + listing(missing, "and no"),
+                                    "every Kubernetes object starts with apiVersion and kind"});
+    }
+    return !missing.empty();
+  });
+}
+
+Documents read_manifests(std::string_view bytes, const std::string& file_name, ValueCount count) {
+  Documents documents;
+  for (const Chunk& chunk : split_chunks(bytes, file_name, HelmSources::follow)) {
+    append(documents, parse_chunk(chunk, count));
+    if (count.is_past_limit()) {
+      break;
+    }
+  }
+  require_types(documents);
+  return documents;
+}
+
+Result check_document(const Site& site, const Submitter& submitter, const Document& document,
+                      const Amendment& amend) {
+  const Node object = document.object;
+  Result result{.position = document.start,
+                .kind = object["kind"].str(),
+                .ns = submitter.namespace_of(object),
+                .name = display_name(object)};
+  const Kind* kind = site.policy.find_kind(group_of(object["apiVersion"].text()), result.kind);
+  const bool gated = kind != nullptr && kind->role != Role::link;
+  add_remarks(result, document, kind_errors(object));
+  if (gated && result.remarks.empty()) {
+    add_remarks(result, document, type_errors(*kind, object));
+  }
+  if (gated && result.remarks.empty()) {
+    place_into(result, site, submitter, *kind, document, amend);
+  }
+  if (!result.manifest.node().exists()) {
+    result.manifest = object;
+  }
+  return result;
+}
+
+std::string results_json(const std::vector<Result>& results) {
+  const Format& format = format_named("json");
+  Strings pieces;
+  for (const Result& result : results) {
+    pieces.push_back(format.piece(result, {}));
+  }
+  return format.whole(pieces, {}, {});
+}
+
+}  // namespace queuegate::report

@@ -1,0 +1,54 @@
+#include "queuegate/offline/edits.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "queuegate/base/json/pointer.hpp"
+
+namespace queuegate::report {
+namespace {
+
+bool apply_operation(Value& object, Node operation) {
+  const std::string_view path = operation["path"].text();
+  return operation["op"].text() == "remove" ? object.erase(path) : object.set(path, operation["value"]);
+}
+
+}  // namespace
+
+Value with_edits(Node written, Node defaulted, Node placed) {
+  Value edited(written);
+  const Value patch = json_patch(defaulted, placed);
+  for (const Node operation : patch.node().items()) {
+    // Removing a default that was never written fails, and needs nothing.
+    apply_operation(edited, operation);
+  }
+  // Labels that a Job inherits from its template are lost once it has one of its own, so they are spelt out.
+  const bool inherits =
+      written["metadata"]["labels"].size() == 0 && defaulted["metadata"]["labels"].size() > 0;
+  if (inherits && patch.node().size() > 0) {
+    edited.set("/metadata/labels", placed["metadata"]["labels"]);
+  }
+  return edited;
+}
+
+bool apply_patch(Value& object, Node patch) {
+  return std::ranges::all_of(patch.items(),
+                             [&](Node operation) { return apply_operation(object, operation); });
+}
+
+Value merge_patched(Node object, Node patch) {
+  if (!patch.is_object()) {
+    return patch;
+  }
+  Value patched = object.is_object() ? Value(object) : Value::object();
+  for (const auto& [key, value] : patch.members()) {
+    if (value.exists()) {
+      patched.put(key, merge_patched(object[key], value));
+    } else {
+      patched.erase(child_pointer("", key));
+    }
+  }
+  return patched;
+}
+
+}  // namespace queuegate::report

@@ -1,0 +1,81 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/list.hpp"
+
+namespace queuegate::report {
+namespace {
+
+// XML has no way to write bytes that are not UTF-8, nor U+FFFE and U+FFFF.
+std::string xml_characters(std::string_view text) {
+  std::string valid = parse_json(Value(text).dump()).value_or(Value()).node().str();
+  for (const std::string_view banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
+    for (std::size_t at = valid.find(banned); at != std::string::npos; at = valid.find(banned, at)) {
+      valid.replace(at, banned.size(), "\xEF\xBF\xBD");
+    }
+  }
+  return valid;
+}
+
+// Control characters must have been made printable.
+std::string xml_escaped(std::string_view text) {
+  std::string escaped;
+  for (const char letter : xml_characters(text)) {
+    switch (letter) {
+      case '&': escaped += "&amp;"; break;
+      case '<': escaped += "&lt;"; break;
+      case '>': escaped += "&gt;"; break;
+      case '"': escaped += "&quot;"; break;
+      default: escaped += letter;
+    }
+  }
+  return escaped;
+}
+
+std::string located_findings(const Result& result) {
+  std::string text;
+  for (const auto& [finding, line] : result.remarks) {
+    text += printable(Position{result.position.file, line}.str()) + "\n" + describe({finding});
+  }
+  return xml_escaped(text);
+}
+
+std::string junit_body(const Result& result, const Style& style) {
+  if (result.verdict == Verdict::skip) {
+    return R"(<skipped message="not a gated kind"/>)";
+  }
+  const auto failing = std::ranges::find_if(result.remarks, [&](const Remark& remark) {
+    return remark.finding.severity == Severity::error || (style.strict && result.verdict != Verdict::deny);
+  });
+  if (failing != result.remarks.end()) {
+    return fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", name_of(failing->finding.code),
+                       xml_escaped(printable(failing->finding.message)), located_findings(result));
+  }
+  return result.remarks.empty() ? "" : "<system-out>" + located_findings(result) + "</system-out>";
+}
+
+std::string junit_piece(const Result& result, const Style& style) {
+  const std::string file = xml_escaped(printable(result.position.file));
+  // The line tells apart documents that share a generateName, which CI systems would merge.
+  return fmt::format("    <testcase classname=\"{}\" name=\"{} (line {})\" time=\"0\">{}</testcase>\n", file,
+                     xml_escaped(subject_of(result)), result.position.line, junit_body(result, style));
+}
+
+std::string junit_whole(const Strings& pieces, const Tally& tally, const Style& /*style*/) {
+  const auto failures = std::ranges::count_if(
+      pieces, [](const std::string& piece) { return piece.find("<failure ") != std::string::npos; });
+  const std::string counts =
+      fmt::format(R"(name="queuegate" tests="{}" failures="{}" errors="0")", pieces.size(), failures);
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} skipped=\"{1}\" "
+      "time=\"0\">\n"
+      "{2}  </testsuite>\n</testsuites>\n",
+      counts, tally.skipped, join(pieces, ""));
+}
+
+}  // namespace
+
+Format junit_format() { return {"junit", junit_piece, junit_whole}; }
+
+}  // namespace queuegate::report

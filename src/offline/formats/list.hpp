@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "queuegate/offline/formats/formats.hpp"
+
+namespace queuegate::report {
+
+Format text_format();
+Format json_format();
+Format yaml_format();
+Format sarif_format();
+Format junit_format();
+Format github_format();
+
+// "Job train-".
+std::string subject_of(const Result& result);
+// "Job train-: the message", and the fix on a line of its own.
+std::string annotation_text(const Result& result, const Finding& finding);
+// "2 checked, 1 refused, 0 skipped".
+std::string tally_text(const Tally& tally);
+// One to a line, so that each can be made on its own.
+std::string json_list(const Strings& items);
+
+}  // namespace queuegate::report

@@ -1,0 +1,168 @@
+// Kueue's objects, in v1beta1 and v1beta2. What is odd about one from a cluster is never an error: the
+// policy would stop following the cluster.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "load/readers.hpp"
+
+namespace queuegate {
+namespace {
+
+Severity severity_for(const Cursor& object) {
+  return object.from_cluster() ? Severity::warning : Severity::error;
+}
+
+std::optional<Quantity> read_kueue_amount(const Cursor& at) {
+  if (!at.exists()) {
+    return std::nullopt;
+  }
+  if (const auto amount = Quantity::parse(at.text())) {
+    return amount;
+  }
+  const std::string guess = quantity_hint(at.text());
+  at.complain(
+      fmt::format("\"{}\" in {} is not a quantity", at.text(), at.path()),
+      guess.empty() ? "write an amount such as 4, 500m or 16Gi" : fmt::format("did you mean {}?", guess),
+      severity_for(at));
+  // No ground for a refusal.
+  return Quantity::parse("1e18");
+}
+
+QuotaHolder read_quota_holder(const Cursor& object, std::string parent) {
+  QuotaHolder holder{.name = name_in(object), .parent = std::move(parent), .source = object.position()};
+  for (const Cursor& written : object["spec"]["resourceGroups"].items()) {
+    ResourceGroup& group =
+        holder.groups.emplace_back(ResourceGroup{.covered = written["coveredResources"].texts()});
+    for (const Cursor& flavor : written["flavors"].items()) {
+      auto& quotas = holder.quotas[group.flavors.emplace_back(flavor["name"].text())];
+      for (const Cursor& quota : flavor["resources"].items()) {
+        quotas[quota["name"].text()] = {read_kueue_amount(quota["nominalQuota"]).value_or(Quantity()),
+                                        read_kueue_amount(quota["borrowingLimit"]),
+                                        read_kueue_amount(quota["lendingLimit"])};
+      }
+    }
+  }
+  return holder;
+}
+
+std::string read_stop_policy(const Cursor& spec) {
+  const std::string policy = spec["stopPolicy"].text();
+  return policy == "Hold" || policy == "HoldAndDrain" ? policy : "";
+}
+
+std::optional<std::vector<LabelRequirement>> read_namespace_selector(Node selector) {
+  if (!selector.exists()) {
+    return std::nullopt;
+  }
+  std::vector<LabelRequirement> requirements;
+  for (const auto& [key, value] : selector["matchLabels"].members()) {
+    requirements.push_back({std::string(key), "In", {value.scalar()}});
+  }
+  for (const Node expression : selector["matchExpressions"].items()) {
+    requirements.push_back(LabelRequirement::read(expression));
+  }
+  return requirements;
+}
+
+ClusterQueue read_cluster_queue(const Cursor& object) {
+  const Cursor spec = object["spec"];
+  const Cursor cohort = spec[spec["cohortName"].exists() ? "cohortName" : "cohort"];
+  return {read_quota_holder(object, cohort.text()), read_namespace_selector(spec["namespaceSelector"].node()),
+          read_stop_policy(spec)};
+}
+
+void merge_node_labels(const Cursor& labels, Flavor& flavor) {
+  // The partition is drawn by the Flavor's own label.
+  if (flavor.exclusive && !flavor.node_labels.empty()) {
+    return;
+  }
+  for (const auto& [key, value] : labels.members()) {
+    const auto [own, added] = flavor.node_labels.emplace(key, value.text());
+    if (!added && own->second != value.text()) {
+      value.complain(
+          fmt::format("the ResourceFlavor {} gives {} the value {}, and the Flavor at {} gives it {}",
+                      flavor.name, key, value.text(), flavor.source.str(), own->second),
+          "remove the label from the Flavor", severity_for(value));
+      own->second = value.text();
+    }
+  }
+}
+
+void merge_resource_flavor(const Cursor& object, Policy& policy) {
+  const std::string name = name_in(object);
+  const Cursor spec = object["spec"];
+  Flavor& flavor =
+      policy.flavors.emplace(name, Flavor{.name = name, .source = object.position()}).first->second;
+  flavor.in_kueue = policy.kueue.on;
+  merge_node_labels(spec["nodeLabels"], flavor);
+  for (const Node taint : spec.node()["nodeTaints"].items()) {
+    flavor.node_taints.push_back(Taint::read(taint));
+  }
+  for (const Node written : spec.node()["tolerations"].items()) {
+    const Toleration toleration = Toleration::read(written);
+    if (std::ranges::find(flavor.tolerations, toleration) == flavor.tolerations.end()) {
+      flavor.tolerations.push_back(toleration);
+    }
+  }
+}
+
+void add_kueue_object(const Cursor& object, KueueSite& site) {
+  const std::string kind = object["kind"].text();
+  const std::string name = name_in(object);
+  const Cursor spec = object["spec"];
+  if (kind == "ClusterQueue") {
+    site.cluster_queues[name] = read_cluster_queue(object);
+  } else if (kind == "Cohort") {
+    site.cohorts[name] = read_quota_holder(object, spec["parentName"].text());
+  } else if (kind == "LocalQueue") {
+    site.local_queues[object["metadata"]["namespace"].text()][name] = {
+        spec["clusterQueue"].text(), read_stop_policy(spec), object.position()};
+  } else if (kind == "WorkloadPriorityClass") {
+    add_once(site.priority_classes, name);
+  }
+  add_once(site.known_kinds, kind);
+}
+
+void index_cohort_members(KueueSite& site) {
+  for (const auto& [name, queue] : site.cluster_queues) {
+    site.members[queue.parent].cluster_queues.push_back(name);
+  }
+  for (const auto& [name, cohort] : site.cohorts) {
+    site.members[cohort.parent].cohorts.push_back(name);
+  }
+  site.members.erase("");
+}
+
+}  // namespace
+
+void read_kueue_site(const std::vector<Cursor>& objects, std::optional<bool> wanted, const Strings& served,
+                     Policy& policy) {
+  KueueSite& site = policy.kueue;
+  site.on = wanted.value_or(!served.empty() || !objects.empty());
+  site.known_kinds = site.on ? served : Strings{};
+  std::map<std::string, const Cursor*> resource_flavors;
+  for (const Cursor& object : objects) {
+    if (name_in(object).empty()) {
+      object.complain(fmt::format("the {} has no name", object["kind"].text()), "add metadata.name",
+                      severity_for(object));
+      continue;
+    }
+    if (object["kind"].text() == "ResourceFlavor" && (site.on || !object.from_cluster())) {
+      resource_flavors[name_in(object)] = &object;
+    }
+    if (site.on) {
+      add_kueue_object(object, site);
+    }
+  }
+  for (const auto& [name, object] : resource_flavors) {
+    merge_resource_flavor(*object, policy);
+  }
+  index_cohort_members(site);
+  // A site with Queues of its own that borrows nothing but ResourceFlavors has named all its queues.
+  const bool has_own_queues = !policy.literal_queues.empty() || !policy.templated_queues.empty();
+  site.has_unseen_queues = site.on && !site.knows("LocalQueue") &&
+                           (wanted.has_value() || site.knows("ClusterQueue") || !has_own_queues);
+}
+
+}  // namespace queuegate

@@ -1,0 +1,129 @@
+#include "queuegate/policy/lint/lint.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lint/lints.hpp"
+#include "load/readers.hpp"
+
+namespace queuegate {
+namespace {
+
+bool has_wait_limit(const std::vector<Limit>& limits) {
+  return std::ranges::find(limits, WhenExceeded::wait, &Limit::when_exceeded) != limits.end();
+}
+
+bool may_match_queue(const Match& match, const Queue& queue, const Policy& policy) {
+  const auto names = [&match](const Queue& each) {
+    return std::ranges::any_of(match.queues, [&each](const std::string& pattern) {
+      return glob_matches(pattern, each.name) || may_name(pattern, each);
+    });
+  };
+  const auto routes_here = [&](const Queue* router) {
+    return names(*router) && contains(router->route_to, queue.name);
+  };
+  return match.queues.empty() || names(queue) || std::ranges::any_of(all_queues(policy), routes_here);
+}
+
+bool may_hold(const Queue& queue, const Policy& policy) {
+  const auto budget = policy.budgets.find(queue.budget);
+  return queue.pause_scheduling || queue.wait_for_nodes || has_wait_limit(queue.limits) ||
+         (budget != policy.budgets.end() && budget->second.when_exceeded == WhenExceeded::wait) ||
+         std::ranges::any_of(policy.rules, [&](const Rule& rule) {
+           return has_wait_limit(rule.limits) && may_match_queue(rule.match, queue, policy);
+         });
+}
+
+void lint_priority(const Queue& queue, const Policy& policy, Problems& problems) {
+  if (queue.priority != 0 && !may_hold(queue, policy)) {
+    problems.push_back(
+        {queue.source,
+         fmt::format("the priority of the queue {} has no effect, because it never holds a workload",
+                     queue.name),
+         "add waitForNodes: true or a limit with whenExceeded: wait, or remove the priority",
+         Severity::warning});
+  }
+}
+
+bool speaks_of_gpus(std::string_view text) {
+  return glob_matches("*gpu*", text) || glob_matches("*accelerator*", text) || glob_matches("*nvidia*", text);
+}
+
+bool has_gpus(const Flavor& flavor) {
+  return !flavor.node_labels.empty() &&
+         (speaks_of_gpus(flavor.name) ||
+          std::ranges::any_of(flavor.node_labels,
+                              [](const auto& label) { return speaks_of_gpus(label.first); }) ||
+          std::ranges::any_of(flavor.max_per_pod, [](const Resources::Entry& entry) {
+            return speaks_of_gpus(entry.name) && !entry.amount.is_zero();
+          }));
+}
+
+bool forbids_gpus(const Resources& most) {
+  return std::ranges::any_of(most, [](const Resources::Entry& entry) {
+    return speaks_of_gpus(entry.name) && entry.amount.is_zero();
+  });
+}
+
+bool takes_gpus_anywhere(const Flavor& flavor, const Queue& queue) {
+  const auto forbids = [&flavor](const Limit& limit) {
+    return limit.flavor == flavor.name && limit.name.empty() && forbids_gpus(limit.max);
+  };
+  // Kueue's quotas say what its flavors take, and a flavor that is only awaited has no source.
+  return flavor.node_labels.empty() && !flavor.in_kueue && flavor.source.line > 0 &&
+         !forbids_gpus(flavor.max_per_pod) && std::ranges::none_of(queue.limits, forbids);
+}
+
+void lint_unlabelled_flavors(const Queue& queue, const Policy& policy, Problems& problems) {
+  const auto gpu_flavor = std::ranges::find_if(
+      queue.flavors, [&policy](const std::string& name) { return has_gpus(policy.flavors.at(name)); });
+  for (const std::string& name : queue.flavors) {
+    const Flavor& flavor = policy.flavors.at(name);
+    if (gpu_flavor != queue.flavors.end() && takes_gpus_anywhere(flavor, queue)) {
+      problems.push_back(
+          {flavor.source,
+           fmt::format("the flavor {} has no labels, yet in the queue {} it would take GPU Jobs meant for {}",
+                       name, queue.name, *gpu_flavor),
+           "give it maxPerPod: {nvidia.com/gpu: 0}", Severity::warning});
+    }
+  }
+}
+
+void lint_rule(const Rule& rule, Time now, Problems& problems) {
+  for (const Match& exception : rule.except) {
+    if (exception.until && *exception.until <= now) {
+      problems.push_back(
+          {exception.source,
+           fmt::format("an exception to the rule {} expired at {}", rule.name, format_time(*exception.until)),
+           "remove it, or give it a later until", Severity::warning});
+    }
+  }
+  if (rule.defaults.empty() && rule.cap.empty() && rule.set.empty() && rule.require.empty() &&
+      rule.limits.empty()) {
+    problems.push_back({rule.source, fmt::format("the rule {} does nothing", rule.name),
+                        "add defaults, cap, set, require or limits; when only selects workloads",
+                        Severity::warning});
+  }
+}
+
+}  // namespace
+
+Problems lint_policy(const Policy& policy, Time now) {
+  Problems problems;
+  lint_routes(policy, problems);
+  lint_fields(policy, problems);
+  for (const Queue* queue : all_queues(policy)) {
+    if (!queue->draining) {
+      lint_priority(*queue, policy, problems);
+      lint_unlabelled_flavors(*queue, policy, problems);
+    }
+  }
+  for (const Rule& rule : policy.rules) {
+    lint_rule(rule, now, problems);
+  }
+  sort_by_position(problems);
+  return problems;
+}
+
+}  // namespace queuegate

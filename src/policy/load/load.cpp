@@ -1,0 +1,243 @@
+#include "queuegate/policy/load/load.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <ranges>
+
+#include "load/readers.hpp"
+#include "queuegate/policy/schema/format.hpp"
+
+namespace queuegate {
+namespace {
+
+constexpr std::string_view kueue_api_group = "kueue.x-k8s.io";
+
+const Shape* shape_of_kind(std::string_view kind) {
+  const auto found = std::ranges::find(policy_format(), kind, &ShapeMember::name);
+  return found == policy_format().end() ? nullptr : found->shape.get();
+}
+
+bool is_read_from_kueue(std::string_view kind) { return contains(kueue_policy_kinds(), kind); }
+
+void complain_of_kind(const Cursor& document) {
+  const std::string kind = document["kind"].text();
+  Strings kinds;
+  for (const ShapeMember& member : policy_format()) {
+    kinds.emplace_back(member.name);
+  }
+  std::ranges::move(kueue_policy_kinds(), std::back_inserter(kinds));
+  if (is_read_from_kueue(kind)) {
+    document["apiVersion"].complain(fmt::format("{} is one of Kueue's kinds", kind),
+                                    "write apiVersion: kueue.x-k8s.io/v1beta2");
+  } else if (kind == "Test") {
+    document["kind"].complain("a Test is not part of a policy", "move it into the policy's tests/ folder");
+  } else {
+    document["kind"].complain(
+        kind.empty() ? "the document has no kind" : fmt::format("a policy has no kind \"{}\"", kind),
+        suggest_among(kind, kinds));
+  }
+}
+
+// Two queues of one name must be told apart by a literal namespace.
+bool share_a_namespace(const Queue& one, const Queue& other) {
+  const auto is_open = [](const Queue& queue) {
+    return queue.namespaces.empty() || std::ranges::any_of(queue.namespaces, is_glob);
+  };
+  return (is_open(one) && is_open(other)) ||
+         std::ranges::find_first_of(one.namespaces, other.namespaces) != one.namespaces.end();
+}
+
+class Loader {
+ public:
+  explicit Loader(const LoadOptions& options) : options_(options) { policy_->kinds = core_kinds(); }
+
+  LoadedPolicy load(const Documents& documents) {
+    problems_ = documents.problems;
+    for (const Document& document : documents.documents) {
+      add(document);
+    }
+    add_built_in_kinds();
+    read_kueue_site(kueue_objects_, kueue_wanted_, options_.served_kueue_kinds, *policy_);
+    resolve_references(own_documents_, options_.served_kueue_kinds, *policy_);
+    for (const std::string& definition : std::views::reverse(options_.earlier_queues)) {
+      add_draining_queue(definition);
+    }
+    derive_indexes(*policy_);
+    sort_by_position(problems_);
+    return {has_error(problems_) ? nullptr : policy_, problems_};
+  }
+
+ private:
+  void add(const Document& document) {
+    const Cursor at(document, problems_);
+    const std::string kind = at["kind"].text();
+    const bool in_kueue_group = group_of(document.object["apiVersion"].text()) == kueue_api_group;
+    const Shape* shape = shape_of_kind(kind);
+    std::ranges::copy(document.duplicate_keys, std::back_inserter(problems_));
+    if (shape != nullptr) {
+      std::ranges::move(check_shape(document, *shape), std::back_inserter(problems_));
+      add_own(at, kind);
+    } else if (!in_kueue_group) {
+      complain_of_kind(at);
+    } else if (is_read_from_kueue(kind)) {
+      kueue_objects_.push_back(at);
+    } else {
+      at["kind"].complain(fmt::format("Kueue's kind {} is not read", kind),
+                          suggest_among(kind, kueue_policy_kinds()), Severity::warning);
+    }
+  }
+
+  void add_own(const Cursor& document, const std::string& kind) {
+    own_documents_.push_back(document);
+    if (kind == "Queue") {
+      add_live_queue(document);
+      return;
+    }
+    claim_name(document, kind);
+    if (kind == "Settings") {
+      policy_->settings = read_settings(document);
+      const std::string kueue = document["spec"]["kueue"].text();
+      kueue_wanted_ = kueue == "true" || kueue == "false" ? std::optional(kueue == "true") : std::nullopt;
+    } else if (kind == "Flavor") {
+      policy_->flavors.emplace(name_in(document), read_flavor(document));
+    } else if (kind == "Rule") {
+      policy_->rules.push_back(read_rule(document));
+    } else if (kind == "CostModel") {
+      policy_->cost_models.emplace(name_in(document), read_cost_model(document));
+    } else if (kind == "Budget") {
+      policy_->budgets.emplace(name_in(document), read_budget(document));
+    } else {
+      add_workload_kind(document);
+    }
+  }
+
+  void claim_name(const Cursor& document, const std::string& kind) {
+    const bool single = kind == "Settings";
+    const std::string name = single ? "" : name_in(document);
+    const auto [first, is_new] = names_.emplace(std::pair(kind, name), document.position());
+    if (!is_new && single) {
+      document["kind"].complain(
+          fmt::format("a policy has one Settings, and there is one at {}", first->second.str()),
+          "merge the two");
+    } else if (!is_new && !name.empty()) {
+      document["metadata"]["name"].complain(
+          fmt::format("duplicate name: there is already a {} \"{}\", at {}", kind, name, first->second.str()),
+          "rename one, or merge the two");
+    }
+  }
+
+  [[nodiscard]] std::vector<const Queue*> queues_named(const std::string& name) const {
+    std::vector<const Queue*> queues;
+    for (auto [entry, end] = policy_->literal_queues.equal_range(name); entry != end; ++entry) {
+      queues.push_back(&entry->second);
+    }
+    for (const Queue& queue : policy_->templated_queues) {
+      if (queue.name == name) {
+        queues.push_back(&queue);
+      }
+    }
+    return queues;
+  }
+
+  void keep(Queue queue) {
+    queue.id = policy_->literal_queues.size() + policy_->templated_queues.size() + 1;
+    if (has_variable(queue.name)) {
+      policy_->templated_queues.push_back(std::move(queue));
+    } else {
+      std::string name = queue.name;
+      policy_->literal_queues.emplace(std::move(name), std::move(queue));
+    }
+  }
+
+  void add_live_queue(const Cursor& document) {
+    Queue queue = read_queue(document);
+    for (const Queue* other : queues_named(queue.name)) {
+      if (!queue.name.empty() && share_a_namespace(queue, *other)) {
+        document["metadata"]["name"].complain(
+            fmt::format("duplicate name: there is already a Queue \"{}\", at {}", queue.name,
+                        other->source.str()),
+            "rename one, or give them different literal namespaces");
+        break;
+      }
+    }
+    keep(std::move(queue));
+  }
+
+  void add_draining_queue(const std::string& definition) {
+    const Document document{.object = parse_json(definition).value_or(Value()),
+                            .start = {"an earlier policy"}};
+    Problems ignored;
+    Queue queue = read_queue(Cursor(document, ignored));
+    const auto replaces_it = [&queue](const Queue* other) {
+      return other->namespaces == queue.namespaces || (other->namespaces.empty() && !other->draining);
+    };
+    if (!queue.name.empty() && std::ranges::none_of(queues_named(queue.name), replaces_it)) {
+      queue.draining = true;
+      keep(std::move(queue));
+    }
+  }
+
+  void add_workload_kind(const Cursor& document) {
+    for (Kind& kind : read_workload_kind(document)) {
+      const Kind* other = policy_->find_kind(kind.api.group, kind.api.kind);
+      if (other != nullptr && kind.role == Role::workload && other->role != Role::link) {
+        const std::string where =
+            other->source.file.empty() ? "by queuegate itself" : "at " + other->source.str();
+        document["spec"]["kind"].complain(fmt::format("{} is already described {}", kind.api.kind, where),
+                                          "remove this WorkloadKind");
+      }
+      add_kind(std::move(kind));
+    }
+  }
+
+  // A kind that is a workload itself may also be another's link, and all its controllers are trusted.
+  void add_kind(Kind kind) {
+    const auto known = std::ranges::find_if(policy_->kinds, [&kind](const Kind& each) {
+      return each.api.kind == kind.api.kind && each.api.group == kind.api.group;
+    });
+    if (known == policy_->kinds.end()) {
+      policy_->kinds.push_back(std::move(kind));
+      return;
+    }
+    if (known->role == Role::link && kind.role == Role::workload) {
+      std::swap(*known, kind);
+    }
+    for (const std::string& controller : kind.controllers) {
+      add_once(known->controllers, controller);
+    }
+  }
+
+  void add_built_in_kinds() {
+    bool replaced = false;
+    for (const Kind& kind : built_in_kinds()) {
+      // Links follow their kind, and go with it.
+      if (kind.role == Role::workload) {
+        const Kind* own = policy_->find_kind(kind.api.group, kind.api.kind);
+        replaced = own != nullptr && own->role == Role::workload;
+      }
+      if (!replaced) {
+        add_kind(kind);
+      }
+    }
+  }
+
+  const LoadOptions& options_;
+  std::shared_ptr<Policy> policy_ = std::make_shared<Policy>();
+  Problems problems_;
+  std::vector<Cursor> own_documents_;
+  std::vector<Cursor> kueue_objects_;
+  std::optional<bool> kueue_wanted_;
+  std::map<std::pair<std::string, std::string>, Position> names_;
+};
+
+}  // namespace
+
+void sort_by_position(Problems& problems) { std::ranges::stable_sort(problems, {}, &Problem::position); }
+
+LoadedPolicy load_policy(const Documents& documents, const LoadOptions& options) {
+  return Loader(options).load(documents);
+}
+
+}  // namespace queuegate

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "queuegate/policy/kueue/api.hpp"
+#include "queuegate/policy/load/load.hpp"
+#include "schema/cursor.hpp"
+
+// From one document to its part of a Policy. Each reader reports what a shape cannot express.
+namespace queuegate {
+
+inline Strings kueue_policy_kinds() {
+  Strings kinds;
+  for (const ApiResource& resource : kueue_policy_resources()) {
+    kinds.push_back(resource.kind);
+  }
+  return kinds;
+}
+
+inline std::string name_in(const Cursor& document) { return document["metadata"]["name"].text(); }
+
+Conditions read_conditions(const Cursor& at);
+Assignments read_assignments(const Cursor& at);
+
+Settings read_settings(const Cursor& document);
+Flavor read_flavor(const Cursor& document);
+Queue read_queue(const Cursor& document);
+Rule read_rule(const Cursor& document);
+CostModel read_cost_model(const Cursor& document);
+Budget read_budget(const Cursor& document);
+
+// The kind, then its links.
+std::vector<Kind> read_workload_kind(const Cursor& document);
+const std::vector<Kind>& built_in_kinds();
+
+// Fills in policy.kueue, and merges the ResourceFlavors into policy.flavors. `wanted` is Settings.kueue,
+// with nothing for auto.
+void read_kueue_site(const std::vector<Cursor>& objects, std::optional<bool> wanted, const Strings& served,
+                     Policy& policy);
+
+// Reports the names that lead nowhere, and adds a flavor with no labels for each that Kueue may supply.
+void resolve_references(const std::vector<Cursor>& documents, const Strings& served, Policy& policy);
+
+void sort_by_position(Problems& problems);
+
+// Fills in the fields of Policy that are derived from the others.
+void derive_indexes(Policy& policy);
+
+}  // namespace queuegate

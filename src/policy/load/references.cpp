@@ -1,0 +1,200 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+
+#include "load/readers.hpp"
+
+namespace queuegate {
+namespace {
+
+template <typename Map>
+Strings names_of(const Map& map) {
+  Strings names;
+  names.reserve(map.size());
+  for (const auto& [name, value] : map) {
+    names.push_back(name);
+  }
+  return names;
+}
+
+void complain_of_unknown(const Cursor& at, std::string_view kind, std::string_view name, const Strings& known,
+                         Severity severity = Severity::error) {
+  at.complain(fmt::format("there is no {} \"{}\"", kind, name),
+              suggest_among(name, known, fmt::format("add a {} of that name", kind)), severity);
+}
+
+class Resolver {
+ public:
+  Resolver(Policy& policy, const Strings& served) : policy_(policy), served_(served) {
+    for (const auto& [name, queue] : policy.literal_queues) {
+      literal_queues_.insert(name);
+    }
+    for (const auto& [ns, queues] : policy.kueue.local_queues) {
+      for (const auto& [name, queue] : queues) {
+        literal_queues_.insert(name);
+      }
+    }
+  }
+
+  void check(const Cursor& document) {
+    const std::string kind = document["kind"].text();
+    const Cursor spec = document["spec"];
+    if (kind == "Settings") {
+      check_queue_name(spec["defaultQueue"]);
+    } else if (kind == "Flavor") {
+      check_exclusive(document);
+    } else if (kind == "Queue") {
+      check_queue(spec);
+    } else if (kind == "Rule") {
+      check_rule(spec);
+    } else if (kind == "Budget") {
+      check_name(spec["costModel"], "CostModel", policy_.cost_models);
+    } else if (kind == "CostModel") {
+      for (const auto& [flavor, prices] : spec["flavorPrices"].members()) {
+        check_flavor(prices, std::string(flavor));
+      }
+    }
+  }
+
+  void add_awaited_flavors() {
+    if (flavors_unseen()) {
+      // Their quotas hold whatever their labels are.
+      for (const auto& [name, queue] : policy_.kueue.cluster_queues) {
+        std::ranges::move(names_of(queue.quotas), std::back_inserter(awaited_flavors_));
+      }
+    }
+    for (const std::string& name : awaited_flavors_) {
+      policy_.flavors.emplace(name, Flavor{.name = name});
+    }
+  }
+
+ private:
+  // A cluster's objects come and go, and that must not stop the policy from loading.
+  [[nodiscard]] Severity severity_without(std::string_view kueue_kind) const {
+    return policy_.kueue.on && contains(served_, kueue_kind) ? Severity::warning : Severity::error;
+  }
+
+  [[nodiscard]] bool flavors_unseen() const {
+    return policy_.kueue.on && !policy_.kueue.knows("ResourceFlavor");
+  }
+
+  template <typename Map>
+  static void check_name(const Cursor& at, std::string_view kind, const Map& known) {
+    if (at.node().is_string() && !known.contains(at.text())) {
+      complain_of_unknown(at, kind, at.text(), names_of(known));
+    }
+  }
+
+  void check_flavor(const Cursor& at, const std::string& name) {
+    if (name.empty() || has_variable(name) || policy_.flavors.contains(name)) {
+      return;
+    }
+    awaited_flavors_.push_back(name);
+    if (!flavors_unseen()) {
+      complain_of_unknown(at, "Flavor", name, names_of(policy_.flavors), severity_without("ResourceFlavor"));
+    }
+  }
+
+  void check_exclusive(const Cursor& document) {
+    const auto found = policy_.flavors.find(name_in(document));
+    if (found == policy_.flavors.end() || !found->second.exclusive || found->second.node_labels.size() == 1) {
+      return;
+    }
+    const bool left_to_kueue = document["spec"]["nodeLabels"].node().size() == 0;
+    const bool may_change = flavors_unseen() || severity_without("ResourceFlavor") == Severity::warning;
+    document["spec"]["exclusive"].complain(
+        fmt::format("an exclusive flavor needs exactly one node label, and {} has {}", found->first,
+                    found->second.node_labels.size()),
+        "give it the one label that sets its nodes apart",
+        left_to_kueue && may_change ? Severity::warning : Severity::error);
+    found->second.exclusive = false;
+  }
+
+  [[nodiscard]] bool may_be_a_queue(const std::string& name) const {
+    const std::string pattern = variables_as_glob(name);
+    const auto gives_it = [&](const Queue& queue) {
+      return glob_matches(variables_as_glob(queue.name), name) || glob_matches(pattern, queue.name);
+    };
+    const auto fits = [&](const std::string& literal) { return glob_matches(pattern, literal); };
+    return policy_.kueue.has_unseen_queues || literal_queues_.contains(name) ||
+           std::ranges::any_of(policy_.templated_queues, gives_it) ||
+           (is_glob(pattern) && std::ranges::any_of(literal_queues_, fits));
+  }
+
+  void check_queue_name(const Cursor& at) const {
+    if (!at.node().is_string() || is_glob(at.text()) || may_be_a_queue(at.text())) {
+      return;
+    }
+    Strings known(literal_queues_.begin(), literal_queues_.end());
+    for (const Queue& queue : policy_.templated_queues) {
+      known.push_back(queue.name);
+    }
+    complain_of_unknown(at, "Queue", at.text(), known, severity_without("LocalQueue"));
+  }
+
+  void check_queue(const Cursor& spec) {
+    for (const Cursor& flavor : spec["flavors"].items()) {
+      check_flavor(flavor, flavor.node().str());
+    }
+    for (const Cursor& destination : spec["routeTo"].items()) {
+      check_queue_name(destination);
+    }
+    check_name(spec["budget"], "Budget", policy_.budgets);
+    const Strings offered = spec["flavors"].texts();
+    const bool left_to_kueue = offered.empty() && policy_.kueue.on;
+    for (const Cursor& limit : spec["limits"].items()) {
+      const std::string flavor = limit["flavor"].node().str();
+      if (!policy_.flavors.contains(flavor) && (left_to_kueue || !flavors_unseen())) {
+        check_flavor(limit["flavor"], flavor);
+      } else if (!flavor.empty() && !left_to_kueue && !contains(offered, flavor)) {
+        limit["flavor"].complain(
+            fmt::format("the limit is on the flavor {}, which the queue does not offer", flavor),
+            "add it to spec.flavors, or remove the limit");
+      }
+    }
+  }
+
+  void check_match(const Cursor& match) const {
+    for (const Cursor& queue : match["queues"].items()) {
+      check_queue_name(queue);
+    }
+    for (const Cursor& kind : match["kinds"].items()) {
+      Strings known;
+      for (const Kind& each : policy_.kinds) {
+        known.push_back(each.api.kind);
+      }
+      if (!is_glob(kind.text()) && !contains(known, kind.text())) {
+        complain_of_unknown(kind, "gated kind", kind.text(), known);
+      }
+    }
+  }
+
+  void check_rule(const Cursor& spec) {
+    check_match(spec["match"]);
+    for (const Cursor& exception : spec["except"].items()) {
+      check_match(exception);
+    }
+    for (const Cursor& limit : spec["limits"].items()) {
+      check_flavor(limit["flavor"], limit["flavor"].node().str());
+    }
+  }
+
+  Policy& policy_;
+  const Strings& served_;
+  std::set<std::string> literal_queues_;
+  Strings awaited_flavors_;
+};
+
+}  // namespace
+
+void resolve_references(const std::vector<Cursor>& documents, const Strings& served, Policy& policy) {
+  Resolver resolver(policy, served);
+  for (const Cursor& document : documents) {
+    resolver.check(document);
+  }
+  resolver.add_awaited_flavors();
+}
+
+}  // namespace queuegate

@@ -1,0 +1,119 @@
+#include "queuegate/policy/model/policy.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace queuegate {
+namespace {
+
+bool is_offered_in(const Queue& queue, std::string_view ns) {
+  return queue.namespaces.empty() || any_glob_matches(queue.namespaces, ns);
+}
+
+bool template_gives(const Queue& queue, std::string_view name, const Variables& variables) {
+  if (variables.user.empty() && queue.name.find("${user}") != std::string::npos) {
+    return glob_matches(Variables{.ns = variables.ns, .user = "*"}.expand(queue.name), name);
+  }
+  return variables.expand(queue.name, Usage::queue_name) == name;
+}
+
+// The greater wins.
+auto precedence(const Queue& queue, std::string_view ns) {
+  return std::tuple(!queue.draining, !has_variable(queue.name), contains(queue.namespaces, ns),
+                    !queue.namespaces.empty(), queue.name.find("${user}") == std::string::npos);
+}
+
+const Queue* find_own_queue(const Policy& policy, std::string_view name, const Variables& variables) {
+  const Queue* best = nullptr;
+  const auto consider = [&](const Queue& queue) {
+    if (best == nullptr || precedence(queue, variables.ns) > precedence(*best, variables.ns)) {
+      best = &queue;
+    }
+  };
+  for (auto [entry, end] = policy.literal_queues.equal_range(name); entry != end; ++entry) {
+    if (is_offered_in(entry->second, variables.ns)) {
+      consider(entry->second);
+    }
+  }
+  if (best != nullptr && !best->draining) {
+    return best;
+  }
+  for (const Queue& queue : policy.templated_queues) {
+    if (is_offered_in(queue, variables.ns) && template_gives(queue, name, variables)) {
+      consider(queue);
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+std::optional<QueueRef> Policy::find_queue(std::string_view name, const Variables& variables) const {
+  static const Queue only_in_kueue;
+  if (name.empty()) {
+    return std::nullopt;
+  }
+  const Queue* spec = find_own_queue(*this, name, variables);
+  const LocalQueue* local = kueue.find_local_queue(variables.ns, name);
+  if (spec == nullptr && local == nullptr && !kueue.has_unseen_queues) {
+    return std::nullopt;
+  }
+  if (spec == nullptr || (spec->draining && local != nullptr)) {
+    spec = &only_in_kueue;
+  }
+  QueueRef found{.name = std::string(name), .spec = spec, .local_queue = local};
+  if (local != nullptr) {
+    const auto cluster_queue = kueue.cluster_queues.find(local->cluster_queue);
+    found.cluster_queue = cluster_queue == kueue.cluster_queues.end() ? nullptr : &cluster_queue->second;
+  }
+  return found;
+}
+
+Strings Policy::queue_names(const Variables& variables) const {
+  Strings names;
+  for (const auto& [name, queue] : literal_queues) {
+    if (!queue.draining && is_offered_in(queue, variables.ns)) {
+      names.push_back(name);
+    }
+  }
+  for (const Queue& queue : templated_queues) {
+    if (!queue.draining && is_offered_in(queue, variables.ns)) {
+      names.push_back(variables.show(queue.name, Usage::queue_name));
+    }
+  }
+  for (const std::string_view ns : {variables.ns, std::string_view()}) {
+    if (const auto local = kueue.local_queues.find(ns); local != kueue.local_queues.end()) {
+      for (const auto& [name, queue] : local->second) {
+        names.push_back(name);
+      }
+    }
+  }
+  std::ranges::sort(names);
+  names.erase(std::ranges::unique(names).begin(), names.end());
+  return names;
+}
+
+std::vector<const Queue*> all_queues(const Policy& policy) {
+  std::vector<const Queue*> queues;
+  queues.reserve(policy.literal_queues.size() + policy.templated_queues.size());
+  for (const auto& [name, queue] : policy.literal_queues) {
+    queues.push_back(&queue);
+  }
+  for (const Queue& queue : policy.templated_queues) {
+    queues.push_back(&queue);
+  }
+  return queues;
+}
+
+const Flavor* Policy::find_flavor(std::string_view name) const {
+  const auto found = flavors.find(name);
+  return found == flavors.end() ? nullptr : &found->second;
+}
+
+const Kind* Policy::find_kind(std::string_view group, std::string_view kind) const {
+  const auto found = std::ranges::find_if(
+      kinds, [&](const Kind& each) { return each.api.kind == kind && each.api.group == group; });
+  return found == kinds.end() ? nullptr : &*found;
+}
+
+}  // namespace queuegate

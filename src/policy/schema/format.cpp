@@ -1,0 +1,240 @@
+#include "queuegate/policy/schema/format.hpp"
+
+#include <algorithm>
+
+#include "queuegate/policy/schema/shapes.hpp"
+
+namespace queuegate {
+namespace shapes {
+namespace {
+
+constexpr bool required = true;
+
+// What queues and rules have in common.
+struct SharedShapes {
+  ShapePtr conditions;
+  ShapePtr assignments;
+  ShapePtr limits;
+};
+
+ShapePtr globs() { return list_of(one(text())); }
+ShapePtr amounts() { return map_of(resource(), one(quantity())); }
+
+ShapePtr settings_spec() {
+  const ShapePtr exempt = record({{"namespaces", globs(), "Globs of namespaces."},
+                                  {"users", globs(), "Globs of users."},
+                                  {"groups", globs(), "Globs of groups."}});
+  return record({
+      {"defaultQueue", one(queue_name()),
+       "The queue of a workload that names none. Without it, such a workload is refused."},
+      {"mode", choice({"enforce", "warn"}),
+       "With warn, nothing is refused, edited or held; warnings say what would have been."},
+      {"exempt", exempt, "Who is stamped but not judged. kube-system always is."},
+      {"controllers", globs(), "Users trusted as controllers, besides the controller manager's and Kueue's."},
+      {"kueue", choice({"auto", "true", "false"}),
+       "Whether Kueue admits the workloads. auto: if its API is served or its objects are given."},
+      {"kueueIgnoredResources", globs(),
+       "Globs of resources that Kueue is configured to leave out of its quotas."},
+  });
+}
+
+ShapePtr flavor_spec() {
+  const ShapePtr toleration = not_empty(record({
+      {"key", one(label_key()), "The taint's key; absent for every taint."},
+      {"operator", choice({"Equal", "Exists"}), "Equal, the default, compares the value."},
+      {"value", one(label_value()), "The taint's value."},
+      {"effect", choice({"NoSchedule", "PreferNoSchedule", "NoExecute"}), "Absent for every effect."},
+      {"tolerationSeconds", one(integer()), "How long a NoExecute taint is tolerated."},
+  }));
+  return record({
+      {"nodeLabels", map_of(label_key(), one(label_value())),
+       "The labels of its nodes, injected as a nodeSelector."},
+      {"tolerations", list_of(toleration), "Injected into the pods."},
+      {"maxPerPod", amounts(), "The largest pod that its nodes hold. A resource not named is unbounded."},
+      {"exclusive", one(boolean()),
+       "Keep every other workload off these nodes. Needs exactly one node label."},
+  });
+}
+
+ShapePtr limits() {
+  return list_of(record({
+      {"max", not_empty(map_of(limited_resource(), one(quantity()))),
+       "The most in use at once: resources, jobs and pods.", required},
+      {"per", choice({"queue", "namespace", "user", "group", "label"}),
+       "Who shares the amount. The default, queue, is everyone together."},
+      {"label", one(label_key()), "With per: label, the label whose values have an account each."},
+      {"name", one(text()),
+       "One user, namespace, group or label value, or a glob. It replaces the generic entry for the keys "
+       "that it sets."},
+      {"flavor", one(name()), "Count only this flavor."},
+      {"whenExceeded", choice({"reject", "wait"}),
+       "Refuse the workload, which is the default, or hold it until there is room."},
+  }));
+}
+
+ShapePtr queue_spec(const SharedShapes& shared) {
+  const ShapePtr flag = one(boolean());
+  const ShapePtr members = list_of(one(with_variables(text())));
+  const ShapePtr access =
+      not_empty(record({{"users", members, "Globs of users."}, {"groups", members, "Globs of groups."}}));
+  return record({
+      {"namespaces", not_empty(globs()), "Globs of the namespaces where it is offered; by default, all."},
+      {"flavors", list_of(one(name())), "In order of preference. Without any, nothing is injected."},
+      {"flavorChoice", choice({"first", "any"}),
+       "first picks a flavor for every workload; any leaves the choice open where it can."},
+      {"access", access, "Who may submit; by default, everyone."},
+      {"routeTo", list_of(one(queue_name())),
+       "Queues to try in order. The first that takes the workload gets it."},
+      {"routeOnly", flag, "Refuse workloads that were not routed here."},
+      {"defaults", shared.assignments, "Values for the fields that a workload leaves out."},
+      {"require", shared.conditions, "What every workload must meet."},
+      {"limits", shared.limits, "Quotas. All that apply must hold."},
+      {"budget", one(name()), "The Budget that pays for it."},
+      {"priority", one(integer()), "Held workloads of higher queues start first."},
+      {"pauseAdmission", flag, "Refuse new workloads."},
+      {"pauseScheduling", flag, "Accept new workloads, and hold them."},
+      {"waitForNodes", flag, "Hold a workload until real nodes have room for it."},
+      {"reserveAfter", one(duration_or_never()),
+       "How long smaller workloads may overtake a larger one; by default, 1h."},
+  });
+}
+
+ShapePtr rule_spec(const SharedShapes& shared) {
+  const ShapePtr some = not_empty(globs());
+  std::vector<ShapeMember> selectors{
+      {"namespaces", some, "Globs of namespaces."},
+      {"queues", not_empty(list_of(one(with_variables(text())))),
+       "Globs of queues: the final one, or the one routed from."},
+      {"kinds", some, "The kinds that a person submitted."},
+      {"users", some, "Globs of users."},
+      {"groups", some, "Globs of groups."},
+  };
+  const ShapePtr match = record(selectors);
+  selectors.push_back(
+      {"until", one(moment()), "The last day, in UTC, or the moment when the exception ends."});
+  return record({
+      {"match", match, "The workloads that it is for; by default, all. Each list must have a match."},
+      {"except", list_of(not_empty(record(std::move(selectors)))), "The workloads that it is not for."},
+      {"when", shared.conditions, "It applies only if what was submitted meets these."},
+      {"defaults", shared.assignments, "Values for the fields that a workload leaves out."},
+      {"cap", caps(), "Lower these fields to these values. An absent wall time or ttl is set."},
+      {"set", shared.assignments, "Overwrite these fields."},
+      {"require", shared.conditions, "What the workload must meet, after the edits."},
+      {"limits", shared.limits, "Quotas across all the queues that it matches."},
+      {"message", one(with_variables(text())), "Why the rule exists, told to those who break it."},
+      {"fix", one(with_variables(text())), "What they should do about it."},
+      {"mode", choice({"enforce", "warn"}), "With warn, the rule only says what it would do."},
+  });
+}
+
+ShapePtr cost_model_spec() {
+  const ShapePtr prices = map_of(resource(), one(price()));
+  return record({
+      {"prices", prices, "By resource, for one hour. Bytes are priced per GiB."},
+      {"flavorPrices", map_of(name(), prices), "Prices that differ on a flavor."},
+  });
+}
+
+ShapePtr budget_spec() {
+  const ShapePtr window = record({
+      {"duration", one(positive_duration()), "The length of a period. Without it, the window never resets."},
+      {"amount", one(money()), "What may be spent in one period.", required},
+  });
+  return record({
+      {"costModel", one(name()), "The CostModel that prices workloads.", required},
+      {"start", one(moment()), "When the first period of each window begins; by default, 1970-01-01."},
+      {"windows", not_empty(list_of(window)), "All of them apply at once.", required},
+      {"per", choice({"all", "namespace", "user"}),
+       "Who shares the amounts. The default, all, is everyone together."},
+      {"whenExceeded", choice({"reject", "wait"}),
+       "Refuse the workload, which is the default, or hold it until there is money."},
+  });
+}
+
+ShapePtr pod_set() {
+  const ShapePtr path = one(pointer());
+  const ShapePtr when =
+      record({{"field", path, "A field of the object.", required},
+              {"equals", one(text()), "Its value. An absent field counts as equal.", required}});
+  return record({
+      {"each", path, "Where the pod set is, with * for every element; by default, the object."},
+      {"template", path, "From there to the pod template.", required},
+      {"counts", list_of(path),
+       "From there to the numbers that, multiplied, give the pods. An absent one is 1."},
+      {"atMost", path, "From there to a number that caps the last of the counts."},
+      {"when", when, "The pod set exists only if this holds."},
+      {"defaultRequests", amounts(),
+       "What a pod requests when the template is absent and the controller makes its own."},
+  });
+}
+
+ShapePtr workload_kind_spec() {
+  const ShapePtr path = one(pointer());
+  std::vector<ShapeMember> members{
+      {"group", one(api_group()), "The API group.", required},
+      {"version", one(name()), "The API version to watch.", required},
+      {"kind", one(name()), "The kind.", required},
+      {"resource", one(name()), "Its plural name, in lower case.", required},
+  };
+  const ShapePtr link = record(members);
+  const ShapePtr words = not_empty(list_of(one(text())));
+  const ShapePtr finished = not_empty(record({
+      {"conditions", words, "Types of status conditions that mean finished."},
+      {"field", path, "A field that holds the state."},
+      {"values", words, "The states that mean finished."},
+  }));
+  members.insert(members.end(),
+                 {
+                     {"podSets", not_empty(list_of(pod_set())), "Its sorts of pods.", required},
+                     {"suspend", path, "The flag that holds it."},
+                     {"wallTime", path, "Its deadline in seconds."},
+                     {"retries", path, "Its limit on retries."},
+                     {"ttl", path, "The seconds that it is kept after it has finished."},
+                     {"finished", finished,
+                      "How to tell that it has finished. Without this, it is charged until it is deleted."},
+                     {"controllers", globs(), "Globs of the users that make its children."},
+                     {"via", list_of(link), "Kinds that stand between it and its pods."},
+                 });
+  return record(std::move(members));
+}
+
+ShapeMember document(std::string_view kind, const ScalarType& name_type, const ShapePtr& spec,
+                     std::string_view description) {
+  const bool named = kind != "Settings";
+  const bool needs_spec = std::ranges::any_of(spec->members, &ShapeMember::required);
+  const ShapePtr notes = map_of(label_key(), one(with_variables(text())));
+  const ShapePtr metadata = record({{"name", one(name_type), "Its name.", named},
+                                    {"labels", notes, "For other tools; not read."},
+                                    {"annotations", notes, "For other tools; not read."}});
+  return {kind,
+          record({{"apiVersion", choice({policy_api_version}), "The version of the format.", required},
+                  {"kind", choice({kind}), description, required},
+                  {"metadata", metadata, "Its name and notes.", named},
+                  {"spec", spec, description, needs_spec}}),
+          description};
+}
+
+std::vector<ShapeMember> documents() {
+  const SharedShapes shared{conditions(), assignments(), limits()};
+  return {
+      document("Settings", name(), settings_spec(),
+               "What holds for the whole site. A policy has at most one."),
+      document("Flavor", name(), flavor_spec(), "A sort of node."),
+      document("Queue", queue_name(), queue_spec(shared),
+               "What a workload names in its label kueue.x-k8s.io/queue-name."),
+      document("Rule", name(), rule_spec(shared), "Edits, requirements and limits across queues."),
+      document("CostModel", name(), cost_model_spec(), "Prices by the hour."),
+      document("Budget", name(), budget_spec(), "What may be spent in each period."),
+      document("WorkloadKind", name(), workload_kind_spec(), "Teaches the gate a custom kind of workload."),
+  };
+}
+
+}  // namespace
+}  // namespace shapes
+
+const std::vector<ShapeMember>& policy_format() {
+  static const std::vector<ShapeMember> format = shapes::documents();
+  return format;
+}
+
+}  // namespace queuegate

@@ -1,0 +1,25 @@
+schedule_dep = declare_dependency(
+  dependencies: decide_dep,
+  link_with: static_library(
+    'schedule',
+    files(
+      'budgets/budget_capacities.cpp',
+      'candidate.cpp',
+      'capacity.cpp',
+      'limits/limit_capacities.cpp',
+      'limits/reservation_warning.cpp',
+      'nodes/messages.cpp',
+      'nodes/node_cache.cpp',
+      'nodes/node_capacities.cpp',
+      'nodes/node_planner.cpp',
+      'nodes/node_table.cpp',
+      'nodes/packing.cpp',
+      'nodes/pending_bindings.cpp',
+      'nodes/soonest_nodes.cpp',
+      'plan.cpp',
+      'schedule.cpp',
+    ),
+    cpp_args: strict,
+    dependencies: decide_dep,
+  ),
+)

@@ -1,0 +1,298 @@
+#include "queuegate/schedule/nodes/node_cache.hpp"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <unordered_set>
+
+#include "capacity.hpp"
+#include "nodes/messages.hpp"
+#include "nodes/packing.hpp"
+#include "queuegate/decide/record_of.hpp"
+#include "queuegate/workload/pod_request.hpp"
+
+namespace queuegate::dispatch {
+namespace {
+
+std::string pod_key(Node pod) {
+  return pod["metadata"]["namespace"].str() + "/" + pod["metadata"]["name"].str();
+}
+
+bool may_use(const NodePlan& plan, const std::string& uid, const std::string& node, const KeptNode& kept) {
+  const auto landing = plan.landings.find(uid);
+  return kept.holder_uid == uid ||
+         (landing != plan.landings.end() &&
+          (kept.keep.ends_in_time(landing->second.end) || contains(landing->second.permits, node)));
+}
+
+}  // namespace
+
+struct NodeBook::Tables {
+  // Its pods may be seen before the node is, and after.
+  struct Host {
+    std::shared_ptr<const ClusterNode> node;
+    Resources used;
+    Resources permanent;
+    std::size_t pods = 0;
+    std::uint64_t list = 0;
+
+    [[nodiscard]] bool suits(const NodeDemands& demands) const {
+      return node && node->usable && node->suits(demands);
+    }
+    [[nodiscard]] Resources without(const Resources& amount) const {
+      Resources rest = node->allocatable;
+      return rest -= amount;
+    }
+  };
+  struct Guest {
+    std::shared_ptr<const ClusterPod> pod;
+    std::uint64_t list = 0;
+  };
+
+  std::mutex mutex;
+  std::map<std::string, Host> hosts;
+  std::unordered_map<std::string, Guest> pods;
+  // How many lists of each have begun.
+  std::uint64_t node_list = 0;
+  std::uint64_t pod_list = 0;
+
+  void drop_if_unused(const std::string& name) {
+    if (const auto host = hosts.find(name);
+        host != hosts.end() && !host->second.node && host->second.pods == 0) {
+      hosts.erase(host);
+    }
+  }
+
+  bool put_node(ClusterNode node) {
+    Host& host = hosts[node.name];
+    host.list = node_list;
+    if (host.node && *host.node == node) {
+      return false;
+    }
+    host.node = std::make_shared<const ClusterNode>(std::move(node));
+    return true;
+  }
+
+  bool drop_node(const std::string& name) {
+    const bool was_known = std::exchange(hosts[name].node, nullptr) != nullptr;
+    drop_if_unused(name);
+    return was_known;
+  }
+
+  bool put_pod(const std::string& key, ClusterPod pod) {
+    if (const auto known = pods.find(key); known != pods.end() && *known->second.pod == pod) {
+      known->second.list = pod_list;
+      return false;
+    }
+    drop_pod(key);
+    Host& host = hosts[pod.node];
+    ++host.pods;
+    host.used += pod.request;
+    if (pod.tenure == Tenure::permanent) {
+      host.permanent += pod.request;
+    }
+    pods[key] = {.pod = std::make_shared<const ClusterPod>(std::move(pod)), .list = pod_list};
+    return true;
+  }
+
+  bool drop_pod(const std::string& key) {
+    const auto known = pods.extract(key);
+    if (known.empty()) {
+      return false;
+    }
+    const ClusterPod& pod = *known.mapped().pod;
+    Host& host = hosts[pod.node];
+    --host.pods;
+    host.used -= pod.request;
+    if (pod.tenure == Tenure::permanent) {
+      host.permanent -= pod.request;
+    }
+    drop_if_unused(pod.node);
+    return true;
+  }
+
+  [[nodiscard]] static Resources open_room(const Host& host, const NodePlan& plan) {
+    Resources room = host.without(host.used);
+    if (const auto promised = plan.promised.find(host.node->name); promised != plan.promised.end()) {
+      room -= promised->second;
+    }
+    return room;
+  }
+
+  // Each group is judged by itself, which is close enough for a warning.
+  [[nodiscard]] std::optional<Reason> shortage(const PodGroup& group, const NodePlan& plan,
+                                               std::optional<Time> end) const {
+    NodeShortage found{.request = with_pod_slot(group.per_pod)};
+    for (const auto& [name, host] : hosts) {
+      if (!host.suits(*group.demands)) {
+        continue;
+      }
+      ++found.suitable;
+      if (found.pods < group.count) {
+        found.pods += times_within(host.without(host.permanent), found.request, group.count - found.pods);
+      }
+      const std::int64_t fitting = times_within(open_room(host, plan), found.request, group.count);
+      const auto kept = plan.kept.find(name);
+      const bool is_closed = kept != plan.kept.end() && !kept->second.keep.ends_in_time(end) &&
+                             !covers(kept->second.keep.spare, found.request.times(fitting));
+      found.some_are_kept = found.some_are_kept || is_closed;
+      found.fitting += is_closed ? 0 : fitting;
+      if (found.fitting >= group.count) {
+        return std::nullopt;
+      }
+    }
+    if (found.pods == 0 && group.count > 0) {
+      return no_node_ever(found.request, found.suitable);
+    }
+    return found.fitting < found.pods ? std::optional(no_node_now(found)) : std::nullopt;
+  }
+};
+
+NodeBook::NodeBook() : tables_(std::make_unique<Tables>()) {}
+NodeBook::~NodeBook() = default;
+
+bool NodeBook::observe(std::string_view kind, Node object) {
+  if (kind == "Node") {
+    ClusterNode node = ClusterNode::read(object);
+    const std::scoped_lock lock(tables_->mutex);
+    return tables_->put_node(std::move(node));
+  }
+  auto pod = kind == "Pod" ? ClusterPod::read(object) : std::nullopt;
+  if (!pod) {
+    return forget(kind, object);
+  }
+  const std::scoped_lock lock(tables_->mutex);
+  return tables_->put_pod(pod_key(object), std::move(*pod));
+}
+
+bool NodeBook::forget(std::string_view kind, Node object) {
+  const std::scoped_lock lock(tables_->mutex);
+  if (kind == "Node") {
+    return tables_->drop_node(object["metadata"]["name"].str());
+  }
+  return kind == "Pod" && tables_->drop_pod(pod_key(object));
+}
+
+void NodeBook::begin_list(std::string_view kind) {
+  const std::scoped_lock lock(tables_->mutex);
+  ++(kind == "Node" ? tables_->node_list : tables_->pod_list);
+}
+
+void NodeBook::end_list(std::string_view kind) {
+  const std::scoped_lock lock(tables_->mutex);
+  const auto unlisted = [](const auto& table, std::uint64_t list) {
+    Strings keys;
+    for (const auto& [key, entry] : table) {
+      if (entry.list != list) {
+        keys.push_back(key);
+      }
+    }
+    return keys;
+  };
+  if (kind == "Node") {
+    for (const std::string& name : unlisted(tables_->hosts, tables_->node_list)) {
+      tables_->drop_node(name);
+    }
+    return;
+  }
+  for (const std::string& key : unlisted(tables_->pods, tables_->pod_list)) {
+    tables_->drop_pod(key);
+  }
+}
+
+void NodeBook::clear() {
+  const std::scoped_lock lock(tables_->mutex);
+  tables_->hosts.clear();
+  tables_->pods.clear();
+}
+
+bool NodeBook::has_nodes() const {
+  const std::scoped_lock lock(tables_->mutex);
+  return std::ranges::any_of(tables_->hosts, [](const auto& entry) { return entry.second.node != nullptr; });
+}
+
+NodeTable NodeBook::table(const Ledger& ledger) const {
+  NodeTable table;
+  {
+    const std::scoped_lock lock(tables_->mutex);
+    for (const auto& [name, host] : tables_->hosts) {
+      if (host.node) {
+        table.nodes.push_back(host.node);
+      }
+    }
+    table.pods.reserve(tables_->pods.size());
+    for (const auto& [key, guest] : tables_->pods) {
+      table.pods.push_back(guest.pod);
+    }
+  }
+  std::unordered_set<std::string_view> owners;
+  owners.reserve(table.pods.size());
+  for (const auto& pod : table.pods) {
+    if (pod->owner_uid.empty() || !owners.insert(pod->owner_uid).second) {
+      continue;
+    }
+    if (std::string uid = ledger.charged_uid(pod->owner_uid); !uid.empty() && uid != pod->owner_uid) {
+      table.charged_uids.emplace(pod->owner_uid, std::move(uid));
+    }
+  }
+  return table;
+}
+
+void NodeBook::warn_of_wait(const Policy& policy, const NodePlan& plan, Time now,
+                            Judgement& judgement) const {
+  if (judgement.verdict != Verdict::allow || !judgement.claim || !judgement.claim->facts.held_since) {
+    return;
+  }
+  const Facts& facts = judgement.claim->facts;
+  const auto queue = policy.find_queue(facts.queue, {.ns = facts.ns, .user = facts.user});
+  if (facts.released || !queue || !queue->spec->wait_for_nodes) {
+    return;
+  }
+  const auto reason_for = [&](const Facts& flavored) -> std::optional<Reason> {
+    const std::scoped_lock lock(tables_->mutex);
+    for (const PodGroup& group : flavored.pods) {
+      if (auto reason = tables_->shortage(group, plan, end_of(flavored, now))) {
+        return reason;
+      }
+    }
+    return std::nullopt;
+  };
+  const std::optional<Reason> reason = reason_for(facts);
+  if (!reason || std::ranges::any_of(other_flavors(policy, facts),
+                                     [&](const Facts& moved) { return !reason_for(moved); })) {
+    return;
+  }
+  judgement.verdict = Verdict::hold;
+  judgement.findings.push_back({.code = Code::held,
+                                .severity = Severity::warning,
+                                .message = "it waits for nodes: " + reason->message,
+                                .fix = reason->cause == Cause::never_fits
+                                           ? "ask for what a node has, or it waits until such a node joins"
+                                           : "",
+                                .source = queue->spec->source});
+}
+
+Strings NodeBook::nodes_to_avoid(const NodePlan& plan, const std::string& charged_uid, Node pod) const {
+  if (plan.kept.empty()) {
+    return {};
+  }
+  const NodeDemands demands = NodeDemands::read(pod["spec"]);
+  const Resources request = pod_request(pod["spec"]);
+  const std::scoped_lock lock(tables_->mutex);
+  Strings names;
+  for (const auto& [name, kept] : plan.kept) {
+    const auto host = tables_->hosts.find(name);
+    if (host != tables_->hosts.end() && host->second.suits(demands) &&
+        !may_use(plan, charged_uid, name, kept)) {
+      names.push_back(name);
+    }
+  }
+  const auto is_elsewhere = [&](const auto& entry) {
+    const auto& [name, host] = entry;
+    return host.suits(demands) && !std::ranges::binary_search(names, name) &&
+           covers(host.without(host.permanent), request);
+  };
+  return !names.empty() && std::ranges::any_of(tables_->hosts, is_elsewhere) ? names : Strings();
+}
+
+}  // namespace queuegate::dispatch

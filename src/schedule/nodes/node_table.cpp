@@ -1,0 +1,74 @@
+#include "queuegate/schedule/nodes/node_table.hpp"
+
+#include <algorithm>
+
+#include "capacity.hpp"
+#include "nodes/packing.hpp"
+#include "queuegate/workload/pod_request.hpp"
+#include "queuegate/workload/workload.hpp"
+
+namespace queuegate::dispatch {
+namespace {
+
+Tenure tenure_under(std::string_view controller_kind) {
+  if (controller_kind == "DaemonSet" || controller_kind == "Node") {
+    return Tenure::permanent;
+  }
+  const bool serves = controller_kind == "ReplicaSet" || controller_kind == "StatefulSet" ||
+                      controller_kind == "ReplicationController";
+  return serves ? Tenure::service : Tenure::batch;
+}
+
+std::optional<Time> deadline_of(Node pod) {
+  const auto deleted = parse_time(pod["metadata"]["deletionTimestamp"].text());
+  const auto started = parse_time(pod["status"]["startTime"].text());
+  const auto seconds = pod["spec"]["activeDeadlineSeconds"].integer();
+  if (!started || !seconds) {
+    return deleted;
+  }
+  return sooner(deleted, *started + std::clamp(Seconds{*seconds}, Seconds{0}, longest_span));
+}
+
+}  // namespace
+
+ClusterNode ClusterNode::read(Node object) {
+  const Node status = object["status"];
+  ClusterNode node{.name = object["metadata"]["name"].str(),
+                   .labels = read_labels(object["metadata"]["labels"]),
+                   .allocatable = read_resources(status["allocatable"].exists() ? status["allocatable"]
+                                                                                : status["capacity"])};
+  for (const Node taint : object["spec"]["taints"].items()) {
+    node.taints.push_back(Taint::read(taint));
+  }
+  const bool ready = std::ranges::none_of(status["conditions"].items(), [](Node condition) {
+    return condition["type"].text() == "Ready" && condition["status"].text() != "True";
+  });
+  node.usable = ready && !object["spec"]["unschedulable"].is_true();
+  return node;
+}
+
+bool ClusterNode::suits(const NodeDemands& demands) const {
+  return demands.accepts_node(name, labels) && demands.untolerated(taints) == nullptr;
+}
+
+std::optional<ClusterPod> ClusterPod::read(Node object) {
+  const Node metadata = object["metadata"];
+  const Node spec = object["spec"];
+  const std::string_view phase = object["status"]["phase"].text();
+  const bool is_bound = !spec["nodeName"].text().empty();
+  const bool never_binds = spec["schedulingGates"].size() > 0 || metadata["deletionTimestamp"].exists();
+  if (phase == "Succeeded" || phase == "Failed" || (!is_bound && never_binds)) {
+    return std::nullopt;
+  }
+  const Owner owner = controller_of(object).value_or(Owner{});
+  return ClusterPod{.uid = metadata["uid"].str(),
+                    .owner_uid = owner.uid,
+                    .node = spec["nodeName"].str(),
+                    .request = with_pod_slot(pod_request(spec)),
+                    .created = parse_time(metadata["creationTimestamp"].text()).value_or(Time{}),
+                    .deadline = deadline_of(object),
+                    .tenure = tenure_under(owner.kind),
+                    .demands = is_bound ? std::nullopt : std::optional(NodeDemands::read(spec))};
+}
+
+}  // namespace queuegate::dispatch

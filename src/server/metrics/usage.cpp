@@ -1,0 +1,169 @@
+#include "queuegate/server/metrics/usage.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <ranges>
+
+namespace queuegate::server {
+namespace {
+
+// Below this many workloads a snapshot costs next to nothing.
+constexpr std::size_t large_ledger = 1000;
+constexpr int rest_per_work = 20;
+
+struct QueueFigures {
+  double released = 0;
+  double held = 0;
+  double suspended = 0;
+  double longest_wait = 0;
+};
+
+struct LimitFigures {
+  double used = 0;
+  double max = 0;
+  [[nodiscard]] double fullness() const { return max > 0 ? used / max : used; }
+};
+
+struct BudgetFigures {
+  double spent = 0;
+  double promised = 0;
+  double amount = 0;
+  [[nodiscard]] double fullness() const { return spent + promised; }
+};
+
+// By their labels.
+template <typename Figures>
+using Series = std::map<std::string, Figures>;
+
+template <typename Figures>
+void keep_fullest(Series<Figures>& series, const std::string& labels, const Figures& figures) {
+  const auto [entry, is_new] = series.try_emplace(labels, figures);
+  if (!is_new && figures.fullness() > entry->second.fullness()) {
+    entry->second = figures;
+  }
+}
+
+// Gives the number dropped.
+template <typename Figures>
+std::size_t cut_to_bound(Series<Figures>& series) {
+  const std::size_t size = series.size();
+  if (size > most_series_per_metric) {
+    series.erase(std::next(series.begin(), most_series_per_metric), series.end());
+  }
+  return size - series.size();
+}
+
+template <typename Figures>
+void write_series(Exposition& out, std::string_view name, std::string_view help,
+                  const Series<Figures>& series, double Figures::* figure) {
+  out.family(name, MetricType::gauge, help);
+  for (const auto& [labels, figures] : series) {
+    out.sample(labels, figures.*figure);
+  }
+}
+
+Series<QueueFigures> queue_series(const LedgerSnapshot& snapshot) {
+  Series<QueueFigures> series;
+  for (const FactsPtr& workload : snapshot.workloads) {
+    const Variables variables{.ns = workload->ns, .user = workload->user};
+    // The label is the submitter's own text, which counts only if the policy knows it.
+    if (workload->finished || !snapshot.policy->find_queue(workload->queue, variables)) {
+      continue;
+    }
+    QueueFigures& figures = series[metric_labels({{"queue", workload->queue}})];
+    if (workload->released) {
+      ++figures.released;
+    } else if (const auto since = workload->held_since) {
+      ++figures.held;
+      const std::chrono::duration<double> wait = snapshot.time - *since;
+      figures.longest_wait = std::max(figures.longest_wait, wait.count());
+    } else {
+      ++figures.suspended;
+    }
+  }
+  return series;
+}
+
+std::string labels_of(const Charge& charge, std::string_view resource) {
+  constexpr std::array<std::string_view, 5> per_names{"queue", "namespace", "user", "group", "label"};
+  return metric_labels({{"queue", charge.rule == nullptr ? charge.queue : ""},
+                        {"rule", charge.rule != nullptr ? charge.rule->name : ""},
+                        {"per", per_names.at(static_cast<std::size_t>(charge.limit->per))},
+                        {"flavor", charge.limit->flavor},
+                        {"resource", resource},
+                        {"when_exceeded", charge.waits() ? "wait" : "reject"}});
+}
+
+Series<LimitFigures> limit_series(const LedgerSnapshot& snapshot) {
+  Series<LimitFigures> series;
+  for (const AccountUsage& account : snapshot.accounts | std::views::values) {
+    for (const auto& [resource, max] : account.charge.max) {
+      keep_fullest(series, labels_of(account.charge, resource),
+                   {.used = account.used.get(resource).approximate(), .max = max.approximate()});
+    }
+  }
+  return series;
+}
+
+Series<BudgetFigures> budget_series(const LedgerSnapshot& snapshot) {
+  Series<BudgetFigures> series;
+  for (const BudgetUsage& account : snapshot.budgets | std::views::values) {
+    const BudgetPeriod* previous = nullptr;
+    for (const BudgetPeriod& period : account.periods) {
+      const bool is_next_period = previous != nullptr && previous->window == period.window;
+      previous = &period;
+      if (!is_next_period) {
+        const std::string window = period.window ? format_duration(*period.window) : "total";
+        keep_fullest(series, metric_labels({{"budget", account.bill.budget->name}, {"window", window}}),
+                     {.spent = period.spent.approximate(),
+                      .promised = period.promised.approximate(),
+                      .amount = period.amount.approximate()});
+      }
+    }
+  }
+  return series;
+}
+
+}  // namespace
+
+void write_usage(Exposition& out, const LedgerSnapshot& snapshot) {
+  auto queues = queue_series(snapshot);
+  auto limits = limit_series(snapshot);
+  auto budgets = budget_series(snapshot);
+  const std::size_t omitted = cut_to_bound(queues) + cut_to_bound(limits) + cut_to_bound(budgets);
+
+  out.family("workloads", MetricType::gauge, "Unfinished workloads.");
+  for (const auto& [labels, figures] : queues) {
+    out.sample(labels + R"(,state="released")", figures.released);
+    out.sample(labels + R"(,state="held")", figures.held);
+    out.sample(labels + R"(,state="suspended")", figures.suspended);
+  }
+  write_series(out, "longest_wait_seconds", "How long the oldest held workload has waited.", queues,
+               &QueueFigures::longest_wait);
+  write_series(out, "limit_usage", "What counts against a limit.", limits, &LimitFigures::used);
+  write_series(out, "limit_max", "What a limit allows.", limits, &LimitFigures::max);
+  write_series(out, "budget_spent", "Spend in the current period.", budgets, &BudgetFigures::spent);
+  write_series(out, "budget_promised", "What unfinished workloads may still cost in the current period.",
+               budgets, &BudgetFigures::promised);
+  write_series(out, "budget_amount", "What a period of the budget allows.", budgets, &BudgetFigures::amount);
+  out.gauge("omitted_series", "Queues, limits and budgets left out to bound the number of series.",
+            static_cast<double>(omitted));
+}
+
+std::string UsageMetrics::text() {
+  const std::scoped_lock lock(mutex_);
+  const SteadyTime start = SteadyTime::clock::now();
+  if (start >= fresh_until_) {
+    const LedgerSnapshot snapshot = ledger_.snapshot();
+    Exposition out;
+    write_usage(out, snapshot);
+    text_ = out.text();
+    if (snapshot.workloads.size() >= large_ledger) {
+      fresh_until_ = start + (rest_per_work * (SteadyTime::clock::now() - start));
+    }
+  }
+  return text_;
+}
+
+}  // namespace queuegate::server

@@ -1,0 +1,9 @@
+status_dep = declare_dependency(
+  dependencies: schedule_dep,
+  link_with: static_library(
+    'status',
+    files('queue_status.cpp', 'queue_status_json.cpp', 'queue_table.cpp', 'site_kinds.cpp', 'why.cpp'),
+    cpp_args: strict,
+    dependencies: schedule_dep,
+  ),
+)

@@ -1,0 +1,138 @@
+#include "queuegate/status/queue_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "queuegate/base/text/text.hpp"
+
+namespace queuegate::report {
+namespace {
+
+constexpr std::int64_t bar_width = 20;
+constexpr std::int64_t nearly_full_percent = 80;
+constexpr std::size_t line_rows_per_queue = 10;
+
+// Each row is about one queue, and ends in a cell that is printed as it is.
+class QueueTable {
+ public:
+  QueueTable(const TableStyle& style, Strings headings) : style_(style) {
+    headings.insert(headings.begin(), "QUEUE");
+    if (style.with_namespaces) {
+      headings.insert(headings.begin(), "NAMESPACE");
+    }
+    rows_.push_back(std::move(headings));
+  }
+
+  void add(Node status, const Strings& cells, std::string last) {
+    Strings& row = rows_.emplace_back();
+    if (style_.with_namespaces) {
+      row.push_back(printable(status["namespace"].text()));
+    }
+    row.push_back(printable(status["queue"].text()));
+    for (const std::string& cell : cells) {
+      row.push_back(cell.empty() ? "-" : printable(cell));
+    }
+    row.push_back(std::move(last));
+  }
+
+  // Nothing if it has no rows.
+  void print(Strings& tables) const {
+    std::vector<std::size_t> widths(rows_.front().size());
+    for (const Strings& row : rows_) {
+      std::ranges::transform(row, widths, widths.begin(), [](const std::string& cell, std::size_t width) {
+        return std::max(width, cell.size());
+      });
+    }
+    std::string text;
+    for (const Strings& row : rows_) {
+      for (std::size_t column = 0; column + 1 < row.size(); ++column) {
+        text += fmt::format("{:{}}  ", row[column], widths[column]);
+      }
+      text += row.back() + "\n";
+    }
+    if (rows_.size() > 1) {
+      tables.push_back(std::move(text));
+    }
+  }
+
+ private:
+  TableStyle style_;
+  std::vector<Strings> rows_;
+};
+
+std::string usage_bar(Node entry, const TableStyle& style) {
+  const std::int64_t percent = std::clamp<std::int64_t>(entry["percent"].integer().value_or(0), 0, 999);
+  const auto filled = static_cast<std::size_t>(std::min(bar_width, ((percent * bar_width) + 99) / 100));
+  std::string marks(filled, '#');
+  if (style.colour) {
+    const std::string_view short_of_full = percent >= nearly_full_percent ? "33" : "32";
+    marks = fmt::format("\x1b[{}m{}\x1b[0m", percent >= 100 ? "31" : short_of_full, marks);
+  }
+  return fmt::format("[{}{}] {:3}%", marks, std::string(bar_width - filled, '.'), percent);
+}
+
+std::string usage_text(Node status) {
+  Strings flavors;
+  for (const Node entry : status["usage"].items()) {
+    Strings amounts;
+    for (const auto& [resource, amount] : entry["resources"].members()) {
+      amounts.push_back(fmt::format("{} {}", resource, amount.text()));
+    }
+    if (!amounts.empty()) {
+      flavors.push_back((entry["flavor"].exists() ? entry["flavor"].str() + ": " : "") + join(amounts, ", "));
+    }
+  }
+  return flavors.empty() ? "-" : printable(join(flavors, "; "));
+}
+
+void add_line_rows(QueueTable& table, Node status) {
+  const std::size_t shown = std::min(status["line"].size(), line_rows_per_queue);
+  for (std::size_t index = 0; index < shown; ++index) {
+    const Node entry = status["line"].item(index);
+    table.add(status,
+              {entry["place"].scalar(), entry["kind"].str() + "/" + entry["name"].str(), entry["user"].str(),
+               entry["estimatedStart"].str()},
+              printable(entry["message"].text()));
+  }
+  if (const std::int64_t more = status["waiting"].integer().value_or(0) - static_cast<std::int64_t>(shown);
+      more > 0 && shown == line_rows_per_queue) {
+    table.add(status, {"", fmt::format("and {} more", more), "", ""}, "-");
+  }
+}
+
+}  // namespace
+
+std::string queue_tables(std::span<const Node> statuses, const TableStyle& style) {
+  QueueTable queues(style, {"STATE", "PRIORITY", "RUNNING", "WAITING", "SUSPENDED", "IN USE"});
+  QueueTable limits(style, {"LIMIT OF", "RESOURCE", "USED", "MAX", "THEN", "USAGE"});
+  QueueTable budgets(style, {"BUDGET", "OF", "RESETS", "LEFT", "AMOUNT", "SPENT OR PROMISED"});
+  QueueTable line(style, {"PLACE", "WORKLOAD", "USER", "ESTIMATED START", "REASON"});
+  for (const Node status : statuses) {
+    queues.add(status,
+               {status["state"].str(), status["priority"].scalar(), status["running"].scalar(),
+                status["waiting"].scalar(), status["suspended"].scalar()},
+               usage_text(status));
+    for (const Node limit : status["limits"].items()) {
+      limits.add(status,
+                 {limit["scope"].str(), limit["resource"].str(), limit["used"].str(), limit["max"].str(),
+                  limit["whenExceeded"].str()},
+                 usage_bar(limit, style));
+    }
+    for (const Node budget : status["budgets"].items()) {
+      budgets.add(status,
+                  {budget["name"].str(), budget["subject"].exists() ? budget["subject"].str() : "all",
+                   budget["resetsAt"].exists() ? budget["resetsAt"].str() : "never", budget["left"].str(),
+                   budget["amount"].str()},
+                  usage_bar(budget, style));
+    }
+    add_line_rows(line, status);
+  }
+  Strings tables;
+  for (const QueueTable* table : {&queues, &limits, &budgets, &line}) {
+    table->print(tables);
+  }
+  return join(tables, "\n");
+}
+
+}  // namespace queuegate::report

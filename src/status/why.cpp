@@ -1,0 +1,248 @@
+#include "queuegate/status/why.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "queuegate/base/json/pointer.hpp"
+#include "queuegate/decide/hold.hpp"
+#include "queuegate/status/queue_status.hpp"
+#include "queuegate/workload/progress.hpp"
+#include "queuegate/workload/stamps.hpp"
+
+namespace queuegate::report {
+namespace {
+
+struct Explanation {
+  // What follows the workload's name.
+  std::string headline;
+  Strings details;
+};
+
+Node condition_of(Node object, std::string_view type) {
+  const std::span<const Node> conditions = object["status"]["conditions"].items();
+  const auto found =
+      std::ranges::find(conditions, type, [](Node condition) { return condition["type"].text(); });
+  return found == conditions.end() ? Node() : *found;
+}
+
+bool is_met(Node condition) { return condition["status"].text() == "True"; }
+
+std::string words_of(Node cause) {
+  const std::string reason = cause["reason"].str();
+  const std::string message = cause["message"].str();
+  return reason.empty() || message.empty() ? reason + message : reason + ": " + message;
+}
+
+Node latest_event(const Evidence& evidence, std::string_view reason) {
+  Node latest;
+  for (const Value& event : evidence.events) {
+    if (event["reason"].text() == reason && event["lastTimestamp"].text() >= latest["lastTimestamp"].text()) {
+      latest = event;
+    }
+  }
+  return latest;
+}
+
+std::string rough_span(Time from, Time until) {
+  const Seconds span = std::max(Seconds{0}, std::chrono::round<Seconds>(until - from));
+  return format_duration(span < std::chrono::minutes{10} ? span
+                                                         : std::chrono::round<std::chrono::minutes>(span));
+}
+
+std::string queue_of(const Evidence& evidence) { return std::string(label_of(evidence.object, queue_label)); }
+
+Explanation explain_finished(const Evidence& evidence) {
+  Explanation explanation{.headline = "has finished"};
+  for (const std::string& type : evidence.kind->finished_conditions) {
+    if (const Node condition = condition_of(evidence.object, type); is_met(condition)) {
+      explanation.details.push_back(words_of(condition).empty() ? type : type + ": " + words_of(condition));
+    }
+  }
+  if (!evidence.kind->state.empty() && evidence.object.at(evidence.kind->state).is_string()) {
+    explanation.details.push_back(evidence.object.at(evidence.kind->state).str());
+  }
+  return explanation;
+}
+
+std::string estimate_text(Node entry, Time now) {
+  if (const auto start = parse_time(entry["estimatedStart"].text())) {
+    return fmt::format("{} (in {}), or sooner if others finish early", format_time(*start),
+                       rough_span(now, *start));
+  }
+  const std::string_view reason = entry["reason"].text();
+  if (reason == name_of(dispatch::Cause::paused)) {
+    return "none until an administrator resumes the queue";
+  }
+  if (reason == name_of(dispatch::Cause::never_fits)) {
+    return "none as it stands; change what the reason names and submit it again, or ask an administrator";
+  }
+  return "unknown";
+}
+
+Explanation explain_held(const Evidence& evidence, Time now) {
+  Explanation explanation{.headline = "is waiting in queue " + queue_of(evidence)};
+  if (const auto since = parse_time(annotation_of(evidence.object, stamp::held))) {
+    explanation.headline += fmt::format(" (for {} now)", rough_span(*since, now));
+  }
+  if (const Node entry = evidence.place_in_line(); entry.exists()) {
+    explanation.details = {"reason: " + entry["message"].str(), "place in line: " + entry["place"].scalar(),
+                           "estimated start: " + estimate_text(entry, now)};
+  } else if (const Node event = latest_event(evidence, held_event_reason); event.exists()) {
+    explanation.details = {
+        fmt::format("as of {}: {}", event["lastTimestamp"].text(), event["message"].text())};
+  } else {
+    explanation.details = {
+        "queuegate has given no reason yet; if that lasts, ask an administrator whether it is running"};
+  }
+  return explanation;
+}
+
+Strings kueue_details(Node workload) {
+  Strings details;
+  if (workload["spec"]["active"].exists() && !workload["spec"]["active"].is_true()) {
+    details.emplace_back("its Workload is deactivated");
+  }
+  // The message of a preemption tells of the other workload.
+  if (const Node evicted = condition_of(workload, "Evicted"); is_met(evicted)) {
+    details.push_back("it was evicted: " + evicted["reason"].str());
+  }
+  if (const Node quota = condition_of(workload, "QuotaReserved");
+      quota.exists() && !is_met(quota) && !quota["message"].text().starts_with("Preempted")) {
+    details.push_back("reason: " + quota["message"].str());
+  }
+  for (const Node check : workload["status"]["admissionChecks"].items()) {
+    if (check["state"].text() != "Ready") {
+      details.push_back(fmt::format("admission check {} is {}: {}", check["name"].text(),
+                                    check["state"].text(), check["message"].text()));
+    }
+  }
+  return details;
+}
+
+Explanation explain_kueue(const Evidence& evidence) {
+  Explanation explanation{.headline = "is held by Kueue in queue " + queue_of(evidence),
+                          .details = kueue_details(evidence.kueue_workload)};
+  if (const std::string_view gates = annotation_of(evidence.object, kueue_gate_annotation); !gates.empty()) {
+    explanation.details.push_back(fmt::format("its admission is gated by {}", gates));
+  }
+  if (evidence.queue["schedulingPaused"].is_true()) {
+    explanation.details.emplace_back("the queue is stopped");
+  }
+  if (explanation.details.empty()) {
+    explanation.details.emplace_back(
+        "Kueue has not admitted it yet, and has given no reason that you can read");
+  }
+  return explanation;
+}
+
+// Empty for a pod that runs or has ended.
+std::string trouble_of(Node pod) {
+  if (read_progress(pod_kind(), pod).finished) {
+    return "";
+  }
+  Strings gates;
+  for (const Node gate : pod["spec"]["schedulingGates"].items()) {
+    gates.push_back(gate["name"].str());
+  }
+  if (!gates.empty()) {
+    return "held by the scheduling gate " + join(gates, ", ");
+  }
+  if (const Node scheduled = condition_of(pod, "PodScheduled"); scheduled.exists() && !is_met(scheduled)) {
+    return "unschedulable: " + scheduled["message"].str();
+  }
+  for (const std::string_view list : {"initContainerStatuses", "containerStatuses"}) {
+    for (const Node container : pod["status"][list].items()) {
+      if (const Node waiting = container["state"]["waiting"]; waiting.exists()) {
+        return fmt::format("waiting for container {}: {}", container["name"].text(), words_of(waiting));
+      }
+    }
+  }
+  if (pod["status"]["phase"].text() != "Pending") {
+    return "";
+  }
+  return pod["spec"]["nodeName"].exists() ? "starting" : "not yet seen by the scheduler";
+}
+
+std::string pods_are(std::int64_t count) {
+  return count == 1 ? "1 pod is" : fmt::format("{} pods are", count);
+}
+
+Explanation explain_pods(const Evidence& evidence) {
+  std::int64_t running = 0;
+  std::map<std::string, std::int64_t> troubles;
+  for (const Value& pod : evidence.pods) {
+    if (std::string trouble = trouble_of(pod); !trouble.empty()) {
+      ++troubles[std::move(trouble)];
+    } else if (pod["status"]["phase"].text() == "Running") {
+      ++running;
+    }
+  }
+  Explanation explanation{.headline = troubles.empty() ? "is running" : "is running in part"};
+  if (running > 0) {
+    explanation.details.push_back(pods_are(running) + " running");
+  } else {
+    explanation.headline = "is free to start, but has no running pod";
+  }
+  for (const auto& [trouble, count] : troubles) {
+    explanation.details.push_back(pods_are(count) + " " + trouble);
+  }
+  if (explanation.details.empty()) {
+    const Node failure = latest_event(evidence, "FailedCreate");
+    explanation.details.push_back(failure.exists() ? "its pods cannot be created: " + failure["message"].str()
+                                                   : "its controller has no pod for it at the moment");
+  }
+  return explanation;
+}
+
+bool is_with_kueue(const Evidence& evidence, const Progress& progress) {
+  if (const Node workload = evidence.kueue_workload; workload.exists()) {
+    return !is_met(condition_of(workload, "Admitted"));
+  }
+  return progress.suspended &&
+         (evidence.queue["kueue"].is_true() || latest_event(evidence, "CreatedWorkload").exists());
+}
+
+Explanation explanation_of(const Evidence& evidence, Time now) {
+  const Progress progress = read_progress(*evidence.kind, evidence.object);
+  if (progress.finished) {
+    return explain_finished(evidence);
+  }
+  if (evidence.object["metadata"]["deletionTimestamp"].exists()) {
+    return {.headline = "is being deleted"};
+  }
+  if (is_held(*evidence.kind, evidence.object)) {
+    return explain_held(evidence, now);
+  }
+  if (is_with_kueue(evidence, progress)) {
+    return explain_kueue(evidence);
+  }
+  if (progress.suspended && !evidence.kind->suspend.empty()) {
+    return {.headline = "is suspended, and not by queuegate",
+            .details = {fmt::format("set {} to false to resume it", dotted(evidence.kind->suspend))}};
+  }
+  return explain_pods(evidence);
+}
+
+}  // namespace
+
+Node Evidence::place_in_line() const {
+  const std::span<const Node> line = queue["line"].items();
+  const auto found = std::ranges::find(line, object["metadata"]["uid"].text(),
+                                       [](Node entry) { return entry["uid"].text(); });
+  return found == line.end() ? Node() : *found;
+}
+
+std::string explain(const Evidence& evidence, Time now) {
+  const auto [headline, details] = explanation_of(evidence, now);
+  std::string text = printable(fmt::format("{} {} {}", evidence.kind->api.kind,
+                                           evidence.object["metadata"]["name"].text(), headline)) +
+                     "\n";
+  for (const std::string& detail : details) {
+    text += "  " + printable(detail) + "\n";
+  }
+  return text;
+}
+
+}  // namespace queuegate::report

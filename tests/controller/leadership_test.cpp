@@ -1,0 +1,100 @@
+#include <atomic>
+#include <catch2/catch_test_macros.hpp>
+
+#include "queuegate/base/runtime/wakeup.hpp"
+#include "small_site.hpp"
+
+namespace queuegate::sync {
+namespace {
+
+constexpr const char* own_lease = "/apis/coordination.k8s.io/v1/namespaces/own/leases/queuegate";
+
+std::unique_ptr<Replica> follow_leader(SmallSite& site) {
+  auto follower = site.make("b:1");
+  follower->start();
+  REQUIRE(test::eventually([&] { return follower->leader().who == Leader::Who::other; }));
+  return follower;
+}
+
+void give_lease_to(test::FakeApi& api, const char* address) {
+  Value lease = test::yaml(
+      R"({metadata: {name: queuegate, namespace: own}, spec: {renewTime: "2027-01-15T08:00:00.000000Z"}})");
+  lease.set("/spec/holderIdentity", address);
+  api.store({.group = "coordination.k8s.io", .version = "v1", .resource = "leases"}, lease);
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(SmallSite, "a follower keeps no ledger, and is ready once its leader shows life",
+                 "[leadership]") {
+  const auto leader = serve();
+  const auto follower = follow_leader(*this);
+  CHECK(follower->leader().address == "a:1");
+  CHECK_FALSE(follower->ready());
+  CHECK(ask(*follower, 1) == Grant::not_ready);
+  clock.advance(Seconds{1});
+  CHECK(test::eventually([&] { return follower->ready(); }));
+  CHECK(api.count("GET /apis/batch/v1/jobs?limit") == 1);
+}
+
+TEST_CASE_METHOD(SmallSite, "a clean stop waits for its reservations, and then no time need pass",
+                 "[leadership]") {
+  const auto leader = serve();
+  const auto follower = follow_leader(*this);
+  REQUIRE(ask(*leader, 3, false) == Grant::granted);
+  const std::jthread leaving([&] { leader->hand_over(); });
+  CHECK(test::eventually([&] { return ask(*leader, 1) == Grant::not_ready; }));
+  CHECK(api.get(own_lease).json()["spec"]["holderIdentity"].text() == "a:1");
+
+  api.store(job_kind().api, stored_job("new", 3));
+  CHECK(test::eventually(
+      [&] { return follower->ledger().ready() && follower->ledger().counts().objects == 1; }));
+  CHECK(test::eventually([&] { return leader->leader().address == "b:1"; }));
+}
+
+TEST_CASE_METHOD(SmallSite, "a clean stop does not wait for a create that failed a while ago",
+                 "[leadership]") {
+  const auto leader = serve();
+  REQUIRE(ask(*leader, 3, false) == Grant::granted);
+  clock.advance(leader->options().handover);
+  leader->hand_over();
+  CHECK(api.get(own_lease).json()["spec"]["holderIdentity"].text().empty());
+}
+
+TEST_CASE_METHOD(SmallSite, "after a crash nothing is listed or granted before the handover is over",
+                 "[leadership]") {
+  give_lease_to(api, "a:1");
+  const auto replica = make();
+  replica->start();
+  REQUIRE(test::eventually([&] { return replica->leader().who == Leader::Who::self; }));
+  clock.advance(Seconds{4});
+  REQUIRE(test::eventually([&] { return api.count("PUT /apis/coordination") >= 2; }));
+  CHECK(api.count("GET /apis/batch/v1/jobs") == 0);
+  CHECK_FALSE(replica->ready());
+
+  api.store(job_kind().api, stored_job("straggler", 3));
+  clock.advance(Seconds{1});
+  CHECK(comes_to_have_room_for(*replica, 1));
+}
+
+TEST_CASE_METHOD(SmallSite, "a leader that loses the Lease ends its loops and forgets its ledger",
+                 "[leadership]") {
+  std::atomic<int> running = 0;
+  api.store(job_kind().api, stored_job("old", 1));
+  const auto replica = make();
+  replica->while_leading([&](const std::stop_token& stop) {
+    ++running;
+    kube::sleep_for(Seconds{3600}, stop);
+    --running;
+  });
+  replica->start();
+  REQUIRE(test::eventually([&] { return running == 1; }));
+
+  give_lease_to(api, "b:1");
+  clock.advance(Seconds{3});
+  CHECK(ask(*replica, 1) == Grant::not_ready);
+  CHECK(test::eventually([&] { return running == 0 && replica->ledger().counts().objects == 0; }));
+  CHECK(replica->leader().address == "b:1");
+}
+
+}  // namespace queuegate::sync

@@ -1,0 +1,10 @@
+test_sources = files(
+  'held_events_test.cpp',
+  'kueue_test.cpp',
+  'leadership_test.cpp',
+  'policy_source_test.cpp',
+  'spend_store_test.cpp',
+  'status_writer_test.cpp',
+  'workload_watches_test.cpp',
+)
+test_dependencies = [controller_dep]

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+#include "queuegate/controller/replica.hpp"
+#include "queuegate/decide/record_of.hpp"
+#include "support/fake_api.hpp"
+#include "support/scratch_folder.hpp"
+#include "support/yaml.hpp"
+
+namespace queuegate::sync {
+
+inline constexpr Time site_epoch{Seconds{1'800'000'000}};
+
+inline std::string queue_document(std::string_view name, std::string_view spec) {
+  return fmt::format("apiVersion: queuegate.io/v1\nkind: Queue\nmetadata: {{name: {}}}\nspec: {}\n---\n",
+                     name, spec);
+}
+
+// A running Job of alice's in the queue "main".
+inline Value stored_job(std::string_view name, int cpus) {
+  Value job = test::yaml(R"({apiVersion: batch/v1, kind: Job,
+    metadata: {namespace: team, creationTimestamp: "2027-01-15T08:00:00Z",
+               labels: {kueue.x-k8s.io/queue-name: main, project: x}, annotations: {queuegate.io/user: alice}},
+    spec: {activeDeadlineSeconds: 7200, template: {spec: {containers: [{name: main}]}}},
+    status: {startTime: "2027-01-15T08:00:00Z", active: 1}})");
+  job.set("/metadata/name", name);
+  job.set("/metadata/uid", name);
+  if (cpus > 0) {
+    job.set("/spec/template/spec/containers/0/resources/requests/cpu", std::to_string(cpus));
+  }
+  return job;
+}
+
+inline Facts job_facts(const Policy& policy, Node job) {
+  auto facts = facts_of(policy, ClusterState{}, job_kind(), job);
+  if (!facts) {
+    throw std::invalid_argument("the Job is in no queue");
+  }
+  return *facts;
+}
+
+inline test::FakeApi::Interceptor refuse_paths(std::string part, int status) {
+  return [part = std::move(part), status](const kube::Request& request) {
+    return request.path.find(part) == std::string::npos ? std::nullopt
+                                                        : std::optional(kube::Response{.status = status});
+  };
+}
+
+// Real replicas on a fake API server, with a queue of four CPUs. The clock stands still.
+struct SmallSite {
+  test::FakeApi api;
+  ManualClock clock{site_epoch};
+  test::ScratchFolder folder;
+  Strings tolerated_kinds;
+
+  SmallSite() { set_policy(queue_document("main", "{limits: [{max: {cpu: 4}}]}")); }
+
+  void set_policy(std::string_view text) { folder.write("policy.yaml", text); }
+
+  std::unique_ptr<Replica> make(const std::string& address = "a:1") {
+    return std::make_unique<Replica>(ReplicaOptions{.policy_paths = {folder.path()},
+                                                    .ns = "own",
+                                                    .advertise = address,
+                                                    .tolerated_kinds = tolerated_kinds},
+                                     api, clock);
+  }
+
+  std::unique_ptr<Replica> serve(const std::string& address = "a:1") {
+    auto replica = make(address);
+    replica->start();
+    if (!test::eventually([&] { return replica->ready(); })) {
+      throw std::runtime_error("the replica did not become ready");
+    }
+    return replica;
+  }
+
+  static Grant ask(Replica& replica, int cpus, bool dry_run = true) {
+    Ledger& ledger = replica.ledger();
+    return ledger.reserve({.facts = job_facts(*ledger.policy(), stored_job("new", cpus))}, dry_run).grant;
+  }
+
+  static bool comes_to_have_room_for(Replica& replica, int cpus) {
+    return test::eventually(
+        [&] { return ask(replica, cpus) == Grant::granted && ask(replica, cpus + 1) == Grant::no_room; });
+  }
+};
+
+}  // namespace queuegate::sync

@@ -1,2 +1,0 @@
-test_sources = files('budget_test.cpp', 'line_test.cpp', 'nodes_test.cpp', 'simulation_test.cpp')
-test_dependencies = [dispatch_dep]

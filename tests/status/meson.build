@@ -1,0 +1,2 @@
+test_sources = files('queue_status_test.cpp', 'site_kinds_test.cpp', 'why_test.cpp')
+test_dependencies = [status_dep]

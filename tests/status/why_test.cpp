@@ -1,0 +1,53 @@
+#include "queuegate/status/why.hpp"
+
+#include <catch2/catch_test_macros.hpp>
+
+#include "support/yaml.hpp"
+
+namespace queuegate::report {
+namespace {
+
+TEST_CASE("why explains a Job that queuegate does not hold", "[why]") {
+  Evidence evidence{
+      .kind = &job_kind(),
+      .object = test::yaml("{metadata: {name: train, labels: {kueue.x-k8s.io/queue-name: gpu}}}")};
+  std::string expected;
+  SECTION("finished") {
+    evidence.object.set(
+        "/status", test::yaml("{conditions: [{type: Failed, status: 'True', reason: DeadlineExceeded}]}"));
+    expected = "has finished\n  Failed: DeadlineExceeded\n";
+  }
+  SECTION("suspended by its owner") {
+    evidence.object.set("/spec/suspend", true);
+    expected = "is suspended, and not by queuegate\n  set spec.suspend to false to resume it\n";
+  }
+  SECTION("preempted by Kueue, for a workload that goes unnamed") {
+    evidence.kueue_workload = test::yaml(
+        "{status: {conditions: [{type: Evicted, status: 'True', reason: Preempted, message: Preempted for "
+        "theirs},"
+        " {type: QuotaReserved, status: 'False', message: Preempted for theirs}]}}");
+    expected = "is held by Kueue in queue gpu\n  it was evicted: Preempted\n";
+  }
+  SECTION("refused its pods") {
+    evidence.events = {test::yaml("{reason: FailedCreate, message: exceeded quota}")};
+    expected = "is free to start, but has no running pod\n  its pods cannot be created: exceeded quota\n";
+  }
+  SECTION("between a pod whose init container failed and the next") {
+    evidence.pods = {
+        test::yaml("{status: {phase: Failed, containerStatuses: [{name: main, state: {waiting: {reason: "
+                   "PodInitializing}}}]}}")};
+    expected = "is free to start, but has no running pod\n  its controller has no pod for it at the moment\n";
+  }
+  SECTION("with pods that cannot pull their image") {
+    const Value stuck = test::yaml(
+        "{status: {phase: Pending, containerStatuses: [{name: main, state: {waiting: {reason: "
+        "ErrImagePull}}}]}}");
+    evidence.pods = {stuck, test::yaml("{status: {phase: Running}}"), stuck};
+    expected =
+        "is running in part\n  1 pod is running\n  2 pods are waiting for container main: ErrImagePull\n";
+  }
+  CHECK(explain(evidence, Time()) == "Job train " + expected);
+}
+
+}  // namespace
+}  // namespace queuegate::report
