@@ -38,10 +38,10 @@ class BusyCluster {
       add_node(node);
     }
     for (int job = 0; job < nodes * held_per_node; ++job) {
-      Facts facts = next_job(job % pools, between(1, 20), between(1, 200));
-      facts.pods.front().count = between(1, 10) == 1 ? between(2, 8) : 1;
-      facts.held_since = facts.created;
-      ledger_.observe(std::move(facts));
+      WorkloadRecord record = next_job(job % pools, between(1, 20), between(1, 200));
+      record.pods.front().count = between(1, 10) == 1 ? between(2, 8) : 1;
+      record.held_since = record.created;
+      ledger_.observe(std::move(record));
     }
   }
 
@@ -49,34 +49,34 @@ class BusyCluster {
     using Milliseconds = std::chrono::duration<double, std::milli>;
     std::vector<Milliseconds> whole;
     std::vector<Milliseconds> locked;
-    dispatch::Plan plan;
+    schedule::Plan plan;
     for (int pass = 0; pass < passes; ++pass) {
       const SteadyTime began = system_clock().steady();
       const LedgerSnapshot snapshot = ledger_.snapshot();
       locked.emplace_back(system_clock().steady() - began);
-      plan = dispatch::plan_releases(snapshot, book_.table(ledger_), plan.nodes);
+      plan = schedule::plan_releases(snapshot, book_.table(ledger_), plan.nodes);
       whole.emplace_back(system_clock().steady() - began);
     }
     std::ranges::sort(whole);
     std::ranges::sort(locked);
-    const Value figures = Value::object({{"held", ledger_.counts().held},
-                                         {"released", plan.releases.size()},
-                                         {"kept_nodes", plan.nodes.kept.size()},
-                                         {"pass_ms", Value::real(whole[passes / 2].count())},
-                                         {"ledger_locked_ms", Value::real(locked[passes / 2].count())}});
-    fmt::print("{}\n", figures.dump());
+    const Value totals = Value::object({{"held", ledger_.counts().held},
+                                        {"released", plan.releases.size()},
+                                        {"kept_nodes", plan.nodes.reserved.size()},
+                                        {"pass_ms", Value::real(whole[passes / 2].count())},
+                                        {"ledger_locked_ms", Value::real(locked[passes / 2].count())}});
+    fmt::print("{}\n", totals.dump());
   }
 
  private:
   int between(int low, int high) { return std::uniform_int_distribution(low, high)(random_); }
 
-  Facts next_job(int pool, int cpus, int gibibytes) {
+  WorkloadRecord next_job(int pool, int cpus, int gibibytes) {
     const std::string name = fmt::format("job-{}", ++jobs_);
-    const PodGroup pods{.count = 1,
-                        .per_pod = {{"cpu", Quantity::whole(cpus)},
-                                    {"memory", Quantity::whole(std::int64_t{gibibytes} << 30)}},
-                        .demands = std::make_shared<const NodeDemands>(
-                            NodeDemands{.selector = {{"pool", std::to_string(pool)}}})};
+    const PodSetRecord pods{.count = 1,
+                            .per_pod = {{"cpu", Quantity::whole(cpus)},
+                                        {"memory", Quantity::whole(std::int64_t{gibibytes} << 30)}},
+                            .demands = std::make_shared<const NodeDemands>(
+                                NodeDemands{.selector = {{"pool", std::to_string(pool)}}})};
     return {.kind = "Job",
             .ns = "team",
             .name = name,
@@ -96,25 +96,25 @@ class BusyCluster {
     node.set("/status/allocatable", Value::object({{"cpu", "64"}, {"memory", "512Gi"}, {"pods", "110"}}));
     book_.observe("Node", node);
     for (int job = 0; job < running_per_node; ++job) {
-      Facts facts = next_job(index % pools, between(7, 8), between(56, 64));
-      facts.released = facts.running = true;
-      facts.started = clock_.now();
+      WorkloadRecord record = next_job(index % pools, between(7, 8), between(56, 64));
+      record.released = record.running = true;
+      record.started = clock_.now();
       Value container = Value::object();
-      container.set("/resources/requests", resources_to_json(facts.pods.front().per_pod));
-      const Value owner = Value::object({{"kind", "Job"}, {"uid", facts.uid}, {"controller", true}});
+      container.set("/resources/requests", resources_to_json(record.pods.front().per_pod));
+      const Value owner = Value::object({{"kind", "Job"}, {"uid", record.uid}, {"controller", true}});
       book_.observe(
           "Pod",
           Value::object(
               {{"metadata",
-                Value::object({{"name", facts.name}, {"ownerReferences", Value::array({owner})}})},
+                Value::object({{"name", record.name}, {"ownerReferences", Value::array({owner})}})},
                {"spec", Value::object({{"nodeName", name}, {"containers", Value::array({container})}})}}));
-      ledger_.observe(std::move(facts));
+      ledger_.observe(std::move(record));
     }
   }
 
   ManualClock clock_{system_clock().now()};
   Ledger ledger_{load_policy(read_documents(policy_text, "policy.yaml")).policy, clock_};
-  dispatch::NodeBook book_;
+  schedule::NodeCache book_;
   // NOLINTNEXTLINE(bugprone-random-generator-seed): the same cluster in every run.
   std::mt19937 random_{1};
   int jobs_ = 0;

@@ -12,8 +12,8 @@ from testbed import ROOT, Cluster, run, starvation
 
 def measure_pass(sizes: Sizes) -> list[Row]:
     nodes = 50 if sizes == QUICK else 1000
-    run("ninja", "-C", ROOT / "build", "dispatch_bench", timeout=3600)
-    output = run(ROOT / "build" / "dispatch_bench", str(nodes), str(4 * nodes)).stdout
+    run("ninja", "-C", ROOT / "build", "schedule_bench", timeout=3600)
+    output = run(ROOT / "build" / "schedule_bench", str(nodes), str(4 * nodes)).stdout
     base, fourfold = map(json.loads, output.splitlines())
     require(base["kept_nodes"], "no node was kept")
     return [

@@ -36,8 +36,8 @@ std::string status_member(const std::string& message, bool temporary, bool from_
                      temporary && !from_controller ? R"(,"details":{"retryAfterSeconds":1})" : "");
 }
 
-std::string audit_member(const Judgement& judgement) {
-  if (judgement.verdict == Verdict::skip) {
+std::string audit_member(const Decision& decision) {
+  if (decision.verdict == Verdict::skip) {
     return "";
   }
   Value annotations;
@@ -46,10 +46,10 @@ std::string audit_member(const Judgement& judgement) {
       annotations.put(key, text);
     }
   };
-  add("verdict", name_of(judgement.verdict));
-  add("queue", judgement.queue);
-  add("flavors", join(judgement.flavors, ","));
-  add("codes", codes_of(judgement.findings));
+  add("verdict", name_of(decision.verdict));
+  add("queue", decision.queue);
+  add("flavors", join(decision.flavors, ","));
+  add("codes", codes_of(decision.findings));
   return R"(,"auditAnnotations":)" + annotations.dump();
 }
 
@@ -58,7 +58,7 @@ std::string refusal(const Review& review, const Findings& findings) {
   const FirstErrors errors(findings);
   const std::string rest = errors.left_out == 0 ? "" : fmt::format("  and {} more", errors.left_out);
   // A generated name is made anew on each try, so the person knows the object by its prefix.
-  const Node object = review.submission.object;
+  const JsonView object = review.submission.object;
   const std::string_view prefix =
       review.operation == "CREATE" ? object["metadata"]["generateName"].text() : "";
   const std::string name = display_name(object);
@@ -78,24 +78,24 @@ std::string codes_of(const Findings& findings) {
   return join(codes, ",");
 }
 
-std::string answer_with_patch(const Review& review, Node edited, const Findings& warnings) {
+std::string answer_with_patch(const Review& review, JsonView edited, const Findings& warnings) {
   const Value patch = json_patch(review.submission.object, edited);
   const std::string members =
-      patch.node().size() == 0
+      patch.view().size() == 0
           ? ""
           : fmt::format(R"(,"patchType":"JSONPatch","patch":"{}")", encode_base64(patch.dump()));
   return envelope(review, true, members + warnings_member(warnings));
 }
 
-std::string answer_with_verdict(const Review& review, const Judgement& judgement) {
-  const bool allowed = judgement.verdict != Verdict::deny;
+std::string answer_with_verdict(const Review& review, const Decision& decision) {
+  const bool allowed = decision.verdict != Verdict::deny;
   const std::string status = allowed ? ""
-                                     : status_member(refusal(review, judgement.findings), judgement.temporary,
-                                                     judgement.from_controller);
+                                     : status_member(refusal(review, decision.findings), decision.temporary,
+                                                     decision.from_controller);
   // kubectl prints the warnings of every try.
   return envelope(
       review, allowed,
-      status + (judgement.temporary ? "" : warnings_member(judgement.findings)) + audit_member(judgement));
+      status + (decision.temporary ? "" : warnings_member(decision.findings)) + audit_member(decision));
 }
 
 std::string answer_try_again(const Review& review, std::string_view reason, bool from_controller) {

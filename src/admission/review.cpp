@@ -9,7 +9,7 @@ std::optional<Review> read_review(std::string_view text) {
       (*body)["kind"].text() != "AdmissionReview") {
     return std::nullopt;
   }
-  const Node request = (*body)["request"];
+  const JsonView request = (*body)["request"];
   Review review{
       .body = std::move(*body),
       .uid = request["uid"].str(),
@@ -17,7 +17,7 @@ std::optional<Review> read_review(std::string_view text) {
       .operation = request["operation"].str(),
       .dry_run = request["dryRun"].is_true(),
       .submission = {.ns = request["namespace"].str(), .user = request["userInfo"]["username"].str()}};
-  for (const Node group : request["userInfo"]["groups"].items()) {
+  for (const JsonView group : request["userInfo"]["groups"].items()) {
     review.submission.groups.push_back(group.str());
   }
   const bool is_update = review.operation == "UPDATE";
@@ -30,14 +30,14 @@ std::optional<Review> read_review(std::string_view text) {
     return review;
   }
   // An object that does not say what it is would pass as a kind that is not gated.
-  const Node object = request["object"];
+  const JsonView object = request["object"];
   const bool says_kind = object["kind"].text() == review.kind && !object["apiVersion"].text().empty() &&
                          group_of(object["apiVersion"].text()) == request["kind"]["group"].text();
   if (!says_kind || (is_update ? !request["oldObject"].is_object() : review.operation != "CREATE")) {
     return std::nullopt;
   }
   review.submission.object = object;
-  review.submission.old_object = is_update ? request["oldObject"] : Node();
+  review.submission.old_object = is_update ? request["oldObject"] : JsonView();
   return review;
 }
 

@@ -6,7 +6,7 @@
 #include "queuegate/controller/watches/cluster_watches.hpp"
 #include "queuegate/policy/kueue/api.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
 // An edit is read at the second poll that finds it.
@@ -30,24 +30,24 @@ struct Replica::Parts {
             [this](const PolicyPtr& made) { publish(made); }),
         ledger(policy.policy(), time),
         served(api),
-        feed(api, time, ledger, cluster, options.tolerated_kinds, [this] { feed_changed.notify(); }),
+        watches(api, time, ledger, cluster, options.tolerated_kinds, [this] { watches_changed.notify(); }),
         site(api, time, cluster, kueue,
              {.changed = [this] { site_changed.notify(); },
-              .charges_changed = [this] { feed.charges_changed(); }}),
-        office{.client = api,
-               .clock = time,
-               .ns = options.ns,
-               .ledger = ledger,
-               .feed = feed,
-               .policy = policy,
-               .served = served,
-               .spend_figures = spend_figures,
-               .feed_changed = feed_changed},
-        election(office, options) {}
+              .charges_changed = [this] { watches.charges_changed(); }}),
+        dependencies{.client = api,
+                     .clock = time,
+                     .ns = options.ns,
+                     .ledger = ledger,
+                     .watches = watches,
+                     .policy = policy,
+                     .served = served,
+                     .spend_stats = spend_stats,
+                     .watches_changed = watches_changed},
+        election(dependencies, options) {}
 
   void publish(const PolicyPtr& made) {
-    feed.set_policy(made);
-    if (made->facts_signature != served.current().facts_signature) {
+    watches.set_policy(made);
+    if (made->records_signature != served.current().records_signature) {
       kinds_changed.notify();
     }
   }
@@ -65,7 +65,7 @@ struct Replica::Parts {
         policy.follow_files();
         next_poll = std::chrono::steady_clock::now() + file_poll_interval;
       }
-      kube::sleep_for(informed ? rebuild_spacing : std::chrono::milliseconds{0}, stop);
+      sleep_for(informed ? rebuild_spacing : std::chrono::milliseconds{0}, stop);
     }
   }
 
@@ -73,27 +73,27 @@ struct Replica::Parts {
     for (bool going = true; going; going = kinds_changed.wait(discovery_interval, stop)) {
       if (served.refresh(*ledger.policy(), stop)) {
         site.follow(served.current());
-        feed_changed.notify();
+        watches_changed.notify();
       }
     }
     site.stop();
   }
 
   const ReplicaOptions options;
-  kube::Wakeup site_changed;
-  kube::Wakeup kinds_changed;
-  kube::Wakeup feed_changed;
+  Wakeup site_changed;
+  Wakeup kinds_changed;
+  Wakeup watches_changed;
   std::atomic<bool> informed = false;
   std::vector<std::function<void()>> listeners;
   ClusterState cluster;
-  KueueMirror kueue;
-  PolicyKeeper policy;
+  KueueCache kueue;
+  PolicySource policy;
   Ledger ledger;
   ServedKinds served;
-  LedgerFeed feed;
-  Site site;
-  SpendFigures spend_figures;
-  Office office;
+  WorkloadWatches watches;
+  ClusterWatches site;
+  SpendStats spend_stats;
+  LeaderDependencies dependencies;
   Election election;
   std::jthread policy_thread;
   std::jthread kinds_thread;
@@ -111,10 +111,10 @@ Replica::Replica(ReplicaOptions options, kube::Client& client, const Clock& cloc
 Replica::~Replica() { stop(); }
 
 void Replica::while_leading(std::function<void(std::stop_token)> loop) {
-  parts_->office.loops.push_back(std::move(loop));
+  parts_->dependencies.loops.push_back(std::move(loop));
 }
 
-void Replica::observe_pods(kube::Observer& observer) { parts_->feed.add_pod_observer(observer); }
+void Replica::observe_pods(kube::Observer& observer) { parts_->watches.add_pod_observer(observer); }
 
 void Replica::on_change(std::function<void()> listener) { parts_->listeners.push_back(std::move(listener)); }
 
@@ -135,34 +135,35 @@ void Replica::stop() {
 
 Ledger& Replica::ledger() { return parts_->ledger; }
 const ClusterState& Replica::cluster() const { return parts_->cluster; }
-kube::Client& Replica::client() { return parts_->office.client; }
+kube::Client& Replica::client() { return parts_->dependencies.client; }
 const ReplicaOptions& Replica::options() const { return parts_->options; }
 Leader Replica::leader() const { return parts_->election.leader(); }
 bool Replica::informed() const { return parts_->informed; }
 bool Replica::ready() const { return parts_->election.ready(); }
 
-Figures Replica::figures() const {
+Stats Replica::stats() const {
   const Parts& parts = *parts_;
   const bool leading = leader().who == Leader::Who::self;
-  Figures figures{.leading = leading,
-                  .terms = parts.election.terms(),
-                  .stale = leading && !parts.ledger.ready(),
-                  .unreadable_kinds = parts.feed.unreadable_kinds(),
-                  .policy_reloads = parts.policy.reloads(),
-                  .policy_reload_failures = parts.policy.reload_failures(),
-                  .policy_broken = parts.policy.broken(),
-                  .unreadable_checkpoints = parts.spend_figures.unreadable,
-                  .checkpoint_write_failures = parts.spend_figures.write_failures};
-  if (const auto heard = parts.feed.last_heard()) {
-    figures.sync_age = std::chrono::floor<std::chrono::milliseconds>(parts.office.clock.steady() - *heard);
+  Stats stats{.leading = leading,
+              .terms = parts.election.terms(),
+              .stale = leading && !parts.ledger.ready(),
+              .unreadable_kinds = parts.watches.unreadable_kinds(),
+              .policy_reloads = parts.policy.reloads(),
+              .policy_reload_failures = parts.policy.reload_failures(),
+              .policy_broken = parts.policy.broken(),
+              .unreadable_checkpoints = parts.spend_stats.unreadable,
+              .checkpoint_write_failures = parts.spend_stats.write_failures};
+  if (const auto heard = parts.watches.last_heard()) {
+    stats.sync_age =
+        std::chrono::floor<std::chrono::milliseconds>(parts.dependencies.clock.steady() - *heard);
   }
-  return figures;
+  return stats;
 }
 
 std::string Replica::obstacle() const {
   Strings kinds;
   Strings flags;
-  for (const auto& [kind, blocks] : parts_->feed.unreadable_kinds()) {
+  for (const auto& [kind, blocks] : parts_->watches.unreadable_kinds()) {
     if (blocks) {
       kinds.push_back(kind);
       flags.push_back(tolerating_flag(kind));
@@ -183,7 +184,7 @@ std::optional<ApiResource> Replica::resource_of(std::string_view ledger_kind) co
   return find_resource(*parts_->ledger.policy(), parts_->served.current(), ledger_kind);
 }
 
-void Replica::relist_pods() { parts_->feed.relist_pods(); }
+void Replica::relist_pods() { parts_->watches.relist_pods(); }
 
 bool Replica::refresh_kueue(const std::string& ns) {
   const PolicyPtr before = parts_->ledger.policy();
@@ -194,4 +195,4 @@ bool Replica::refresh_kueue(const std::string& ns) {
   return parts_->ledger.policy() != before;
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

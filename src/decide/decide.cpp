@@ -10,42 +10,42 @@
 namespace queuegate {
 namespace {
 
-enum class Sort : std::uint8_t { not_gated, untouched, child, holder, update, entrance };
+enum class Sort : std::uint8_t { not_gated, untouched, child, template_owner, update, create };
 
 // What sort of request it is, from the request alone.
 struct Request {
-  Request(const Site& site, const Submission& submission)
+  Request(const DecisionContext& context, const Submission& submission)
       : object(submission.object),
-        kind(site.policy.find_kind(group_of(object["apiVersion"].text()), object["kind"].text())) {
-    if (kind == nullptr || kind->role == Role::link) {
+        kind(context.policy.find_kind(group_of(object["apiVersion"].text()), object["kind"].text())) {
+    if (kind == nullptr || kind->role == Role::intermediate_owner) {
       return;
     }
     const bool is_update = submission.old_object.exists();
     // The old object's owner, so that no ownerReference can be added to gain trust.
-    trusted = is_trusted(site.policy, *kind, is_update ? submission.old_object : object, submission.user);
-    owner = trusted ? owner_kind(site.policy, object) : nullptr;
+    trusted = is_trusted(context.policy, *kind, is_update ? submission.old_object : object, submission.user);
+    owner = trusted ? owner_kind(context.policy, object) : nullptr;
     if ((trusted && is_update) || is_mirror_pod(submission) ||
-        (kind->role == Role::holder && owner != nullptr)) {
+        (kind->role == Role::template_owner && owner != nullptr)) {
       sort = Sort::untouched;
-    } else if (kind->role == Role::holder) {
-      sort = Sort::holder;
+    } else if (kind->role == Role::template_owner) {
+      sort = Sort::template_owner;
     } else if (is_update) {
       sort = Sort::update;
     } else {
-      sort = owner != nullptr && passes_as_child(site) ? Sort::child : Sort::entrance;
+      sort = owner != nullptr && passes_as_child(context) ? Sort::child : Sort::create;
     }
     if (sort != Sort::untouched && sort != Sort::child) {
-      too_wide = width_refusal(site.policy, submission, *kind);
+      too_large = size_refusal(context.policy, submission, *kind);
     }
   }
 
-  Node object;
+  JsonView object;
   const Kind* kind = nullptr;
   bool trusted = false;
   // Only where a trusted controller says so.
   const Kind* owner = nullptr;
   Sort sort = Sort::not_gated;
-  std::optional<Finding> too_wide;
+  std::optional<Finding> too_large;
 
  private:
   // The kubelet's record of a static pod, which runs whatever we say.
@@ -54,128 +54,133 @@ struct Request {
            !annotation_of(object, "kubernetes.io/config.mirror").empty();
   }
 
-  [[nodiscard]] bool passes_as_child(const Site& site) const {
+  [[nodiscard]] bool passes_as_child(const DecisionContext& context) const {
     switch (owner->role) {
       case Role::workload: return true;
       // A link may also stand alone, and then nothing is charged for its pods.
-      case Role::link: return site.ledger.covers(controller_of(object).value_or(Owner()).uid);
+      case Role::intermediate_owner:
+        return context.ledger.is_charged_owner(controller_of(object).value_or(Owner()).uid);
       // A service older than queuegate.
-      case Role::holder: return kind->is_pod() && annotation_of(object, stamp::user).empty();
+      case Role::template_owner: return kind->is_pod() && annotation_of(object, stamp::user).empty();
     }
     return false;
   }
 };
 
-Subject entering_subject(const Site& site, const Submission& submission, const Request& request) {
+Subject create_subject(const DecisionContext& context, const Submission& submission, const Request& request) {
   // Nothing has checked the stamps in a link's templates.
-  const bool believed = request.trusted && (request.owner == nullptr || request.owner->role != Role::link);
-  Subject subject = new_subject(site, submission, *request.kind, believed ? request.object : Node());
-  if (request.owner != nullptr && request.owner->role == Role::holder) {
+  const bool believed =
+      request.trusted && (request.owner == nullptr || request.owner->role != Role::intermediate_owner);
+  Subject subject = new_subject(context, submission, *request.kind, believed ? request.object : JsonView());
+  if (request.owner != nullptr && request.owner->role == Role::template_owner) {
     const bool of_deployment =
         request.owner->api.kind == "ReplicaSet" && !label_of(request.object, "pod-template-hash").empty();
-    subject.origin = Origin::holder_child;
+    subject.origin = Origin::template_child;
     subject.identity.submitted_kind = of_deployment ? "Deployment" : request.owner->api.kind;
   }
   return subject;
 }
 
-Time arrival_of(const Site& site, const Submission& submission) {
+Time arrival_of(const DecisionContext& context, const Submission& submission) {
   return submission.arrival.value_or(
-      parse_time(annotation_of(submission.object, stamp::held)).value_or(site.now));
+      parse_time(annotation_of(submission.object, stamp::held)).value_or(context.now));
 }
 
 // Adds what follows from who made the request.
-Judgement signed_off(const Site& site, const Request& request, Judgement judgement) {
-  judgement.from_controller = request.trusted;
-  if (request.sort != Sort::entrance || !judgement.claim) {
-    return judgement;
+Decision add_requester_checks(const DecisionContext& context, const Request& request, Decision decision) {
+  decision.from_controller = request.trusted;
+  if (request.sort != Sort::create || !decision.charge_request) {
+    return decision;
   }
   if (request.trusted) {
-    judgement.claim->maker_uid = controller_of(request.object).value_or(Owner()).uid;
+    decision.charge_request->maker_uid = controller_of(request.object).value_or(Owner()).uid;
   } else if (Findings forged =
-                 request.kind->is_pod() ? check_owner_reference(site.ledger, request.object) : Findings();
+                 request.kind->is_pod() ? check_owner_reference(context.ledger, request.object) : Findings();
              !forged.empty()) {
-    return {.verdict = Verdict::deny, .findings = std::move(forged), .user = judgement.user};
+    return {.verdict = Verdict::deny, .findings = std::move(forged), .user = decision.user};
   }
-  return judgement;
+  return decision;
 }
 
-Judgement passed(const Request& request) {
+Decision passed(const Request& request) {
   return {.verdict = request.sort == Sort::not_gated ? Verdict::skip : Verdict::allow};
 }
 
-Judgement refused_unread(const Submission& submission, const Finding& finding) {
+Decision refused_unread(const Submission& submission, const Finding& finding) {
   return {.verdict = Verdict::deny, .findings = {finding}, .user = submission.user};
 }
 
-Placement place_request(const Site& site, const Submission& submission, const Request& request) {
-  if (request.too_wide) {
-    return {.object = request.object, .judgement = refused_unread(submission, *request.too_wide)};
+Mutation mutate_request(const DecisionContext& context, const Submission& submission,
+                        const Request& request) {
+  if (request.too_large) {
+    return {.object = request.object, .decision = refused_unread(submission, *request.too_large)};
   }
   switch (request.sort) {
-    case Sort::holder: return place_holder(site, submission, *request.kind);
-    case Sort::update: return place_update(site, submission, *request.kind);
-    case Sort::entrance:
-      return place_entrance({.site = site,
-                             .subject = entering_subject(site, submission, request),
-                             .object = request.object,
-                             .arrival = arrival_of(site, submission)});
+    case Sort::template_owner: return mutate_template_owner(context, submission, *request.kind);
+    case Sort::update: return mutate_update(context, submission, *request.kind);
+    case Sort::create:
+      return mutate_create({.context = context,
+                            .subject = create_subject(context, submission, request),
+                            .object = request.object,
+                            .arrival = arrival_of(context, submission)});
     default: break;
   }
-  Placement placement{.object = request.object, .judgement = passed(request)};
+  Mutation mutation{.object = request.object, .decision = passed(request)};
   if (request.sort == Sort::child) {
     // With these it would pass for a workload of its own.
-    set_annotation(placement.object, "", stamp::edits, "");
-    set_annotation(placement.object, "", stamp::held, "");
+    set_annotation(mutation.object, "", stamp::edits, "");
+    set_annotation(mutation.object, "", stamp::held, "");
   }
-  return placement;
+  return mutation;
 }
 
-Judgement judge_request(const Site& site, const Submission& submission, const Request& request) {
-  if (request.too_wide) {
-    return refused_unread(submission, *request.too_wide);
+Decision validate_request(const DecisionContext& context, const Submission& submission,
+                          const Request& request) {
+  if (request.too_large) {
+    return refused_unread(submission, *request.too_large);
   }
   switch (request.sort) {
-    case Sort::holder: return place_holder(site, submission, *request.kind).judgement;
-    case Sort::update: return judge_update(site, submission, *request.kind);
-    case Sort::entrance:
-      return judge_entrance({.site = site,
-                             .subject = entering_subject(site, submission, request),
-                             .object = request.object,
-                             .arrival = arrival_of(site, submission)});
+    case Sort::template_owner: return mutate_template_owner(context, submission, *request.kind).decision;
+    case Sort::update: return validate_update(context, submission, *request.kind);
+    case Sort::create:
+      return validate_create({.context = context,
+                              .subject = create_subject(context, submission, request),
+                              .object = request.object,
+                              .arrival = arrival_of(context, submission)});
     default: return passed(request);
   }
 }
 
 }  // namespace
 
-Subject new_subject(const Site& site, const Submission& submission, const Kind& kind, Node stamps) {
-  Subject subject{.policy = site.policy,
-                  .cluster = site.cluster,
+Subject new_subject(const DecisionContext& context, const Submission& submission, const Kind& kind,
+                    JsonView stamps) {
+  Subject subject{.policy = context.policy,
+                  .cluster = context.cluster,
                   .kind = kind,
-                  .identity = identity_of(kind, submission.object, submission.ns, site.now),
+                  .identity = identity_of(kind, submission.object, submission.ns, context.now),
                   .namespace_assumed = submission.namespace_assumed};
   const std::string_view preset = annotation_of(stamps, stamp::user);
   // An exported manifest still has the time at which its original was made.
-  subject.identity.created = std::chrono::floor<Seconds>(site.now);
+  subject.identity.created = std::chrono::floor<Seconds>(context.now);
   subject.identity.user = preset.empty() ? std::string_view(submission.user) : preset;
-  subject.identity.groups = preset.empty() ? named_groups(site.policy, submission.ns, submission.groups)
+  subject.identity.groups = preset.empty() ? named_groups(context.policy, submission.ns, submission.groups)
                                            : decode_groups(annotation_of(stamps, stamp::groups));
   subject.applicant = subject.identity.user;
   subject.applicant_groups = subject.identity.groups;
   return subject;
 }
 
-Placement place(const Site& site, const Submission& submission) {
-  const Request request(site, submission);
-  Placement placement = place_request(site, submission, request);
-  placement.judgement = signed_off(site, request, std::move(placement.judgement));
-  return placement;
+Mutation mutate(const DecisionContext& context, const Submission& submission) {
+  const Request request(context, submission);
+  Mutation mutation = mutate_request(context, submission, request);
+  mutation.decision = add_requester_checks(context, request, std::move(mutation.decision));
+  return mutation;
 }
 
-Judgement judge(const Site& site, const Submission& submission) {
-  const Request request(site, submission);
-  return signed_off(site, request, judge_request(site, submission, request));
+Decision validate(const DecisionContext& context, const Submission& submission) {
+  const Request request(context, submission);
+  return add_requester_checks(context, request, validate_request(context, submission, request));
 }
 
 }  // namespace queuegate

@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::string_view gates_pointer = "/spec/schedulingGates";
 
-std::optional<std::size_t> gate_index(Node pod) {
-  const Node gates = pod.at(gates_pointer);
+std::optional<std::size_t> gate_index(JsonView pod) {
+  const JsonView gates = pod.at(gates_pointer);
   for (std::size_t index = 0; index < gates.size(); ++index) {
     if (gates.item(index)["name"].text() == hold_gate) {
       return index;
@@ -19,7 +19,7 @@ std::optional<std::size_t> gate_index(Node pod) {
   return std::nullopt;
 }
 
-Strings kueue_gates(Node object) {
+Strings kueue_gates(JsonView object) {
   Strings names;
   for (const std::string& name : split(annotation_of(object, kueue_gate_annotation), ',')) {
     names.emplace_back(trim(name));
@@ -47,7 +47,7 @@ bool can_hold(const Policy& policy, const Kind& kind) {
   return policy.kueue.on || kind.is_pod() || !kind.suspend.empty();
 }
 
-bool is_held(const Kind& kind, Node object) {
+bool is_held(const Kind& kind, JsonView object) {
   if (annotation_of(object, stamp::held).empty()) {
     return false;
   }
@@ -62,7 +62,7 @@ void put_hold(Value& object, const Policy& policy, const Kind& kind, Time since)
   mark_held(object, kind, policy.kueue.on, format_micro_time(since));
 }
 
-void restore_hold(Value& object, const Kind& kind, Node held) {
+void restore_hold(Value& object, const Kind& kind, JsonView held) {
   mark_held(object, kind, contains(kueue_gates(held), hold_gate), annotation_of(held, stamp::held));
 }
 

@@ -14,44 +14,44 @@ namespace {
 
 bool counts_by_condition(const Rule& rule) { return !rule.when.empty() && !rule.limits.empty(); }
 
-void read_queue(const Subject& subject, Node object, Facts& facts) {
+void read_queue(const Subject& subject, JsonView object, WorkloadRecord& record) {
   const std::string_view label = label_of(object, queue_label);
-  const std::string_view stamped = annotation_of(stamp_holder(subject.kind, object), stamp::queue);
+  const std::string_view stamped = annotation_of(stamp_source(subject.kind, object), stamp::queue);
   // A child may have inherited the label of the queue that its parent was routed from.
-  const bool by_label = !label.empty() && (was_placed(object) || stamped.empty());
-  facts.queue = by_label ? label : stamped;
-  facts.routed_from = annotation_of(object, stamp::routed_from);
+  const bool by_label = !label.empty() && (has_own_decision(object) || stamped.empty());
+  record.queue = by_label ? label : stamped;
+  record.routed_from = annotation_of(object, stamp::routed_from);
 }
 
-void read_state(const Subject& subject, Node object, const Progress& progress, Facts& facts) {
+void read_state(const Subject& subject, JsonView object, const Progress& progress, WorkloadRecord& record) {
   if (is_held(subject.kind, object)) {
-    facts.held_since = parse_time(annotation_of(object, stamp::held)).value_or(facts.created);
+    record.held_since = parse_time(annotation_of(object, stamp::held)).value_or(record.created);
   }
   // Under Kueue a suspended Job may be started at any moment.
-  facts.released =
-      progress.has_pods || (!facts.held_since && (subject.policy.kueue.on || !progress.suspended));
-  facts.running = progress.running;
-  facts.finished = progress.finished;
-  facts.started = progress.started;
-  facts.ended = progress.ended;
-  facts.deleting = object["metadata"]["deletionTimestamp"].exists();
+  record.released =
+      progress.has_pods || (!record.held_since && (subject.policy.kueue.on || !progress.suspended));
+  record.running = progress.running;
+  record.finished = progress.finished;
+  record.started = progress.started;
+  record.ended = progress.ended;
+  record.deleting = object["metadata"]["deletionTimestamp"].exists();
 }
 
 }  // namespace
 
-void read_footprint(const Subject& subject, const Workload& workload, Facts& facts) {
-  facts.pods.resize(workload.pod_sets.size());
-  for (std::size_t index = 0; index < facts.pods.size(); ++index) {
+void read_size_and_labels(const Subject& subject, const Workload& workload, WorkloadRecord& record) {
+  record.pods.resize(workload.pod_sets.size());
+  for (std::size_t index = 0; index < record.pods.size(); ++index) {
     const PodSet& set = workload.pod_sets[index];
-    facts.pods[index].count = set.count;
-    facts.pods[index].per_pod = set.per_pod;
-    facts.pods[index].demands = std::make_shared<const NodeDemands>(set.demands);
+    record.pods[index].count = set.count;
+    record.pods[index].per_pod = set.per_pod;
+    record.pods[index].demands = std::make_shared<const NodeDemands>(set.demands);
   }
-  facts.wall_time = read_wall_time(subject.kind, workload.object, subject.policy.kueue.on);
-  facts.labels.clear();
+  record.wall_time = read_wall_time(subject.kind, workload.object, subject.policy.kueue.on);
+  record.labels.clear();
   for (const std::string& key : subject.policy.limit_labels) {
     if (const std::string_view value = label_of(workload.object, key); !value.empty()) {
-      facts.labels.emplace_back(key, value);
+      record.labels.emplace_back(key, value);
     }
   }
 }
@@ -66,18 +66,18 @@ Strings conditional_rule_names(const std::vector<const Rule*>& met) {
   return names;
 }
 
-std::vector<const Rule*> rules_met_before_edits(const Subject& subject, Node object) {
+std::vector<const Rule*> rules_met_before_edits(const Subject& subject, JsonView object) {
   Draft submitted{Value(object)};
   submitted.undo(read_edits(object));
   Subject as_submitted = subject;
   as_submitted.stage = Stage::submitted;
-  return rules_met(as_submitted, submitted.node());
+  return rules_met(as_submitted, submitted.view());
 }
 
-std::vector<const Rule*> rules_covering(const std::vector<const Rule*>& met, const Facts& facts) {
+std::vector<const Rule*> rules_covering(const std::vector<const Rule*>& met, const WorkloadRecord& record) {
   std::vector<const Rule*> rules;
   std::ranges::copy_if(met, std::back_inserter(rules),
-                       [&facts](const Rule* rule) { return rule_covers(*rule, facts); });
+                       [&record](const Rule* rule) { return rule_covers(*rule, record); });
   return rules;
 }
 
@@ -96,38 +96,38 @@ std::vector<NodeDemands> demands_before_flavors(const Workload& workload) {
   bare.undo(edits);
   std::vector<NodeDemands> demands;
   for (const PodSet& set : workload.pod_sets) {
-    demands.push_back(NodeDemands::read(bare.node().at(set.spec_pointer())));
+    demands.push_back(NodeDemands::read(bare.view().at(set.spec_pointer())));
   }
   return demands;
 }
 
-Facts stored_facts(const Subject& subject, const Workload& workload) {
+WorkloadRecord stored_record(const Subject& subject, const Workload& workload) {
   const Policy& policy = subject.policy;
-  const Node object = workload.object;
+  const JsonView object = workload.object;
   const Progress progress = read_progress(subject.kind, object);
-  Facts facts = subject.identity;
-  read_queue(subject, object, facts);
-  read_footprint(subject, workload, facts);
-  read_state(subject, object, progress, facts);
+  WorkloadRecord record = subject.identity;
+  read_queue(subject, object, record);
+  read_size_and_labels(subject, workload, record);
+  read_state(subject, object, progress, record);
   std::vector<Strings> flavors = stamped_flavors(workload);
   for (std::size_t index = 0; index < flavors.size(); ++index) {
-    facts.pods[index].flavors = std::move(flavors[index]);
+    record.pods[index].flavors = std::move(flavors[index]);
   }
-  if (const Kind* owner = was_placed(object) ? nullptr : owner_kind(policy, object);
-      owner != nullptr && owner->role != Role::holder) {
-    facts.owner_uid = controller_of(object).value_or(Owner()).uid;
+  if (const Kind* owner = has_own_decision(object) ? nullptr : owner_kind(policy, object);
+      owner != nullptr && owner->role != Role::template_owner) {
+    record.owner_uid = controller_of(object).value_or(Owner()).uid;
   }
-  if (!facts.queue.empty() && std::ranges::any_of(policy.rules, counts_by_condition)) {
-    facts.conditional_rules = conditional_rule_names(rules_met_before_edits(subject, object));
+  if (!record.queue.empty() && std::ranges::any_of(policy.rules, counts_by_condition)) {
+    record.conditional_rules = conditional_rule_names(rules_met_before_edits(subject, object));
   }
-  const bool movable = facts.held_since && !policy.kueue.on && subject.kind.is_job() &&
-                       !progress.ever_started && facts.pods.size() == 1 &&
-                       facts.pods.front().flavors.size() == 1;
+  const bool movable = record.held_since && !policy.kueue.on && subject.kind.is_job() &&
+                       !progress.ever_started && record.pods.size() == 1 &&
+                       record.pods.front().flavors.size() == 1;
   if (movable) {
-    facts.pods.front().own_demands =
+    record.pods.front().own_demands =
         std::make_shared<const NodeDemands>(demands_before_flavors(workload).front());
   }
-  return facts;
+  return record;
 }
 
 }  // namespace queuegate

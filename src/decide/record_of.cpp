@@ -7,28 +7,29 @@
 
 namespace queuegate {
 
-std::optional<Facts> facts_of(const Policy& policy, const ClusterState& cluster, const Kind& kind,
-                              Node object) {
+std::optional<WorkloadRecord> record_of(const Policy& policy, const ClusterState& cluster, const Kind& kind,
+                                        JsonView object) {
   const std::string_view ns = object["metadata"]["namespace"].text();
-  if (kind.role == Role::link) {
+  if (kind.role == Role::intermediate_owner) {
     const std::optional<Owner> owner = controller_of(object);
     if (!owner) {
       return std::nullopt;
     }
-    Facts link = identity_of(kind, object, ns, Time());
+    WorkloadRecord link = identity_of(kind, object, ns, Time());
     link.owner_uid = owner->uid;
-    link.is_link = true;
+    link.is_intermediate_owner = true;
     return link;
   }
-  if (kind.role == Role::holder || (label_of(object, queue_label).empty() &&
-                                    annotation_of(stamp_holder(kind, object), stamp::queue).empty())) {
+  if (kind.role == Role::template_owner ||
+      (label_of(object, queue_label).empty() &&
+       annotation_of(stamp_source(kind, object), stamp::queue).empty())) {
     return std::nullopt;
   }
   const Subject subject = stored_subject(policy, cluster, kind, object, ns);
-  return stored_facts(subject, subject.read(object));
+  return stored_record(subject, subject.read(object));
 }
 
-std::vector<Facts> other_flavors(const Policy& policy, const Facts& held) {
+std::vector<WorkloadRecord> other_flavors(const Policy& policy, const WorkloadRecord& held) {
   const Variables variables{.ns = held.ns, .user = held.user};
   const auto queue = held.pods.size() == 1 && held.pods.front().own_demands
                          ? policy.find_queue(held.queue, variables)
@@ -36,21 +37,21 @@ std::vector<Facts> other_flavors(const Policy& policy, const Facts& held) {
   if (!queue || queue->spec->flavors.size() < 2) {
     return {};
   }
-  const PodGroup& pods = held.pods.front();
+  const PodSetRecord& pods = held.pods.front();
   const std::vector<const Flavor*> reach = flavors_in_reach(policy, *queue, variables);
-  std::vector<Facts> moved;
+  std::vector<WorkloadRecord> moved;
   for (const Flavor* flavor : reach) {
     if (contains(pods.flavors, flavor->name) ||
         !node_objections(*flavor, *pods.own_demands, pods.per_pod).empty() ||
-        !silence_objections(*flavor, *pods.own_demands, reach).empty()) {
+        !missing_label_reasons(*flavor, *pods.own_demands, reach).empty()) {
       continue;
     }
-    Facts facts = held;
-    facts.pods.front().flavors = {flavor->name};
-    facts.pods.front().demands =
+    WorkloadRecord record = held;
+    record.pods.front().flavors = {flavor->name};
+    record.pods.front().demands =
         std::make_shared<const NodeDemands>(with_flavor(policy, *flavor, *pods.own_demands));
-    if (limit_objections(policy, *flavor, facts).empty()) {
-      moved.push_back(std::move(facts));
+    if (limit_objections(policy, *flavor, record).empty()) {
+      moved.push_back(std::move(record));
     }
   }
   return moved;

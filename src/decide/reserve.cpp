@@ -3,19 +3,19 @@
 
 namespace queuegate {
 
-void reserve(Ledger& ledger, Judgement& judgement, bool dry_run) {
-  if (!judgement.claim || judgement.verdict == Verdict::deny) {
+void reserve(Ledger& ledger, Decision& decision, bool dry_run) {
+  if (!decision.charge_request || decision.verdict == Verdict::deny) {
     return;
   }
-  const Reserved reserved = ledger.reserve(*judgement.claim, dry_run);
+  const ChargeResult reserved = ledger.reserve(*decision.charge_request, dry_run);
   if (reserved.grant == Grant::granted) {
     return;
   }
   if (reserved.grant == Grant::no_room) {
-    judgement.findings = excess_findings(reserved.assessment, judgement.claim->facts);
-    append(judgement.findings, shortfall_findings(reserved.assessment, judgement.claim->facts));
+    decision.findings = excess_findings(reserved.assessment, decision.charge_request->record);
+    append(decision.findings, shortfall_findings(reserved.assessment, decision.charge_request->record));
   } else {
-    judgement.findings = {
+    decision.findings = {
         {.code = Code::over_limit,
          .message = reserved.grant == Grant::not_ready
                         ? "the usage is not known at this moment"
@@ -23,9 +23,9 @@ void reserve(Ledger& ledger, Judgement& judgement, bool dry_run) {
          .fix = "submit it again in a moment"}};
   }
   // It had room an instant ago, and a fresh placement may find some elsewhere.
-  judgement.verdict = Verdict::deny;
-  judgement.temporary = true;
-  judgement.claim.reset();
+  decision.verdict = Verdict::deny;
+  decision.temporary = true;
+  decision.charge_request.reset();
 }
 
 }  // namespace queuegate

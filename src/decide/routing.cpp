@@ -40,10 +40,10 @@ class Router {
     const std::string name = queue_name();
     const auto queue = find_live(name);
     if (!queue) {
-      return {.findings = {name.empty() ? queue_missing_finding(subject_, draft_.node())
+      return {.findings = {name.empty() ? queue_missing_finding(subject_, draft_.view())
                                         : queue_unknown_finding(subject_, name)}};
     }
-    met_ = rules_met(subject_, draft_.node());
+    met_ = rules_met(subject_, draft_.view());
     reach_ = flavors_in_reach(subject_.policy, *queue, subject_.variables());
     return enter(*queue, check_route_only(subject_, *queue));
   }
@@ -56,7 +56,7 @@ class Router {
 
   [[nodiscard]] std::string queue_name() const {
     const Policy& policy = subject_.policy;
-    if (const std::string_view label = label_of(draft_.node(), queue_label); !label.empty()) {
+    if (const std::string_view label = label_of(draft_.view(), queue_label); !label.empty()) {
       return std::string(label);
     }
     if (policy.settings.default_queue.empty() && policy.kueue.on &&
@@ -65,7 +65,7 @@ class Router {
     }
     return needs_user(policy.settings.default_queue)
                ? ""
-               : subject_.variables().expand(policy.settings.default_queue, Usage::queue_name);
+               : subject_.variables().expand(policy.settings.default_queue, Escaping::queue_name);
   }
 
   [[nodiscard]] std::optional<QueueRef> find_live(const std::string& name) const {
@@ -80,7 +80,7 @@ class Router {
     if (queue.spec->route_to.empty()) {
       return settle(queue, std::move(findings));
     }
-    append(findings, check_router_requirements(subject_, queue, subject_.read(draft_.node())));
+    append(findings, check_router_requirements(subject_, queue, subject_.read(draft_.view())));
     if (has_error(findings)) {
       return {.findings = std::move(findings)};
     }
@@ -99,9 +99,9 @@ class Router {
           .findings = {{.code = Code::queue_unknown,
                         .message = "it is not offered in namespace " + subject_.identity.ns.str()}}};
     }
-    const bool pinned_elsewhere =
-        routing_.pins != nullptr && next->spec->route_to.empty() && name != routing_.pins->queue;
-    if (pinned_elsewhere || contains(path_, name) || ++tried_ > most_destinations) {
+    const bool chosen_elsewhere = routing_.earlier_choice != nullptr && next->spec->route_to.empty() &&
+                                  name != routing_.earlier_choice->queue;
+    if (chosen_elsewhere || contains(path_, name) || ++tried_ > most_destinations) {
       return std::nullopt;
     }
     return enter(*next, {});
@@ -121,7 +121,7 @@ class Router {
                                         subject_.missing_flags(false, true));
         continue;
       }
-      const std::string name = subject_.variables().expand(destination, Usage::queue_name);
+      const std::string name = subject_.variables().expand(destination, Escaping::queue_name);
       const std::size_t edits_before = draft_.edits().size();
       std::optional<Outcome> outcome = try_destination(name);
       if (!outcome) {
@@ -137,27 +137,28 @@ class Router {
     return {.findings = {std::move(no_route)}, .temporary = temporary};
   }
 
-  void decide_on_hold(const QueueRef& queue, Facts& facts) const {
+  void decide_on_hold(const QueueRef& queue, WorkloadRecord& record) const {
     const bool owner_suspended = !subject_.policy.kueue.on && !subject_.kind.suspend.empty() &&
-                                 draft_.node().at(subject_.kind.suspend).is_true();
+                                 draft_.view().at(subject_.kind.suspend).is_true();
     if (!owner_suspended && routing_.ledger != nullptr && can_hold(subject_.policy, subject_.kind) &&
-        has_line(subject_.policy, *queue.spec, facts)) {
-      facts.held_since = routing_.arrival;
+        has_line(subject_.policy, *queue.spec, record)) {
+      record.held_since = routing_.arrival;
     }
-    facts.released = !owner_suspended && !facts.held_since;
+    record.released = !owner_suspended && !record.held_since;
   }
 
   // Gives the pod sets' demands as they were.
-  std::vector<NodeDemands> give_flavors(const QueueRef& queue, Workload& workload, Facts& facts,
+  std::vector<NodeDemands> give_flavors(const QueueRef& queue, Workload& workload, WorkloadRecord& record,
                                         Findings& findings) {
-    ChosenFlavors chosen = choose_flavors(
-        {.subject = subject_,
-         .queue = queue,
-         .workload = workload,
-         .facts = facts,
-         .reach = reach_,
-         .ledger = routing_.ledger,
-         .settled = routing_.pins == nullptr ? std::vector<Strings>() : routing_.pins->flavors});
+    ChosenFlavors chosen =
+        choose_flavors({.subject = subject_,
+                        .queue = queue,
+                        .workload = workload,
+                        .record = record,
+                        .reach = reach_,
+                        .ledger = routing_.ledger,
+                        .settled = routing_.earlier_choice == nullptr ? std::vector<Strings>()
+                                                                      : routing_.earlier_choice->flavors});
     append(findings, std::move(chosen.findings));
     std::vector<NodeDemands> own_demands;
     for (std::size_t index = 0; index < workload.pod_sets.size(); ++index) {
@@ -168,49 +169,49 @@ class Router {
       }
       own_demands.push_back(set.demands);
       if (draft_.edits().size() > edits_before) {
-        set.demands = NodeDemands::read(draft_.node().at(set.spec_pointer()));
+        set.demands = NodeDemands::read(draft_.view().at(set.spec_pointer()));
       }
-      facts.pods[index].flavors = std::move(chosen.names[index]);
+      record.pods[index].flavors = std::move(chosen.names[index]);
     }
     return own_demands;
   }
 
   Outcome settle(const QueueRef& queue, Findings findings) {
-    Facts facts = subject_.identity;
-    facts.queue = queue.name;
-    facts.routed_from = path_.empty() ? "" : path_.front();
-    facts.conditional_rules = conditional_rule_names(met_);
-    std::vector<const Rule*> rules = rules_covering(met_, facts);
+    WorkloadRecord record = subject_.identity;
+    record.queue = queue.name;
+    record.routed_from = path_.empty() ? "" : path_.front();
+    record.conditional_rules = conditional_rule_names(met_);
+    std::vector<const Rule*> rules = rules_covering(met_, record);
     append(findings, apply_rules(subject_, rules, draft_));
     draft_.set(label_pointer("", queue_label), queue.name);
 
-    Workload edited = subject_.read(draft_.node());
-    read_footprint(subject_, edited, facts);
-    decide_on_hold(queue, facts);
-    const std::vector<NodeDemands> own_demands = give_flavors(queue, edited, facts, findings);
+    Workload edited = subject_.read(draft_.view());
+    read_size_and_labels(subject_, edited, record);
+    decide_on_hold(queue, record);
+    const std::vector<NodeDemands> own_demands = give_flavors(queue, edited, record, findings);
     if (!draft_.fits_stamp()) {
       return {.findings = {too_many_edits(subject_)}};
     }
-    const Workload& workload = routing_.pins == nullptr ? edited : routing_.pins->actual;
-    read_footprint(subject_, workload, facts);
+    const Workload& workload = routing_.earlier_choice == nullptr ? edited : routing_.earlier_choice->actual;
+    read_size_and_labels(subject_, workload, record);
 
-    const Charges charges = charges_of(subject_.policy, facts);
-    const Assessment assessment = routing_.ledger == nullptr ? Assessment() : routing_.ledger->assess(facts);
+    const Charges charges = charges_of(subject_.policy, record);
+    const Assessment assessment = routing_.ledger == nullptr ? Assessment() : routing_.ledger->assess(record);
     append(findings, run_checks({.subject = subject_,
                                  .queue = queue,
                                  .workload = workload,
                                  .own_demands = own_demands,
                                  .rules = rules,
-                                 .facts = facts,
+                                 .record = record,
                                  .charges = charges,
                                  .assessment = assessment}));
-    const bool temporary = is_temporary(findings, assessment, facts);
-    const auto cost = charges.bill && facts.wall_time
-                          ? std::optional(charges.bill->rate.over(*facts.wall_time))
+    const bool temporary = is_temporary(findings, assessment, record);
+    const auto cost = charges.bill && record.wall_time
+                          ? std::optional(charges.bill->rate.over(*record.wall_time))
                           : std::nullopt;
     return {.findings = std::move(findings),
             .temporary = temporary,
-            .facts = std::move(facts),
+            .record = std::move(record),
             .rules = std::move(rules),
             .cost = cost};
   }
@@ -229,18 +230,18 @@ class Router {
 
 Outcome route(const Routing& routing, Draft& draft) { return Router(routing, draft).run(); }
 
-bool is_temporary(const Findings& findings, const Assessment& assessment, const Facts& facts) {
+bool is_temporary(const Findings& findings, const Assessment& assessment, const WorkloadRecord& record) {
   const auto is_lasting = [](const Finding& finding) {
     return finding.severity == Severity::error && finding.code != Code::over_limit &&
            finding.code != Code::over_budget;
   };
-  if (assessment.admits(facts) || std::ranges::any_of(findings, is_lasting)) {
+  if (assessment.admits(record) || std::ranges::any_of(findings, is_lasting)) {
     return false;
   }
   Assessment lasting = assessment;
   std::erase_if(lasting.excesses, [](const Excess& excess) { return excess.temporary; });
   std::erase_if(lasting.shortfalls, [](const Shortfall& shortfall) { return shortfall.temporary; });
-  return lasting.admits(facts);
+  return lasting.admits(record);
 }
 
 }  // namespace queuegate

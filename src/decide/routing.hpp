@@ -9,7 +9,7 @@
 namespace queuegate {
 
 // A placement that was made before, to be judged rather than made again.
-struct Pins {
+struct EarlierChoice {
   // As it will be stored.
   const Workload& actual;
   std::string queue;
@@ -21,7 +21,7 @@ struct Outcome {
   // Every error rests on reservations or on workloads being deleted.
   bool temporary = false;
   // Absent if it reached no queue that runs workloads.
-  std::optional<Facts> facts;
+  std::optional<WorkloadRecord> record;
   std::vector<const Rule*> rules;
   std::optional<Money> cost;
 };
@@ -30,7 +30,7 @@ struct Routing {
   const Subject& subject;
   // Null where usage plays no part.
   const Ledger* ledger = nullptr;
-  const Pins* pins = nullptr;
+  const EarlierChoice* earlier_choice = nullptr;
   // Its place in the line, should it be held.
   Time arrival;
 };
@@ -39,6 +39,6 @@ struct Routing {
 Outcome route(const Routing& routing, Draft& draft);
 
 // Whether the ledger's findings are all the errors that there are, and may be gone in a moment.
-bool is_temporary(const Findings& findings, const Assessment& assessment, const Facts& facts);
+bool is_temporary(const Findings& findings, const Assessment& assessment, const WorkloadRecord& record);
 
 }  // namespace queuegate

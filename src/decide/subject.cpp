@@ -5,7 +5,9 @@
 
 namespace queuegate {
 
-Workload Subject::read(Node object) const { return read_workload(kind, object, identity.ns, cluster, stage); }
+Workload Subject::read(JsonView object) const {
+  return read_workload(kind, object, identity.ns, cluster, stage);
+}
 
 std::string Subject::noun() const {
   return origin == Origin::person ? "the " + kind.api.kind
@@ -33,8 +35,8 @@ std::string ledger_kind(const Kind& kind) {
   return kind.is_job() || kind.api.group.empty() ? kind.api.kind : kind.api.kind + "." + kind.api.group;
 }
 
-Facts identity_of(const Kind& kind, Node object, std::string_view ns, Time now) {
-  const Node metadata = object["metadata"];
+WorkloadRecord identity_of(const Kind& kind, JsonView object, std::string_view ns, Time now) {
+  const JsonView metadata = object["metadata"];
   return {.kind = ledger_kind(kind),
           .ns = ns,
           .name = metadata["name"].str(),
@@ -45,10 +47,10 @@ Facts identity_of(const Kind& kind, Node object, std::string_view ns, Time now) 
           .created = parse_time(metadata["creationTimestamp"].text()).value_or(now)};
 }
 
-bool was_placed(Node object) { return !annotation_of(object, stamp::edits).empty(); }
+bool has_own_decision(JsonView object) { return !annotation_of(object, stamp::edits).empty(); }
 
-Node stamp_holder(const Kind& kind, Node object) {
-  if (!was_placed(object)) {
+JsonView stamp_source(const Kind& kind, JsonView object) {
+  if (!has_own_decision(object)) {
     for (const std::string& pointer : template_pointers(kind, object)) {
       if (!annotation_of(object.at(pointer), stamp::user).empty()) {
         return object.at(pointer);
@@ -58,19 +60,20 @@ Node stamp_holder(const Kind& kind, Node object) {
   return object;
 }
 
-Subject stored_subject(const Policy& policy, const ClusterState& cluster, const Kind& kind, Node object,
+Subject stored_subject(const Policy& policy, const ClusterState& cluster, const Kind& kind, JsonView object,
                        std::string_view ns) {
   Subject subject{.policy = policy,
                   .cluster = cluster,
                   .kind = kind,
                   .identity = identity_of(kind, object, ns, Time()),
                   .stage = Stage::stored};
-  const Node stamps = stamp_holder(kind, object);
+  const JsonView stamps = stamp_source(kind, object);
   subject.identity.user = annotation_of(stamps, stamp::user);
   subject.identity.groups = decode_groups(annotation_of(stamps, stamp::groups));
-  if (const std::string_view holder = annotation_of(stamps, stamp::submitted_as); !holder.empty()) {
-    subject.identity.submitted_kind = holder;
-    subject.origin = Origin::holder_child;
+  if (const std::string_view template_owner = annotation_of(stamps, stamp::submitted_as);
+      !template_owner.empty()) {
+    subject.identity.submitted_kind = template_owner;
+    subject.origin = Origin::template_child;
   }
   subject.applicant = subject.identity.user;
   subject.applicant_groups = subject.identity.groups;

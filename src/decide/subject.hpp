@@ -13,9 +13,9 @@ enum class Origin : std::uint8_t {
   // A person submitted this very object.
   person,
   // It stands for what a holder's template will become.
-  holder_template,
+  owner_template,
   // A controller made it of a holder's template.
-  holder_child,
+  template_child,
 };
 
 // Who and what a decision is about: the part that no edit changes.
@@ -24,26 +24,26 @@ struct Subject {
   const ClusterState& cluster;
   const Kind& kind;
   // Its names, user, groups and submitted kind; nothing yet of its queue or its pods.
-  Facts identity;
+  WorkloadRecord identity;
   Origin origin = Origin::person;
   Stage stage = Stage::submitted;
   // Of a template: the holder, and the pointer to the template in it.
-  Node holder;
-  std::string holder_pointer;
+  JsonView template_owner;
+  std::string template_pointer;
   // Whose access to the queue counts.
   std::string applicant;
   Strings applicant_groups;
   bool namespace_assumed = false;
 
   [[nodiscard]] Variables variables() const { return {.ns = identity.ns, .user = identity.user}; }
-  [[nodiscard]] Workload read(Node object) const;
+  [[nodiscard]] Workload read(JsonView object) const;
   // A pod of a Deployment or the like, which runs for as long as it is wanted.
   [[nodiscard]] bool is_service() const { return origin != Origin::person && kind.is_pod(); }
   // "the Job", "the CronJob's Job".
   [[nodiscard]] std::string noun() const;
   // A pointer into the workload as one into what was submitted.
   [[nodiscard]] std::string submitted_pointer(std::string_view pointer) const {
-    return holder_pointer + std::string(pointer);
+    return template_pointer + std::string(pointer);
   }
   // Offline, names the flag that was not given, to follow a fix; else empty.
   [[nodiscard]] std::string missing_flags(bool needs_namespace, bool needs_user) const;
@@ -53,16 +53,16 @@ struct Subject {
 std::string size_pointer(const Subject& subject, const Workload& workload);
 
 // The names of an object, and its time of creation or else `now`.
-Facts identity_of(const Kind& kind, Node object, std::string_view ns, Time now);
+WorkloadRecord identity_of(const Kind& kind, JsonView object, std::string_view ns, Time now);
 
 // Of a workload that is stored, as its stamps have it.
-Subject stored_subject(const Policy& policy, const ClusterState& cluster, const Kind& kind, Node object,
+Subject stored_subject(const Policy& policy, const ClusterState& cluster, const Kind& kind, JsonView object,
                        std::string_view ns);
 
 // It has been through a decision of its own, unlike a child or a workload older than queuegate.
-bool was_placed(Node object);
+bool has_own_decision(JsonView object);
 
 // The object itself, but for a child Job, whose stamps came down to it in its pod template.
-Node stamp_holder(const Kind& kind, Node object);
+JsonView stamp_source(const Kind& kind, JsonView object);
 
 }  // namespace queuegate

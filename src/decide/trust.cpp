@@ -29,12 +29,12 @@ bool names_any(const Strings& patterns, std::string_view text, const Variables& 
 
 }  // namespace
 
-const Kind* owner_kind(const Policy& policy, Node object) {
+const Kind* owner_kind(const Policy& policy, JsonView object) {
   const std::optional<Owner> owner = controller_of(object);
   return owner ? policy.find_kind(owner->group, owner->kind) : nullptr;
 }
 
-bool is_trusted(const Policy& policy, const Kind& kind, Node object, std::string_view user) {
+bool is_trusted(const Policy& policy, const Kind& kind, JsonView object, std::string_view user) {
   if (user.empty()) {
     return false;
   }

@@ -35,7 +35,7 @@ std::string Draft::flavor(std::string_view wanted_name, const Labels& labels, st
   return name;
 }
 
-void Draft::add(std::string_view kind, std::string_view name, Node spec, std::string_view remark) {
+void Draft::add(std::string_view kind, std::string_view name, JsonView spec, std::string_view remark) {
   std::string& text = documents_.emplace_back(document_head(kind, name));
   if (spec.size() > 0) {
     text += to_yaml(Value::object({{"spec", spec}}));

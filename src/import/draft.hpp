@@ -18,7 +18,7 @@ class Draft {
   // The name of the flavor with these labels, which is added if it is new. The labels are marked as guesses.
   std::string flavor(std::string_view wanted_name, const Labels& labels, std::string_view guessed_from);
   // The remark is a comment on the spec's last line.
-  void add(std::string_view kind, std::string_view name, Node spec, std::string_view remark = {});
+  void add(std::string_view kind, std::string_view name, JsonView spec, std::string_view remark = {});
 
   void left_out(const Position& position, std::string_view setting, std::string_view reason);
   void fail(Problem problem);

@@ -9,116 +9,116 @@
 namespace queuegate {
 
 Ledger::Ledger(PolicyPtr policy, const Clock& clock)
-    : books_(std::make_unique<Books>(std::move(policy), clock)) {}
+    : state_(std::make_unique<State>(std::move(policy), clock)) {}
 Ledger::~Ledger() = default;
 
 PolicyPtr Ledger::policy() const {
-  const std::scoped_lock lock(books_->mutex);
-  return books_->accounts.policy();
+  const std::scoped_lock lock(state_->mutex);
+  return state_->accounts.policy();
 }
 
 void Ledger::set_policy(PolicyPtr policy) {
-  books_->write([&] {
+  state_->write([&] {
     const auto post_all = [this](int sign) {
-      for (const auto& [key, entry] : books_->entries.all()) {
-        books_->accounts.post(entry, sign);
+      for (const auto& [key, entry] : state_->entries.all()) {
+        state_->accounts.post(entry, sign);
       }
     };
     post_all(-1);
-    books_->accounts.set_policy(std::move(policy));
+    state_->accounts.set_policy(std::move(policy));
     post_all(1);
-    ++books_->spend_revision;
+    ++state_->spend_revision;
   });
 }
 
 void Ledger::set_current(bool current) {
-  books_->write([&] { books_->set_current(current); });
+  state_->write([&] { state_->set_current(current); });
 }
 
 void Ledger::open_until(SteadyTime deadline) {
-  books_->write([&] { books_->open_until(deadline); });
+  state_->write([&] { state_->open_until(deadline); });
 }
 
-bool Ledger::ready() const { return books_->ready(); }
+bool Ledger::ready() const { return state_->ready(); }
 
-void Ledger::observe(Facts facts) {
-  books_->write([&] {
-    if (facts.finished && facts.owner_uid.empty() && books_->finished_runs) {
-      if (auto run = books_->accounts.run_of(facts)) {
-        books_->finished_runs->insert_or_assign(facts.uid, std::move(*run));
+void Ledger::observe(WorkloadRecord record) {
+  state_->write([&] {
+    if (record.finished && record.owner_uid.empty() && state_->finished_runs) {
+      if (auto run = state_->accounts.run_of(record)) {
+        state_->finished_runs->insert_or_assign(record.uid, std::move(*run));
       }
     }
-    books_->store(facts.key(), [&](Entry& entry) {
-      confirm_reservations(entry, facts);
-      books_->settle_start(facts, entry);
-      entry.stored = facts.finished ? nullptr : books_->entries.keep(std::move(facts));
-      entry.list = books_->list;
+    state_->store(record.key(), [&](Entry& entry) {
+      confirm_pending_charges(entry, record);
+      state_->settle_start(record, entry);
+      entry.stored = record.finished ? nullptr : state_->entries.keep(std::move(record));
+      entry.list = state_->list;
     });
   });
 }
 
 void Ledger::forget(const std::string& key) {
   // Most objects that reach this call never were in the ledger, and must not wake the listener.
-  if (const std::scoped_lock lock(books_->mutex); books_->entries.find(key) == nullptr) {
+  if (const std::scoped_lock lock(state_->mutex); state_->entries.find(key) == nullptr) {
     return;
   }
-  books_->write([&] { books_->forget(key); });
+  state_->write([&] { state_->forget(key); });
 }
 
 void Ledger::begin_list(const std::string& kind) {
-  const std::scoped_lock lock(books_->mutex);
-  books_->list_begun[kind] = ++books_->list;
+  const std::scoped_lock lock(state_->mutex);
+  state_->list_begun[kind] = ++state_->list;
 }
 
 void Ledger::end_list(const std::string& kind) {
-  books_->write([&] {
+  state_->write([&] {
     Strings gone;
-    for (const auto& [key, entry] : books_->entries.all()) {
-      if (entry.stored && entry.stored->kind == kind && entry.list < books_->list_begun[kind]) {
+    for (const auto& [key, entry] : state_->entries.all()) {
+      if (entry.stored && entry.stored->kind == kind && entry.list < state_->list_begun[kind]) {
         gone.push_back(key);
       }
     }
-    std::ranges::for_each(gone, [this](const std::string& key) { books_->forget(key); });
+    std::ranges::for_each(gone, [this](const std::string& key) { state_->forget(key); });
   });
 }
 
 void Ledger::clear() {
-  books_->write([&] {
-    while (!books_->entries.all().empty()) {
-      books_->entries.edit(std::string(books_->entries.all().begin()->first),
+  state_->write([&] {
+    while (!state_->entries.all().empty()) {
+      state_->entries.edit(std::string(state_->entries.all().begin()->first),
                            [](Entry& entry) { entry = {}; });
     }
-    books_->accounts.forget_spend();
-    books_->finished_runs.emplace();
+    state_->accounts.forget_spend();
+    state_->finished_runs.emplace();
   });
 }
 
-void Ledger::on_change(std::function<void()> listener) { books_->listener = std::move(listener); }
+void Ledger::on_change(std::function<void()> listener) { state_->listener = std::move(listener); }
 
-Assessment Ledger::assess(const Facts& facts) const {
-  const std::scoped_lock lock(books_->mutex);
-  return books_->assess(facts);
+Assessment Ledger::assess(const WorkloadRecord& record) const {
+  const std::scoped_lock lock(state_->mutex);
+  return state_->assess(record);
 }
 
-Reserved Ledger::reserve(Claim claim, bool dry_run) {
-  const std::scoped_lock lock(books_->mutex);
-  if (!books_->ready()) {
+ChargeResult Ledger::reserve(ChargeRequest request, bool dry_run) {
+  const std::scoped_lock lock(state_->mutex);
+  if (!state_->ready()) {
     return {.grant = Grant::not_ready};
   }
   if (!dry_run) {
-    return books_->reserve(std::move(claim), false);
+    return state_->reserve(std::move(request), false);
   }
-  Assessment assessment = books_->assess(claim.facts);
-  return {.grant = assessment.admits(claim.facts) ? Grant::granted : Grant::no_room,
+  Assessment assessment = state_->assess(request.record);
+  return {.grant = assessment.admits(request.record) ? Grant::granted : Grant::no_room,
           .assessment = std::move(assessment)};
 }
 
-Reserved Ledger::reserve_release(Facts released) {
-  const std::scoped_lock lock(books_->mutex);
-  if (!books_->ready()) {
+ChargeResult Ledger::reserve_release(WorkloadRecord released) {
+  const std::scoped_lock lock(state_->mutex);
+  if (!state_->ready()) {
     return {.grant = Grant::not_ready};
   }
-  const Entry* entry = books_->entries.find(released.key());
+  const Entry* entry = state_->entries.find(released.key());
   if (entry == nullptr || !entry->stored || !entry->stored->held_since ||
       entry->stored->resource_version != released.resource_version) {
     return {.grant = Grant::outdated};
@@ -126,77 +126,77 @@ Reserved Ledger::reserve_release(Facts released) {
   released.released = true;
   released.held_since.reset();
   std::string replaces = released.resource_version;
-  return books_->reserve({.facts = std::move(released), .replaces = std::move(replaces)}, true);
+  return state_->reserve({.record = std::move(released), .replaces = std::move(replaces)}, true);
 }
 
 void Ledger::cancel_release(const std::string& key) {
-  books_->write([&] {
-    books_->entries.edit(key, [](Entry& entry) {
-      std::erase_if(entry.reservations,
-                    [](const Reservation& reservation) { return reservation.is_release; });
+  state_->write([&] {
+    state_->entries.edit(key, [](Entry& entry) {
+      std::erase_if(entry.pending_charges, [](const PendingCharge& pending) { return pending.is_release; });
     });
   });
 }
 
-FactsPtr Ledger::pending_release(const std::string& key, std::string_view resource_version) const {
-  const std::scoped_lock lock(books_->mutex);
-  const Reservation* release = release_of(books_->entries.find(key), resource_version);
-  return release == nullptr ? nullptr : release->facts;
+RecordPtr Ledger::pending_release(const std::string& key, std::string_view resource_version) const {
+  const std::scoped_lock lock(state_->mutex);
+  const PendingCharge* release = release_of(state_->entries.find(key), resource_version);
+  return release == nullptr ? nullptr : release->record;
 }
 
 std::optional<SteadyTime> Ledger::last_unconfirmed_grant() const {
-  const std::scoped_lock lock(books_->mutex);
+  const std::scoped_lock lock(state_->mutex);
   std::optional<SteadyTime> last;
-  for (const Entry* entry : books_->entries.reserved()) {
-    for (const Reservation& reservation : entry->reservations) {
-      last = std::max(last, std::optional(reservation.expires - reservation_lifetime));
+  for (const Entry* entry : state_->entries.reserved()) {
+    for (const PendingCharge& pending : entry->pending_charges) {
+      last = std::max(last, std::optional(pending.expires - pending_charge_lifetime));
     }
   }
   return last;
 }
 
 std::vector<Overdue> Ledger::overdue() const {
-  const std::scoped_lock lock(books_->mutex);
-  const SteadyTime now = books_->clock.steady();
+  const std::scoped_lock lock(state_->mutex);
+  const SteadyTime now = state_->clock.steady();
   std::vector<Overdue> late;
-  for (const Entry* entry : books_->entries.reserved()) {
-    if (const Reservation& first = *std::ranges::min_element(entry->reservations, {}, &Reservation::expires);
+  for (const Entry* entry : state_->entries.reserved()) {
+    if (const PendingCharge& first =
+            *std::ranges::min_element(entry->pending_charges, {}, &PendingCharge::expires);
         first.expires <= now) {
-      late.push_back({.kind = first.facts->kind, .ns = first.facts->ns, .name = first.facts->name});
+      late.push_back({.kind = first.record->kind, .ns = first.record->ns, .name = first.record->name});
     }
   }
   return late;
 }
 
-void Ledger::settle(const Overdue& overdue, const std::optional<Facts>& found) {
-  books_->write([&] {
-    const SteadyTime now = books_->clock.steady();
-    books_->entries.edit(Facts::key_of(overdue.kind, overdue.ns, overdue.name), [&](Entry& entry) {
+void Ledger::settle(const Overdue& overdue, const std::optional<WorkloadRecord>& found) {
+  state_->write([&] {
+    const SteadyTime now = state_->clock.steady();
+    state_->entries.edit(WorkloadRecord::key_of(overdue.kind, overdue.ns, overdue.name), [&](Entry& entry) {
       const bool watch_is_behind =
           found && !found->finished &&
           (!entry.stored || entry.stored->resource_version != found->resource_version);
-      for (Reservation& reservation : entry.reservations) {
-        if (watch_is_behind && reservation.expires <= now) {
-          reservation.expires = now + Seconds{2};
+      for (PendingCharge& pending : entry.pending_charges) {
+        if (watch_is_behind && pending.expires <= now) {
+          pending.expires = now + Seconds{2};
         }
       }
-      std::erase_if(entry.reservations,
-                    [now](const Reservation& reservation) { return reservation.expires <= now; });
+      std::erase_if(entry.pending_charges,
+                    [now](const PendingCharge& pending) { return pending.expires <= now; });
     });
   });
 }
 
-bool Ledger::covers(const std::string& uid) const {
-  const std::scoped_lock lock(books_->mutex);
-  return books_->entries.covering(uid) != nullptr;
+bool Ledger::is_charged_owner(const std::string& uid) const {
+  const std::scoped_lock lock(state_->mutex);
+  return state_->entries.covering(uid) != nullptr;
 }
 
 std::string Ledger::charged_uid(const std::string& uid) const {
   constexpr int most_generations = 8;
-  const std::scoped_lock lock(books_->mutex);
+  const std::scoped_lock lock(state_->mutex);
   const std::string* charged = &uid;
   for (int generation = 0; generation < most_generations; ++generation) {
-    const Entry* entry = books_->entries.covering(*charged);
+    const Entry* entry = state_->entries.covering(*charged);
     if (entry == nullptr || !entry->covered) {
       return entry == nullptr ? "" : *charged;
     }
@@ -206,53 +206,53 @@ std::string Ledger::charged_uid(const std::string& uid) const {
 }
 
 void Ledger::restore_spend(const std::vector<SpendCheckpoint>& checkpoints) {
-  books_->write([&] {
+  state_->write([&] {
     std::vector<Run> runs;
-    if (auto finished = std::exchange(books_->finished_runs, std::nullopt)) {
+    if (auto finished = std::exchange(state_->finished_runs, std::nullopt)) {
       std::ranges::transform(*finished, std::back_inserter(runs),
                              [](auto& item) { return std::move(item.second); });
     }
-    for (const auto& [key, entry] : books_->entries.all()) {
-      if (auto run = entry.counted() == nullptr ? std::nullopt : books_->accounts.run_of(*entry.stored)) {
+    for (const auto& [key, entry] : state_->entries.all()) {
+      if (auto run = entry.counted() == nullptr ? std::nullopt : state_->accounts.run_of(*entry.stored)) {
         runs.push_back(std::move(*run));
       }
     }
-    books_->accounts.restore(checkpoints, runs);
-    ++books_->spend_revision;
+    state_->accounts.restore(checkpoints, runs);
+    ++state_->spend_revision;
   });
 }
 
 void Ledger::set_unknown_spend(std::function<std::string(const std::string& account)> reason) {
-  books_->write([&] { books_->accounts.unknown_spend = std::move(reason); });
+  state_->write([&] { state_->accounts.unknown_spend = std::move(reason); });
 }
 
 SpendCheckpoint Ledger::spend() const {
-  const std::scoped_lock lock(books_->mutex);
-  return books_->accounts.checkpoint();
+  const std::scoped_lock lock(state_->mutex);
+  return state_->accounts.checkpoint();
 }
 
 std::uint64_t Ledger::spend_revision() const {
-  const std::scoped_lock lock(books_->mutex);
-  return books_->spend_revision;
+  const std::scoped_lock lock(state_->mutex);
+  return state_->spend_revision;
 }
 
 LedgerSnapshot Ledger::snapshot() const {
-  const std::scoped_lock lock(books_->mutex);
-  LedgerSnapshot snapshot{.time = books_->clock.now()};
-  books_->accounts.describe(snapshot);
-  snapshot.workloads.reserve(books_->entries.all().size());
-  for (const auto& [key, entry] : books_->entries.all()) {
+  const std::scoped_lock lock(state_->mutex);
+  LedgerSnapshot snapshot{.time = state_->clock.now()};
+  state_->accounts.describe(snapshot);
+  snapshot.workloads.reserve(state_->entries.all().size());
+  for (const auto& [key, entry] : state_->entries.all()) {
     if (entry.counted() != nullptr) {
-      const Reservation* release = release_of(&entry, entry.stored->resource_version);
-      snapshot.workloads.push_back(release == nullptr ? entry.stored : release->facts);
+      const PendingCharge* release = release_of(&entry, entry.stored->resource_version);
+      snapshot.workloads.push_back(release == nullptr ? entry.stored : release->record);
     }
   }
   return snapshot;
 }
 
 LedgerCounts Ledger::counts() const {
-  const std::scoped_lock lock(books_->mutex);
-  return books_->entries.counts();
+  const std::scoped_lock lock(state_->mutex);
+  return state_->entries.counts();
 }
 
 }  // namespace queuegate

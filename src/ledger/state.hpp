@@ -11,9 +11,9 @@
 namespace queuegate {
 
 // All that the ledger's lock guards, and the steps that are taken under it.
-class Ledger::Books {
+class Ledger::State {
  public:
-  Books(PolicyPtr policy, const Clock& time_source)
+  State(PolicyPtr policy, const Clock& time_source)
       : clock(time_source), accounts(std::move(policy), time_source) {}
 
   // Runs a change under the lock, and then tells the listener.
@@ -33,24 +33,26 @@ class Ledger::Books {
   void set_current(bool current) { set_readiness(current, deadline_); }
   void open_until(SteadyTime deadline) { set_readiness(current_, deadline); }
 
-  Assessment assess(const Facts& facts) { return accounts.assess_posted(facts, entries.find(facts.key())); }
+  Assessment assess(const WorkloadRecord& record) {
+    return accounts.assess_posted(record, entries.find(record.key()));
+  }
 
-  Reserved reserve(Claim claim, bool is_release) {
-    Reserved reserved;
-    entries.edit(claim.facts.key(), [&](Entry& entry) {
-      reserved.assessment = accounts.assess(claim.facts, &entry);
+  ChargeResult reserve(ChargeRequest request, bool is_release) {
+    ChargeResult reserved;
+    entries.edit(request.record.key(), [&](Entry& entry) {
+      reserved.assessment = accounts.assess(request.record, &entry);
       const bool holds_nothing = accounts.policy()->settings.mode == Mode::warn;
-      if (!holds_nothing && !reserved.assessment.admits(claim.facts)) {
+      if (!holds_nothing && !reserved.assessment.admits(request.record)) {
         reserved.grant = Grant::no_room;
         return;
       }
-      Reservation reservation{.replaces = claim.replaces,
-                              .maker = maker_of(claim),
-                              .expires = clock.steady() + reservation_lifetime,
-                              .is_release = is_release};
-      reservation.facts = entries.keep(std::move(claim.facts));
-      if (!add_reservation(entries, entry, std::move(reservation))) {
-        reserved.grant = Grant::too_many_reservations;
+      PendingCharge pending{.replaces = request.replaces,
+                            .maker = maker_of(request),
+                            .expires = clock.steady() + pending_charge_lifetime,
+                            .is_release = is_release};
+      pending.record = entries.keep(std::move(request.record));
+      if (!add_pending_charge(entries, entry, std::move(pending))) {
+        reserved.grant = Grant::too_many_pending_charges;
       }
     });
     return reserved;
@@ -65,21 +67,21 @@ class Ledger::Books {
 
   void forget(const std::string& key) {
     store(key, [](Entry& entry) {
-      if (const FactsPtr gone = std::exchange(entry.stored, nullptr)) {
-        std::erase_if(entry.reservations, [&gone](const Reservation& reservation) {
-          return reservation.facts->uid == gone->uid;
-        });
+      if (const RecordPtr gone = std::exchange(entry.stored, nullptr)) {
+        std::erase_if(entry.pending_charges,
+                      [&gone](const PendingCharge& pending) { return pending.record->uid == gone->uid; });
       }
     });
   }
 
   // Some kinds record no start, and a resumed Job shows its earlier one until its controller has run.
-  void settle_start(Facts& facts, const Entry& entry) const {
-    const Facts* before = entry.stored && entry.stored->uid == facts.uid ? entry.stored.get() : nullptr;
-    if (facts.running && before != nullptr) {
-      facts.started = std::max(facts.started, before->running ? before->started : accounts.now());
-    } else if (facts.running && !facts.started) {
-      facts.started = accounts.now();
+  void settle_start(WorkloadRecord& record, const Entry& entry) const {
+    const WorkloadRecord* before =
+        entry.stored && entry.stored->uid == record.uid ? entry.stored.get() : nullptr;
+    if (record.running && before != nullptr) {
+      record.started = std::max(record.started, before->running ? before->started : accounts.now());
+    } else if (record.running && !record.started) {
+      record.started = accounts.now();
     }
   }
 

@@ -13,8 +13,8 @@ namespace queuegate {
 namespace {
 
 void put_default(Value& map, std::string_view key, Value value) {
-  const Node present = map[key];
-  if (!present.exists() || (present.is_string() && present.text().empty() && value.node().is_string())) {
+  const JsonView present = map[key];
+  if (!present.exists() || (present.is_string() && present.text().empty() && value.view().is_string())) {
     map.put(key, std::move(value));
   }
 }
@@ -31,24 +31,24 @@ void edit_map(Value& parent, const std::string& pointer, const Edit& edit) {
 
 template <typename Edit>
 void edit_each(Value& parent, const std::string& pointer, const Edit& edit) {
-  const Node list = parent.at(pointer);
+  const JsonView list = parent.at(pointer);
   for (std::size_t index = 0; list.is_array() && index < list.size(); ++index) {
     edit_map(parent, pointer + "/" + std::to_string(index), edit);
   }
 }
 
-bool has_null(Node node) {
+bool has_null(JsonView node) {
   return !node.exists() || std::ranges::any_of(node.items(), has_null) ||
          std::ranges::any_of(node.members(), [](const auto& member) { return has_null(member.value); });
 }
 
 // Decoding drops a null field, but keeps a null in a map of strings or amounts as its zero value.
-Value without_nulls(Node node, std::string_view own_key) {
+Value without_nulls(JsonView node, std::string_view own_key) {
   if (node.size() == 0) {
     return node;
   }
   Value copy = node.is_array() ? Value::array() : Value::object();
-  for (const Node item : node.items()) {
+  for (const JsonView item : node.items()) {
     copy.push(without_nulls(item, {}));
   }
   for (const auto& [key, value] : node.members()) {
@@ -65,7 +65,7 @@ Value without_nulls(Node node, std::string_view own_key) {
 
 // A quantity is always sent on as a string.
 void spell_amounts(Value& amounts) {
-  for (const auto& [name, amount] : amounts.node().members()) {
+  for (const auto& [name, amount] : amounts.view().members()) {
     if (amount.is_number()) {
       const auto quantity = Quantity::parse(amount.scalar());
       amounts.put(name, quantity && !quantity->is_whole() ? quantity->str() : amount.scalar());
@@ -128,8 +128,8 @@ void default_pod(Value& pod) {
 }
 
 void inherit_template_labels(Value& object) {
-  const Node own = object["metadata"]["labels"];
-  const Node inherited = object.at("/spec/template/metadata/labels");
+  const JsonView own = object["metadata"]["labels"];
+  const JsonView inherited = object.at("/spec/template/metadata/labels");
   if ((!own.exists() || (own.is_object() && own.size() == 0)) && inherited.is_object() &&
       inherited.size() > 0) {
     object.set("/metadata/labels", inherited);

@@ -27,9 +27,9 @@ Map* source_child(Map& parent, std::string_view token) {
   return found == backwards.end() ? nullptr : &*found;
 }
 
-void inherit_type(Value& item, Node list) {
+void inherit_type(Value& item, JsonView list) {
   std::string_view kind = list["kind"].text();
-  if (item.node().is_object() && !item["kind"].exists() && !item["apiVersion"].exists()) {
+  if (item.view().is_object() && !item["kind"].exists() && !item["apiVersion"].exists()) {
     kind.remove_suffix(kind.ends_with("List") ? 4 : 0);
     item.put("kind", kind);
     item.put("apiVersion", list["apiVersion"]);
@@ -40,9 +40,9 @@ void inherit_type(Value& item, Node list) {
 void add_object(Value object, SourceMap source_map, const std::string& file, Problems& duplicate_keys,
                 Documents& into) {
   Position start{file, source_map.line, source_map.column};
-  if (!object.node().is_object()) {
+  if (!object.view().is_object()) {
     into.problems.push_back({start, fmt::format("expected an object with apiVersion and kind, found {}",
-                                                object.node().type_name())});
+                                                object.view().type_name())});
     return;
   }
   SourceMap* items_map = source_child(source_map, "items");
@@ -51,7 +51,7 @@ void add_object(Value object, SourceMap source_map, const std::string& file, Pro
                               std::make_shared<const SourceMap>(std::move(source_map))});
     return;
   }
-  const Node items = object["items"];
+  const JsonView items = object["items"];
   if (items.exists() && !items.is_array()) {
     into.problems.push_back({{file, items_map->line, items_map->column},
                              fmt::format("items must be a list, not {}", items.type_name())});
@@ -67,7 +67,7 @@ void add_object(Value object, SourceMap source_map, const std::string& file, Pro
 void add_parsed(Parsed parsed, const std::string& file, Documents& into) {
   if (parsed.error) {
     into.problems.push_back(std::move(*parsed.error));
-  } else if (parsed.value.node().exists()) {
+  } else if (parsed.value.view().exists()) {
     add_object(std::move(parsed.value), std::move(parsed.source_map), file, parsed.duplicate_keys, into);
   }
 }

@@ -69,9 +69,9 @@ void write_literal(std::string_view text, std::size_t indent, std::string& out) 
   }
 }
 
-void write_node(Node node, std::size_t indent, std::string& out);
+void write_node(JsonView node, std::size_t indent, std::string& out);
 
-void write_member(std::string_view key, Node value, std::size_t indent, std::string& out) {
+void write_member(std::string_view key, JsonView value, std::size_t indent, std::string& out) {
   const std::string name = yaml_string(key);
   out += name.size() > max_simple_key ? fmt::format("? {}\n{:{}}:", name, "", indent) : name + ":";
   const std::size_t inner = value.is_array() ? indent : indent + 2;
@@ -80,7 +80,7 @@ void write_member(std::string_view key, Node value, std::size_t indent, std::str
 }
 
 // The first line is already indented.
-void write_node(Node node, std::size_t indent, std::string& out) {
+void write_node(JsonView node, std::size_t indent, std::string& out) {
   if (node.size() == 0) {
     if (indent > 0 && can_be_literal(node.text())) {
       write_literal(node.text(), indent, out);
@@ -94,7 +94,7 @@ void write_node(Node node, std::size_t indent, std::string& out) {
     out.append(std::exchange(margin, indent), ' ');
     write_member(key, value, indent, out);
   }
-  for (const Node item : node.items()) {
+  for (const JsonView item : node.items()) {
     out.append(std::exchange(margin, indent), ' ').append("- ");
     write_node(item, indent + 2, out);
   }
@@ -106,7 +106,7 @@ std::string yaml_string(std::string_view text) {
   return can_be_plain(text) ? std::string(text) : double_quoted(text);
 }
 
-std::string to_yaml(Node node) {
+std::string to_yaml(JsonView node) {
   std::string out;
   write_node(node, 0, out);
   return out;

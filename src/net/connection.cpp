@@ -9,7 +9,7 @@
 #include <csignal>
 #include <limits>
 
-namespace queuegate::server {
+namespace queuegate::net {
 
 void FreeTlsSession::operator()(SSL* session) const { SSL_free(session); }
 
@@ -118,4 +118,4 @@ void Connection::end_input() const { shutdown(descriptor(), SHUT_RD); }
 
 void Connection::cut() const { shutdown(descriptor(), SHUT_RDWR); }
 
-}  // namespace queuegate::server
+}  // namespace queuegate::net

@@ -6,7 +6,7 @@
 #include "queuegate/base/diagnostics/log.hpp"
 #include "queuegate/base/json/json.hpp"
 
-namespace queuegate::server {
+namespace queuegate::net {
 namespace {
 
 // httplib's own streams poll idle sockets every 10 ms, and time each read rather than the whole request.
@@ -267,4 +267,4 @@ std::optional<Reply> send_call(Connection& connection, const Address& host, cons
                .connection_reusable = response.get_header_value("Connection") != "close"};
 }
 
-}  // namespace queuegate::server
+}  // namespace queuegate::net

@@ -11,7 +11,7 @@
 #include "queuegate/base/diagnostics/log.hpp"
 #include "queuegate/net/tls.hpp"
 
-namespace queuegate::server {
+namespace queuegate::net {
 namespace {
 
 // For a peer to read its last answer, and for the requests under way when the listener stops.
@@ -190,4 +190,4 @@ void Listener::close_all() {
   open_connections_ = 0;
 }
 
-}  // namespace queuegate::server
+}  // namespace queuegate::net

@@ -17,7 +17,7 @@
 #include "queuegate/base/diagnostics/finding.hpp"
 #include "queuegate/base/text/text.hpp"
 
-namespace queuegate::server {
+namespace queuegate::net {
 namespace {
 
 using Resolved = std::unique_ptr<addrinfo, decltype(&freeaddrinfo)>;
@@ -158,4 +158,4 @@ bool wait_for(const Descriptor& socket, Direction direction, SteadyTime deadline
   }
 }
 
-}  // namespace queuegate::server
+}  // namespace queuegate::net

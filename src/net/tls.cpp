@@ -8,7 +8,7 @@
 
 #include "queuegate/base/diagnostics/finding.hpp"
 
-namespace queuegate::server {
+namespace queuegate::net {
 namespace {
 
 bool use_identity(SSL_CTX* context, const Identity& identity) {
@@ -130,4 +130,4 @@ Peer Tls::classify(const Certificate& shown, const Certificates& intermediates) 
                                                                                    : Peer::stranger;
 }
 
-}  // namespace queuegate::server
+}  // namespace queuegate::net

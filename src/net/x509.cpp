@@ -10,10 +10,8 @@
 #include "queuegate/base/diagnostics/finding.hpp"
 #include "queuegate/net/owned.hpp"
 
-namespace queuegate::server {
+namespace queuegate::net {
 namespace {
-
-using kube::Owned;
 
 void free_stack(STACK_OF(X509) * stack) { sk_X509_free(stack); }
 
@@ -219,4 +217,4 @@ KeyPair issue_certificate(const KeyPair& authority, const Strings& hosts, Validi
                        &authority);
 }
 
-}  // namespace queuegate::server
+}  // namespace queuegate::net

@@ -9,7 +9,7 @@
 #include "queuegate/offline/formats/formats.hpp"
 #include "queuegate/workload/workload.hpp"
 
-namespace queuegate::report {
+namespace queuegate::offline {
 namespace {
 
 void add_remarks(Result& result, const Document& document, Findings findings) {
@@ -22,40 +22,40 @@ void add_remarks(Result& result, const Document& document, Findings findings) {
   }
 }
 
-void take_judgement(Result& result, const Document& document, Judgement judgement) {
-  result.verdict = judgement.verdict;
-  result.queue = std::move(judgement.queue);
-  result.flavors = std::move(judgement.flavors);
-  result.pods = judgement.pods;
-  result.total = std::move(judgement.total);
-  result.cost = judgement.cost;
-  result.claim = std::move(judgement.claim);
-  add_remarks(result, document, std::move(judgement.findings));
+void take_decision(Result& result, const Document& document, Decision decision) {
+  result.verdict = decision.verdict;
+  result.queue = std::move(decision.queue);
+  result.flavors = std::move(decision.flavors);
+  result.pods = decision.pods;
+  result.total = std::move(decision.total);
+  result.cost = decision.cost;
+  result.charge_request = std::move(decision.charge_request);
+  add_remarks(result, document, std::move(decision.findings));
 }
 
-void place_into(Result& result, const Site& site, const Submitter& submitter, const Kind& kind,
-                const Document& document, const Amendment& amend) {
+void mutate_into(Result& result, const DecisionContext& context, const Submitter& submitter, const Kind& kind,
+                 const Document& document, const Amendment& amend) {
   Value defaulted = document.object;
   apply_server_defaults(defaulted);
   const bool assumed = submitter.ns.empty() && defaulted["metadata"]["namespace"].text().empty();
   // kubectl fills it in, so a rule on this field must find it.
   defaulted.set("/metadata/namespace", result.ns);
-  Placement placement = place(site, {.object = defaulted,
-                                     .ns = result.ns,
-                                     .user = submitter.user,
-                                     .groups = submitter.groups,
-                                     .namespace_assumed = assumed});
-  Findings invalid = value_errors(kind, placement.object);
+  Mutation mutation = mutate(context, {.object = defaulted,
+                                       .ns = result.ns,
+                                       .user = submitter.user,
+                                       .groups = submitter.groups,
+                                       .namespace_assumed = assumed});
+  Findings invalid = value_errors(kind, mutation.object);
   // The API server validates between the two webhooks, so the policy's reasons would never be given.
   if (has_error(invalid)) {
-    placement.judgement.findings.clear();
+    mutation.decision.findings.clear();
   } else if (amend) {
-    amend(placement.judgement);
+    amend(mutation.decision);
   }
-  take_judgement(result, document, std::move(placement.judgement));
+  take_decision(result, document, std::move(mutation.decision));
   add_remarks(result, document, std::move(invalid));
   if (result.verdict != Verdict::deny) {
-    result.manifest = with_edits(document.object, defaulted, placement.object);
+    result.manifest = with_edits(document.object, defaulted, mutation.object);
     result.patch = json_patch(document.object, result.manifest);
   }
 }
@@ -72,7 +72,7 @@ Submitter Submitter::authenticated() const {
   return complete;
 }
 
-std::string Submitter::namespace_of(Node object) const {
+std::string Submitter::namespace_of(JsonView object) const {
   const std::string_view own = object["metadata"]["namespace"].text();
   if (!own.empty()) {
     return std::string(own);
@@ -104,23 +104,23 @@ Documents read_manifests(std::string_view bytes, const std::string& file_name, V
   return documents;
 }
 
-Result check_document(const Site& site, const Submitter& submitter, const Document& document,
+Result check_document(const DecisionContext& context, const Submitter& submitter, const Document& document,
                       const Amendment& amend) {
-  const Node object = document.object;
+  const JsonView object = document.object;
   Result result{.position = document.start,
                 .kind = object["kind"].str(),
                 .ns = submitter.namespace_of(object),
                 .name = display_name(object)};
-  const Kind* kind = site.policy.find_kind(group_of(object["apiVersion"].text()), result.kind);
-  const bool gated = kind != nullptr && kind->role != Role::link;
+  const Kind* kind = context.policy.find_kind(group_of(object["apiVersion"].text()), result.kind);
+  const bool gated = kind != nullptr && kind->role != Role::intermediate_owner;
   add_remarks(result, document, kind_errors(object));
   if (gated && result.remarks.empty()) {
     add_remarks(result, document, type_errors(*kind, object));
   }
   if (gated && result.remarks.empty()) {
-    place_into(result, site, submitter, *kind, document, amend);
+    mutate_into(result, context, submitter, *kind, document, amend);
   }
-  if (!result.manifest.node().exists()) {
+  if (!result.manifest.view().exists()) {
     result.manifest = object;
   }
   return result;
@@ -135,4 +135,4 @@ std::string results_json(const std::vector<Result>& results) {
   return format.whole(pieces, {}, {});
 }
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

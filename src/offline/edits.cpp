@@ -5,38 +5,38 @@
 
 #include "queuegate/base/json/pointer.hpp"
 
-namespace queuegate::report {
+namespace queuegate::offline {
 namespace {
 
-bool apply_operation(Value& object, Node operation) {
+bool apply_operation(Value& object, JsonView operation) {
   const std::string_view path = operation["path"].text();
   return operation["op"].text() == "remove" ? object.erase(path) : object.set(path, operation["value"]);
 }
 
 }  // namespace
 
-Value with_edits(Node written, Node defaulted, Node placed) {
+Value with_edits(JsonView written, JsonView defaulted, JsonView placed) {
   Value edited(written);
   const Value patch = json_patch(defaulted, placed);
-  for (const Node operation : patch.node().items()) {
+  for (const JsonView operation : patch.view().items()) {
     // Removing a default that was never written fails, and needs nothing.
     apply_operation(edited, operation);
   }
   // Labels that a Job inherits from its template are lost once it has one of its own, so they are spelt out.
   const bool inherits =
       written["metadata"]["labels"].size() == 0 && defaulted["metadata"]["labels"].size() > 0;
-  if (inherits && patch.node().size() > 0) {
+  if (inherits && patch.view().size() > 0) {
     edited.set("/metadata/labels", placed["metadata"]["labels"]);
   }
   return edited;
 }
 
-bool apply_patch(Value& object, Node patch) {
+bool apply_patch(Value& object, JsonView patch) {
   return std::ranges::all_of(patch.items(),
-                             [&](Node operation) { return apply_operation(object, operation); });
+                             [&](JsonView operation) { return apply_operation(object, operation); });
 }
 
-Value merge_patched(Node object, Node patch) {
+Value merge_patched(JsonView object, JsonView patch) {
   if (!patch.is_object()) {
     return patch;
   }
@@ -51,4 +51,4 @@ Value merge_patched(Node object, Node patch) {
   return patched;
 }
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

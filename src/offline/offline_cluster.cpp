@@ -9,14 +9,14 @@
 #include "queuegate/policy/kueue/api.hpp"
 #include "queuegate/schedule/schedule.hpp"
 
-namespace queuegate::report {
+namespace queuegate::offline {
 namespace {
 
 void take_back(SpendCheckpoint& spend, const Bill& bill, Time since) {
-  const auto record = std::ranges::find_if(spend.records, [&bill](const SpendRecord& each) {
+  const auto record = std::ranges::find_if(spend.balances, [&bill](const SpendBalance& each) {
     return each.budget == bill.budget->name && each.subject == bill.subject;
   });
-  if (record == spend.records.end()) {
+  if (record == spend.balances.end()) {
     return;
   }
   for (WindowSpend& window : record->windows) {
@@ -39,7 +39,7 @@ Documents with_kueue_objects(const Documents& policy, const std::vector<Document
   return all;
 }
 
-OfflineSite::OfflineSite(PolicyPtr policy, const std::vector<Document>& objects, Time now)
+OfflineCluster::OfflineCluster(PolicyPtr policy, const std::vector<Document>& objects, Time now)
     : policy_(std::move(policy)), clock_(now), ledger_(policy_, clock_) {
   for (const Document& document : objects) {
     cluster_.observe(document.object["kind"].text(), document.object);
@@ -47,61 +47,61 @@ OfflineSite::OfflineSite(PolicyPtr policy, const std::vector<Document>& objects,
   }
   // Only now, because what a workload is charged depends on the other objects.
   for (const Document& document : objects) {
-    if (std::optional<Facts> facts = facts_in(document)) {
-      name_if_nameless(*facts);
-      ledger_.observe(std::move(*facts));
+    if (std::optional<WorkloadRecord> record = record_in(document)) {
+      name_if_nameless(*record);
+      ledger_.observe(std::move(*record));
     }
   }
   restore_spend(objects);
-  judges_nodes_ = nodes_.has_nodes() && dispatch::needs_nodes(*policy_);
+  judges_nodes_ = nodes_.has_nodes() && schedule::needs_nodes(*policy_);
   plan_nodes();
 }
 
-Result OfflineSite::check(const Submitter& submitter, const Document& document) const {
-  const Site site{.policy = *policy_, .cluster = cluster_, .ledger = ledger_, .now = clock_.now()};
-  return check_document(site, submitter, document, [this](Judgement& judgement) {
+Result OfflineCluster::check(const Submitter& submitter, const Document& document) const {
+  const DecisionContext site{.policy = *policy_, .cluster = cluster_, .ledger = ledger_, .now = clock_.now()};
+  return check_document(site, submitter, document, [this](Decision& decision) {
     if (judges_nodes_) {
-      nodes_.warn_of_wait(*policy_, node_plan_, clock_.now(), judgement);
+      nodes_.warn_of_wait(*policy_, node_plan_, clock_.now(), decision);
     }
   });
 }
 
-void OfflineSite::charge(const Result& result) {
-  if (!result.claim || result.verdict == Verdict::deny) {
+void OfflineCluster::charge(const Result& result) {
+  if (!result.charge_request || result.verdict == Verdict::deny) {
     return;
   }
-  Facts facts = result.claim->facts;
-  name_if_nameless(facts);
+  WorkloadRecord record = result.charge_request->record;
+  name_if_nameless(record);
   // It joined a line that has room, so it would be released at once.
-  if (result.verdict == Verdict::allow && facts.held_since) {
-    facts.held_since.reset();
-    facts.released = true;
+  if (result.verdict == Verdict::allow && record.held_since) {
+    record.held_since.reset();
+    record.released = true;
   }
-  ledger_.observe(std::move(facts));
+  ledger_.observe(std::move(record));
   plan_nodes();
 }
 
-void OfflineSite::refund(const std::vector<Document>& workloads) {
+void OfflineCluster::refund(const std::vector<Document>& workloads) {
   SpendCheckpoint spend = ledger_.spend();
-  if (spend.records.empty()) {
+  if (spend.balances.empty()) {
     return;
   }
   for (const Document& document : workloads) {
-    const std::optional<Facts> facts = facts_in(document);
-    if (const auto bill = facts && facts->running ? charges_of(*policy_, *facts).bill : std::nullopt) {
-      take_back(spend, *bill, facts->started.value_or(facts->created));
+    const std::optional<WorkloadRecord> record = record_in(document);
+    if (const auto bill = record && record->running ? charges_of(*policy_, *record).bill : std::nullopt) {
+      take_back(spend, *bill, record->started.value_or(record->created));
     }
   }
   ledger_.restore_spend({spend});
 }
 
-std::optional<Facts> OfflineSite::facts_in(const Document& document) const {
-  const Node object = document.object;
+std::optional<WorkloadRecord> OfflineCluster::record_in(const Document& document) const {
+  const JsonView object = document.object;
   const Kind* kind = policy_->find_kind(group_of(object["apiVersion"].text()), object["kind"].text());
-  return kind == nullptr ? std::nullopt : facts_of(*policy_, cluster_, *kind, object);
+  return kind == nullptr ? std::nullopt : record_of(*policy_, cluster_, *kind, object);
 }
 
-void OfflineSite::restore_spend(const std::vector<Document>& objects) {
+void OfflineCluster::restore_spend(const std::vector<Document>& objects) {
   std::vector<SpendCheckpoint> checkpoints;
   for (const Document& document : objects) {
     if (document.object["kind"].text() != "ConfigMap" || !checkpoint_shard(document.object)) {
@@ -117,16 +117,16 @@ void OfflineSite::restore_spend(const std::vector<Document>& objects) {
 }
 
 // No real name or uid has a #.
-void OfflineSite::name_if_nameless(Facts& facts) {
+void OfflineCluster::name_if_nameless(WorkloadRecord& record) {
   const std::string made_up = fmt::format("#{}", ++names_made_);
-  facts.name = facts.name.empty() ? made_up : facts.name;
-  facts.uid = facts.uid.empty() ? made_up : facts.uid;
+  record.name = record.name.empty() ? made_up : record.name;
+  record.uid = record.uid.empty() ? made_up : record.uid;
 }
 
-void OfflineSite::plan_nodes() {
+void OfflineCluster::plan_nodes() {
   if (judges_nodes_) {
-    node_plan_ = dispatch::plan_releases(ledger_.snapshot(), nodes_.table(ledger_), node_plan_).nodes;
+    node_plan_ = schedule::plan_releases(ledger_.snapshot(), nodes_.table(ledger_), node_plan_).nodes;
   }
 }
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

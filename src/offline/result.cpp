@@ -4,12 +4,12 @@
 
 #include "queuegate/workload/pod_request.hpp"
 
-namespace queuegate::report {
+namespace queuegate::offline {
 namespace {
 
 Value text_or_null(const std::string& text) { return text.empty() ? Value() : Value(text); }
 
-Value remark_json(const Remark& remark) {
+Value remark_json(const LocatedFinding& remark) {
   Value entry;
   entry.put("code", name_of(remark.finding.code));
   entry.put("severity", name_of(remark.finding.severity));
@@ -20,9 +20,9 @@ Value remark_json(const Remark& remark) {
   return entry;
 }
 
-int line_in(Node entry) { return static_cast<int>(entry["line"].integer().value_or(0)); }
+int line_in(JsonView entry) { return static_cast<int>(entry["line"].integer().value_or(0)); }
 
-Remark remark_from_json(Node entry) {
+LocatedFinding remark_from_json(JsonView entry) {
   return {{.code = parse_code(entry["code"].text()).value_or(Code::invalid),
            .severity =
                entry["severity"].text() == name_of(Severity::warning) ? Severity::warning : Severity::error,
@@ -45,7 +45,7 @@ std::optional<Verdict> parse_verdict(std::string_view name) {
 
 Findings Result::findings() const {
   Findings findings;
-  std::ranges::transform(remarks, std::back_inserter(findings), &Remark::finding);
+  std::ranges::transform(remarks, std::back_inserter(findings), &LocatedFinding::finding);
   return findings;
 }
 
@@ -53,7 +53,7 @@ void Tally::count(const Result& result) {
   ++(result.verdict == Verdict::skip ? skipped : checked);
   refused += result.verdict == Verdict::deny ? 1 : 0;
   held += result.verdict == Verdict::hold ? 1 : 0;
-  for (const Remark& remark : result.remarks) {
+  for (const LocatedFinding& remark : result.remarks) {
     warnings += remark.finding.severity == Severity::warning ? 1 : 0;
   }
 }
@@ -73,7 +73,7 @@ Value to_json(const Result& result) {
     total.put(name, amount.str(name));
   }
   Value findings = Value::array();
-  for (const Remark& remark : result.remarks) {
+  for (const LocatedFinding& remark : result.remarks) {
     findings.push(remark_json(remark));
   }
   Value entry;
@@ -93,7 +93,7 @@ Value to_json(const Result& result) {
   return entry;
 }
 
-std::optional<Result> result_from_json(Node entry) {
+std::optional<Result> result_from_json(JsonView entry) {
   const auto verdict = parse_verdict(entry["verdict"].text());
   if (!verdict) {
     return std::nullopt;
@@ -108,9 +108,9 @@ std::optional<Result> result_from_json(Node entry) {
                 .total = read_resources(entry["total"]),
                 .cost = Money::parse(entry["cost"].text()),
                 .patch = entry["patch"]};
-  std::ranges::transform(entry["flavors"].items(), std::back_inserter(result.flavors), &Node::str);
+  std::ranges::transform(entry["flavors"].items(), std::back_inserter(result.flavors), &JsonView::str);
   std::ranges::transform(entry["findings"].items(), std::back_inserter(result.remarks), remark_from_json);
   return result;
 }
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

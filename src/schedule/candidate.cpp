@@ -1,9 +1,9 @@
 #include "candidate.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 
-Candidate Candidate::of(const Policy& policy, FactsPtr facts, const Facts* stored) {
-  Charges charges = charges_of(policy, *facts);
+Candidate Candidate::of(const Policy& policy, RecordPtr record, const WorkloadRecord* stored) {
+  Charges charges = charges_of(policy, *record);
   // A limit that refuses has counted the workload since it was created, but not on a flavor that it moves to.
   std::erase_if(charges.limits, [stored](const Charge& charge) {
     const bool is_new = stored != nullptr && !charge.limit->flavor.empty();
@@ -18,16 +18,16 @@ Candidate Candidate::of(const Policy& policy, FactsPtr facts, const Facts* store
       bill.reset();
     }
   }
-  return {.facts = std::move(facts),
+  return {.record = std::move(record),
           .queue = charges.queue ? charges.queue->spec : nullptr,
           .limits = std::move(charges.limits),
           .bill = std::move(charges.bill)};
 }
 
 void Candidate::meet(Obstacle found) {
-  if (!obstacle || (!obstacle->is_lasting() && (found.is_lasting() || found.breadth < obstacle->breadth))) {
+  if (!obstacle || (!obstacle->is_lasting() && (found.is_lasting() || found.scope < obstacle->scope))) {
     obstacle = std::move(found);
   }
 }
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

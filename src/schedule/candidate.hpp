@@ -7,11 +7,11 @@
 #include "obstacle.hpp"
 #include "queuegate/ledger/quota/charges.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 
 // A held workload on one flavor, and what stands in its way there.
 struct Candidate {
-  FactsPtr facts;
+  RecordPtr record;
   // Null for a queue that is gone.
   const Queue* queue = nullptr;
   // Of its limits and its budget, those that a release answers to.
@@ -25,8 +25,8 @@ struct Candidate {
   NodeFit nodes;
 
   // `stored` is the workload on the flavor that it has, if `facts` moves it to another.
-  static Candidate of(const Policy& policy, FactsPtr facts, const Facts* stored = nullptr);
+  static Candidate of(const Policy& policy, RecordPtr record, const WorkloadRecord* stored = nullptr);
   void meet(Obstacle found);
 };
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

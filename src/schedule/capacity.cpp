@@ -3,24 +3,24 @@
 #include <algorithm>
 #include <tuple>
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 
-const Resources::Entry* first_lack(const Resources& room, const Resources& need) {
+const Resources::Entry* first_lack(const Resources& capacity, const Resources& need) {
   for (const Resources::Entry& entry : need) {
-    if (!entry.amount.is_zero() && entry.amount > room.get(entry.name)) {
+    if (!entry.amount.is_zero() && entry.amount > capacity.get(entry.name)) {
       return &entry;
     }
   }
   return nullptr;
 }
 
-std::int64_t times_within(const Resources& room, const Resources& each, std::int64_t at_most) {
+std::int64_t times_within(const Resources& capacity, const Resources& each, std::int64_t at_most) {
   Int128 times = at_most;
   for (const auto& [name, amount] : each) {
     if (amount.is_zero()) {
       continue;
     }
-    const Quantity free = room.get(name);
+    const Quantity free = capacity.get(name);
     if (free < amount) {
       return 0;
     }
@@ -31,12 +31,12 @@ std::int64_t times_within(const Resources& room, const Resources& each, std::int
   return static_cast<std::int64_t>(times);
 }
 
-std::optional<Time> end_of(const Facts& facts, Time now) {
-  if (!facts.wall_time) {
+std::optional<Time> end_of(const WorkloadRecord& record, Time now) {
+  if (!record.wall_time) {
     return std::nullopt;
   }
-  const Time start = facts.running ? facts.started.value_or(now) : now;
-  return std::max(now, start + std::min(*facts.wall_time, longest_span));
+  const Time start = record.running ? record.started.value_or(now) : now;
+  return std::max(now, start + std::min(*record.wall_time, longest_span));
 }
 
 std::optional<Time> later(std::optional<Time> one, std::optional<Time> other) {
@@ -50,62 +50,62 @@ std::optional<Time> sooner(std::optional<Time> one, std::optional<Time> other) {
   return one ? one : other;
 }
 
-bool Room::spares(const Resources& amount, std::optional<Time> end) const {
-  return !keep_ || keep_->ends_in_time(end) || covers(keep_->spare, amount);
+bool Capacity::spares(const Resources& amount, std::optional<Time> end) const {
+  return !reservation_ || reservation_->ends_in_time(end) || covers(reservation_->spare, amount);
 }
 
-void Room::take(Occupant occupant) {
-  free_ -= occupant.amount;
-  if (keep_ && !keep_->ends_in_time(occupant.end)) {
-    keep_->spare -= occupant.amount;
+void Capacity::take(Allocation allocation) {
+  free_ -= allocation.amount;
+  if (reservation_ && !reservation_->ends_in_time(allocation.end)) {
+    reservation_->spare -= allocation.amount;
   }
-  add_occupant(std::move(occupant));
+  add_allocation(std::move(allocation));
 }
 
-void Room::add_occupant(Occupant occupant) {
-  occupants_.push_back(std::move(occupant));
+void Capacity::add_allocation(Allocation allocation) {
+  allocations_.push_back(std::move(allocation));
   sorted_ = false;
 }
 
-const std::vector<Occupant>& Room::occupants() {
+const std::vector<Allocation>& Capacity::allocations() {
   if (!sorted_) {
-    std::ranges::sort(occupants_, {}, [](const Occupant& occupant) {
-      return std::tuple(occupant.end.value_or(Time::max()), occupant.tenure);
+    std::ranges::sort(allocations_, {}, [](const Allocation& allocation) {
+      return std::tuple(allocation.end.value_or(Time::max()), allocation.lifetime);
     });
     sorted_ = true;
   }
-  return occupants_;
+  return allocations_;
 }
 
-std::optional<Time> Room::earliest(const Resources& need, Time now) {
+std::optional<Time> Capacity::earliest(const Resources& need, Time now) {
   if (covers(free_, need)) {
     return now;
   }
-  Resources room = free_;
-  for (const Occupant& occupant : occupants()) {
-    room += occupant.amount;
-    if (covers(room, need)) {
-      return later(occupant.end, now);
+  Resources capacity = free_;
+  for (const Allocation& allocation : allocations()) {
+    capacity += allocation.amount;
+    if (covers(capacity, need)) {
+      return later(allocation.end, now);
     }
   }
   return std::nullopt;
 }
 
-void Room::keep_for(const Resources& need, std::optional<Time> until) {
-  Keep keep{.until = until, .spare = free_};
-  keep.spare -= need;
+void Capacity::reserve_for(const Resources& need, std::optional<Time> until) {
+  ReservedCapacity reservation{.until = until, .spare = free_};
+  reservation.spare -= need;
   // With no time to go by, nobody knows who leaves first. Only an occupant that could never stay beside
   // the holder is sure to have gone.
-  Resources beside = keep.spare;
-  for (const Occupant& occupant : occupants_) {
-    beside += occupant.amount;
+  Resources beside = reservation.spare;
+  for (const Allocation& allocation : allocations_) {
+    beside += allocation.amount;
   }
-  for (const Occupant& occupant : occupants_) {
-    if (until ? keep.ends_in_time(occupant.end) : !covers(beside, occupant.amount)) {
-      keep.spare += occupant.amount;
+  for (const Allocation& allocation : allocations_) {
+    if (until ? reservation.ends_in_time(allocation.end) : !covers(beside, allocation.amount)) {
+      reservation.spare += allocation.amount;
     }
   }
-  keep_ = std::move(keep);
+  reservation_ = std::move(reservation);
 }
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

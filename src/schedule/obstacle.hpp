@@ -4,15 +4,15 @@
 
 #include "queuegate/schedule/plan.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 
 // How many share a thing, fewest first. A workload keeps nothing that is wider than what stops it, so that
 // one who is at their own limit holds back nobody else.
-enum class Breadth : std::uint8_t { user, team, queue, site, nodes };
+enum class Scope : std::uint8_t { user, team, queue, site, nodes };
 
 struct Obstacle {
   Reason reason;
-  Breadth breadth = Breadth::user;
+  Scope scope = Scope::user;
 
   // No amount of waiting, and so no reservation, would remove it.
   [[nodiscard]] bool is_lasting() const {
@@ -22,4 +22,4 @@ struct Obstacle {
 
 inline constexpr std::string_view kept_for_another = "kept for a workload that is ahead in line";
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

@@ -1,6 +1,6 @@
 #include "queuegate/schedule/plan.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 
 std::string_view name_of(Cause cause) {
   switch (cause) {
@@ -18,4 +18,4 @@ std::string Waiting::explanation() const {
   return reserving ? reason.message + "; room is now being kept for it" : reason.message;
 }
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

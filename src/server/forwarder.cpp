@@ -12,22 +12,24 @@ constexpr Seconds longest_dial{1};
 
 }  // namespace
 
-bool Forwarder::was_forwarded(const Request& request) { return !request.header(forwarded_header).empty(); }
+bool Forwarder::was_forwarded(const net::Request& request) {
+  return !request.header(forwarded_header).empty();
+}
 
-std::optional<Reply> Forwarder::forward(const std::string& leader, Request& request) {
-  const auto address = Address::parse(leader);
+std::optional<net::Reply> Forwarder::forward(const std::string& leader, net::Request& request) {
+  const auto address = net::Address::parse(leader);
   if (!address || was_forwarded(request)) {
     return std::nullopt;
   }
-  Call call{.method = request.method(),
-            .target = request.target(),
-            .headers = {{forwarded_header, "1"}},
-            .body = request.body()};
+  net::Call call{.method = request.method(),
+                 .target = request.target(),
+                 .headers = {{forwarded_header, "1"}},
+                 .body = request.body()};
   if (std::string credentials = request.header("Authorization"); !credentials.empty()) {
     call.headers.emplace_back("Authorization", std::move(credentials));
   }
   try {
-    Reply reply = deliver(*address, call);
+    net::Reply reply = deliver(*address, call);
     if (failing_.exchange(false)) {
       log(Level::info, "the leader answers again", {{"leader", leader}});
     }
@@ -40,17 +42,17 @@ std::optional<Reply> Forwarder::forward(const std::string& leader, Request& requ
   }
 }
 
-Reply Forwarder::deliver(const Address& leader, const Call& call) {
-  std::unique_ptr<Connection> connection = take_open(leader);
-  std::optional<Reply> reply;
+net::Reply Forwarder::deliver(const net::Address& leader, const net::Call& call) {
+  std::unique_ptr<net::Connection> connection = take_open(leader);
+  std::optional<net::Reply> reply;
   if (connection) {
-    connection->allow(patience_);
-    reply = send_call(*connection, leader, call);
+    connection->allow(timeout_);
+    reply = net::send_call(*connection, leader, call);
   }
   // The leader may have closed a kept connection. A review that it gets twice is still charged once.
   if (!reply && (!connection || !connection->timed_out())) {
     connection = dial(leader);
-    reply = send_call(*connection, leader, call);
+    reply = net::send_call(*connection, leader, call);
   }
   if (!reply) {
     throw Failure(connection->timed_out() ? "it did not answer in time" : "it closed the connection");
@@ -61,23 +63,23 @@ Reply Forwarder::deliver(const Address& leader, const Call& call) {
   return std::move(*reply);
 }
 
-std::unique_ptr<Connection> Forwarder::dial(const Address& leader) const {
-  Descriptor socket = connect_to(leader, SteadyTime::clock::now() + longest_dial);
+std::unique_ptr<net::Connection> Forwarder::dial(const net::Address& leader) const {
+  net::Descriptor socket = net::connect_to(leader, SteadyTime::clock::now() + longest_dial);
   if (!socket) {
     throw Failure("it cannot be reached; is its --advertise address right?");
   }
-  auto connection = std::make_unique<Connection>(std::move(socket), tls_.connect());
-  connection->allow(patience_);
+  auto connection = std::make_unique<net::Connection>(std::move(socket), tls_.connect());
+  connection->allow(timeout_);
   if (!connection->handshake()) {
     throw Failure("the TLS handshake did not finish");
   }
-  if (tls_.identify(*connection->session()) != Peer::replica) {
+  if (tls_.identify(*connection->session()) != net::Peer::replica) {
     throw Failure("it shows another certificate; all replicas must share one");
   }
   return connection;
 }
 
-std::unique_ptr<Connection> Forwarder::take_open(const Address& leader) {
+std::unique_ptr<net::Connection> Forwarder::take_open(const net::Address& leader) {
   const std::scoped_lock lock(mutex_);
   if (open_to_ != leader) {
     open_to_ = leader;
@@ -86,12 +88,12 @@ std::unique_ptr<Connection> Forwarder::take_open(const Address& leader) {
   if (open_.empty()) {
     return nullptr;
   }
-  std::unique_ptr<Connection> connection = std::move(open_.back());
+  std::unique_ptr<net::Connection> connection = std::move(open_.back());
   open_.pop_back();
   return connection;
 }
 
-void Forwarder::keep_open(const Address& leader, std::unique_ptr<Connection> connection) {
+void Forwarder::keep_open(const net::Address& leader, std::unique_ptr<net::Connection> connection) {
   const std::scoped_lock lock(mutex_);
   if (open_to_ == leader && open_.size() < most_open_connections) {
     open_.push_back(std::move(connection));

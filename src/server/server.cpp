@@ -19,16 +19,16 @@ namespace {
 constexpr std::chrono::milliseconds drain_silence{500};
 constexpr Seconds longest_drain{5};
 
-constexpr HttpLimits status_limits{.body = 0, .connections = 256};
+constexpr net::HttpLimits status_limits{.body = 0, .connections = 256};
 
-std::string advertised(Address advertise, const Address& listening) {
+std::string advertised(net::Address advertise, const net::Address& listening) {
   if (advertise.port == 0) {
     advertise.port = listening.port;
   }
   return advertise.str();
 }
 
-Response plain_text(Status status, std::string text) {
+net::Response plain_text(net::Status status, std::string text) {
   return {.status = status, .body = std::move(text), .content_type = "text/plain; charset=utf-8"};
 }
 
@@ -41,7 +41,7 @@ class Server::Parts {
         https_({.address = options.listen,
                 .tls = &certificates_.tls(),
                 .limits = {.body = admission::largest_review},
-                .refused = [this](Status status) { metrics_.count_refusal(status); }}),
+                .refused = [this](net::Status status) { metrics_.count_refusal(status); }}),
         status_({.address = options.status_listen, .limits = status_limits}),
         replica_({.policy_paths = options.policy_paths,
                   .ns = options.ns,
@@ -49,13 +49,13 @@ class Server::Parts {
                   .handover = options.handover,
                   .tolerated_kinds = options.tolerated_kinds},
                  client, clock),
-        dispatcher_(replica_, clock,
-                    [this](std::chrono::microseconds waited) { metrics_.count_release(waited); }),
-        gate_(replica_.ledger(), replica_.cluster(), clock, gate_hooks()),
-        reviews_(gate_, replica_.ledger(), role(), certificates_.tls(),
+        release_loop_(replica_, clock,
+                      [this](std::chrono::microseconds waited) { metrics_.count_release(waited); }),
+        webhook_(replica_.ledger(), replica_.cluster(), clock, webhook_hooks()),
+        reviews_(webhook_, replica_.ledger(), leadership(), certificates_.tls(),
                  options.certificates.client_ca_file.empty() ? Senders::anyone : Senders::certified,
                  metrics_),
-        api_(replica_, dispatcher_, certificates_.tls(), clock),
+        api_(replica_, release_loop_, certificates_.tls(), clock),
         usage_(replica_.ledger()) {}
   Parts(const Parts&) = delete;
   Parts& operator=(const Parts&) = delete;
@@ -64,8 +64,8 @@ class Server::Parts {
   void start() {
     certificates_.start();
     replica_.start();
-    https_.start([this](Request& request) { return route(request); });
-    status_.start([this](Request& request) { return route_status(request); });
+    https_.start([this](net::Request& request) { return route(request); });
+    status_.start([this](net::Request& request) { return route_status(request); });
     log(Level::info, "listening",
         {{"address", https_.address().str()},
          {"status_address", status_.address().str()},
@@ -89,27 +89,29 @@ class Server::Parts {
     replica_.stop();
   }
 
-  GateHooks gate_hooks() {
-    GateHooks hooks;
+  WebhookHooks webhook_hooks() {
+    WebhookHooks hooks;
     hooks.refresh_kueue = [this](const std::string& ns) { return replica_.refresh_kueue(ns); };
-    hooks.kept_nodes = [this](const std::string& uid, Node pod) { return dispatcher_.kept_nodes(uid, pod); };
-    hooks.check_nodes = [this](Judgement& judgement) { dispatcher_.check_nodes(judgement); };
+    hooks.reserved_nodes = [this](const std::string& uid, JsonView pod) {
+      return release_loop_.reserved_nodes(uid, pod);
+    };
+    hooks.check_nodes = [this](Decision& decision) { release_loop_.check_nodes(decision); };
     hooks.obstacle = [this] { return replica_.obstacle(); };
-    hooks.decided = [this](const admission::Review& /*review*/, const Judgement& judgement) {
-      metrics_.count_decision(judgement);
+    hooks.decided = [this](const admission::Review& /*review*/, const Decision& decision) {
+      metrics_.count_decision(decision);
     };
     return hooks;
   }
 
-  Role role() {
+  Leadership leadership() {
     const auto other_leader = [this] {
-      sync::Leader leader = replica_.leader();
-      return leader.who == sync::Leader::Who::other ? std::move(leader.address) : std::string();
+      controller::Leader leader = replica_.leader();
+      return leader.who == controller::Leader::Who::other ? std::move(leader.address) : std::string();
     };
     return {.other_leader = other_leader, .informed = [this] { return replica_.informed(); }};
   }
 
-  Response route(Request& request) {
+  net::Response route(net::Request& request) {
     const std::string_view path = request.path();
     if (path == "/mutate" || path == "/validate") {
       return reviews_.answer(path == "/mutate" ? Phase::mutate : Phase::validate, request);
@@ -120,13 +122,14 @@ class Server::Parts {
     if (path == "/v1/queues") {
       return api_.queues(request);
     }
-    throw Refusal(Status::not_found, "this port serves /mutate, /validate, /v1/check and /v1/queues");
+    throw net::Refusal(net::Status::not_found,
+                       "this port serves /mutate, /validate, /v1/check and /v1/queues");
   }
 
-  Response route_status(const Request& request) {
+  net::Response route_status(const net::Request& request) {
     request.require_method("GET");
     if (request.path() == "/healthz") {
-      return plain_text(Status::ok, "ok\n");
+      return plain_text(net::Status::ok, "ok\n");
     }
     if (request.path() == "/readyz") {
       return readiness();
@@ -134,19 +137,19 @@ class Server::Parts {
     if (request.path() == "/metrics") {
       return {.body = metrics_text(), .content_type = Exposition::content_type};
     }
-    throw Refusal(Status::not_found, "this port serves /healthz, /readyz and /metrics");
+    throw net::Refusal(net::Status::not_found, "this port serves /healthz, /readyz and /metrics");
   }
 
-  [[nodiscard]] Response readiness() const {
+  [[nodiscard]] net::Response readiness() const {
     if (stopping_) {
-      return plain_text(Status::unavailable, "stopping\n");
+      return plain_text(net::Status::unavailable, "stopping\n");
     }
     if (!certificates_.has_certificate()) {
-      return plain_text(Status::unavailable, "waiting for the serving certificate\n");
+      return plain_text(net::Status::unavailable, "waiting for the serving certificate\n");
     }
     return replica_.ready()
-               ? plain_text(Status::ok, "ok\n")
-               : plain_text(Status::unavailable, "waiting for the cluster's state or a leader\n");
+               ? plain_text(net::Status::ok, "ok\n")
+               : plain_text(net::Status::unavailable, "waiting for the cluster's state or a leader\n");
   }
 
   std::string metrics_text() {
@@ -158,19 +161,19 @@ class Server::Parts {
       out.gauge("certificate_expiry_timestamp_seconds", "When the serving certificate expires.",
                 std::chrono::duration<double>(expiry->time_since_epoch()).count());
     }
-    write_replica(out, replica_.figures(), replica_.ledger());
+    write_replica(out, replica_.stats(), replica_.ledger());
     metrics_.write(out);
     return out.text() + usage_.text();
   }
 
   std::atomic<bool> stopping_ = false;
   Metrics metrics_;
-  CertificateKeeper certificates_;
-  Listener https_;
-  Listener status_;
-  sync::Replica replica_;
-  sync::Dispatcher dispatcher_;
-  Gate gate_;
+  CertificateManager certificates_;
+  net::Listener https_;
+  net::Listener status_;
+  controller::Replica replica_;
+  controller::ReleaseLoop release_loop_;
+  Webhook webhook_;
   Reviews reviews_;
   PolicyApi api_;
   UsageMetrics usage_;

@@ -6,7 +6,7 @@
 #include "queuegate/schedule/schedule.hpp"
 #include "queuegate/status/site_kinds.hpp"
 
-namespace queuegate::report {
+namespace queuegate::status {
 namespace {
 
 // With a limit per user, a large namespace has an account for each of its many users.
@@ -30,17 +30,17 @@ struct StatusDraft {
     }
   }
 
-  void count(const Policy& policy, const Facts& facts) {
-    Charges charges = charges_of(policy, facts);
-    if (dispatch::is_in_line(facts)) {
+  void count(const Policy& policy, const WorkloadRecord& record) {
+    Charges charges = charges_of(policy, record);
+    if (schedule::is_in_line(record)) {
       ++status.waiting;
-    } else if (facts.running || (facts.released && facts.kind == "Pod")) {
+    } else if (record.running || (record.released && record.kind == "Pod")) {
       ++status.running;
-      for (const PodGroup& group : facts.pods) {
+      for (const PodSetRecord& group : record.pods) {
         const Strings flavors = charges.queue ? flavors_of(policy, *charges.queue, group) : group.flavors;
         status.usage[join(flavors, ",")] += group.per_pod.times(group.count);
       }
-    } else if (!facts.deleting) {
+    } else if (!record.deleting) {
       ++status.suspended;
     }
     add_accounts(std::move(charges));
@@ -53,7 +53,7 @@ Charges newcomer_charges(const Policy& policy, const QueueStatus& status, const 
   for (const Limit& limit : queue.limits) {
     add_once(flavors, limit.flavor);
   }
-  const PodGroup pods{.flavors = std::move(flavors), .demands = std::make_shared<const NodeDemands>()};
+  const PodSetRecord pods{.flavors = std::move(flavors), .demands = std::make_shared<const NodeDemands>()};
   return charges_of(policy, {.kind = "Job",
                              .ns = status.ns,
                              .queue = status.queue,
@@ -144,7 +144,7 @@ QueueStatus finish_status(StatusDraft draft, const LedgerSnapshot& snapshot) {
 
 }  // namespace
 
-std::vector<QueueStatus> queue_statuses(const LedgerSnapshot& snapshot, const dispatch::Plan& plan,
+std::vector<QueueStatus> queue_statuses(const LedgerSnapshot& snapshot, const schedule::Plan& plan,
                                         const Strings& namespaces) {
   const Policy& policy = *snapshot.policy;
   std::map<std::string, std::map<std::string, StatusDraft>> drafts;
@@ -156,12 +156,12 @@ std::vector<QueueStatus> queue_statuses(const LedgerSnapshot& snapshot, const di
       }
     }
   }
-  for (const FactsPtr& facts : snapshot.workloads) {
-    if (const auto queues = drafts.find(facts->ns); queues != drafts.end() && !facts->queue.empty()) {
-      queues->second[facts->queue].count(policy, *facts);
+  for (const RecordPtr& record : snapshot.workloads) {
+    if (const auto queues = drafts.find(record->ns); queues != drafts.end() && !record->queue.empty()) {
+      queues->second[record->queue].count(policy, *record);
     }
   }
-  for (const dispatch::Waiting& waiting : plan.waiting) {
+  for (const schedule::Waiting& waiting : plan.waiting) {
     if (const auto queues = drafts.find(waiting.workload->ns); queues != drafts.end()) {
       auto& line = queues->second[waiting.workload->queue].status.line;
       if (line.size() < max_line_entries) {
@@ -184,8 +184,8 @@ std::vector<QueueStatus> queue_statuses(const LedgerSnapshot& snapshot, const di
 
 Strings active_namespaces(const LedgerSnapshot& snapshot) {
   std::set<std::string_view> names;
-  for (const FactsPtr& facts : snapshot.workloads) {
-    names.insert(facts->ns);
+  for (const RecordPtr& record : snapshot.workloads) {
+    names.insert(record->ns);
   }
   for (const auto& [ns, queues] : snapshot.policy->kueue.local_queues) {
     names.insert(ns);
@@ -194,4 +194,4 @@ Strings active_namespaces(const LedgerSnapshot& snapshot) {
   return {names.begin(), names.end()};
 }
 
-}  // namespace queuegate::report
+}  // namespace queuegate::status

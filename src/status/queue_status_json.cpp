@@ -6,7 +6,7 @@
 #include "queuegate/status/queue_status.hpp"
 #include "queuegate/workload/pod_request.hpp"
 
-namespace queuegate::report {
+namespace queuegate::status {
 namespace {
 
 void put_unless_empty(Value& object, std::string_view key, const std::string& text) {
@@ -63,17 +63,17 @@ Value budget_json(const BudgetUse& budget) {
   return json;
 }
 
-Value waiting_json(const dispatch::Waiting& waiting) {
-  const Facts& facts = *waiting.workload;
-  Value json = Value::object({{"kind", facts.kind.str().substr(0, facts.kind.str().find('.'))},
-                              {"name", facts.name},
-                              {"uid", facts.uid},
+Value waiting_json(const schedule::Waiting& waiting) {
+  const WorkloadRecord& record = *waiting.workload;
+  Value json = Value::object({{"kind", record.kind.str().substr(0, record.kind.str().find('.'))},
+                              {"name", record.name},
+                              {"uid", record.uid},
                               {"place", waiting.place},
                               {"reason", name_of(waiting.reason.cause)},
                               {"message", waiting.explanation()},
                               {"reserving", waiting.reserving},
-                              {"heldSince", format_time(facts.held_since.value_or(facts.created))}});
-  put_unless_empty(json, "user", facts.user);
+                              {"heldSince", format_time(record.held_since.value_or(record.created))}});
+  put_unless_empty(json, "user", record.user);
   put_unless_empty(json, "estimatedStart",
                    waiting.estimated_start ? format_time(*waiting.estimated_start) : "");
   return json;
@@ -131,7 +131,7 @@ Value to_json(const QueueStatus& status) {
                               {"limits", json_list(status.limits, limit_json)},
                               {"budgets", json_list(status.budgets, budget_json)},
                               {"line", json_list(status.line, waiting_json)}});
-  if (status.workload_kinds.node().exists()) {
+  if (status.workload_kinds.view().exists()) {
     json.put("workloadKinds", status.workload_kinds);
   }
   if (!status.limits.empty()) {
@@ -145,4 +145,4 @@ Value to_json(const QueueStatus& status) {
   return json;
 }
 
-}  // namespace queuegate::report
+}  // namespace queuegate::status

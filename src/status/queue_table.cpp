@@ -6,7 +6,7 @@
 
 #include "queuegate/base/text/text.hpp"
 
-namespace queuegate::report {
+namespace queuegate::status {
 namespace {
 
 constexpr std::int64_t bar_width = 20;
@@ -24,7 +24,7 @@ class QueueTable {
     rows_.push_back(std::move(headings));
   }
 
-  void add(Node status, const Strings& cells, std::string last) {
+  void add(JsonView status, const Strings& cells, std::string last) {
     Strings& row = rows_.emplace_back();
     if (style_.with_namespaces) {
       row.push_back(printable(status["namespace"].text()));
@@ -61,7 +61,7 @@ class QueueTable {
   std::vector<Strings> rows_;
 };
 
-std::string usage_bar(Node entry, const TableStyle& style) {
+std::string usage_bar(JsonView entry, const TableStyle& style) {
   const std::int64_t percent = std::clamp<std::int64_t>(entry["percent"].integer().value_or(0), 0, 999);
   const auto filled = static_cast<std::size_t>(std::min(bar_width, ((percent * bar_width) + 99) / 100));
   std::string marks(filled, '#');
@@ -72,9 +72,9 @@ std::string usage_bar(Node entry, const TableStyle& style) {
   return fmt::format("[{}{}] {:3}%", marks, std::string(bar_width - filled, '.'), percent);
 }
 
-std::string usage_text(Node status) {
+std::string usage_text(JsonView status) {
   Strings flavors;
-  for (const Node entry : status["usage"].items()) {
+  for (const JsonView entry : status["usage"].items()) {
     Strings amounts;
     for (const auto& [resource, amount] : entry["resources"].members()) {
       amounts.push_back(fmt::format("{} {}", resource, amount.text()));
@@ -86,10 +86,10 @@ std::string usage_text(Node status) {
   return flavors.empty() ? "-" : printable(join(flavors, "; "));
 }
 
-void add_line_rows(QueueTable& table, Node status) {
+void add_line_rows(QueueTable& table, JsonView status) {
   const std::size_t shown = std::min(status["line"].size(), line_rows_per_queue);
   for (std::size_t index = 0; index < shown; ++index) {
-    const Node entry = status["line"].item(index);
+    const JsonView entry = status["line"].item(index);
     table.add(status,
               {entry["place"].scalar(), entry["kind"].str() + "/" + entry["name"].str(), entry["user"].str(),
                entry["estimatedStart"].str()},
@@ -103,23 +103,23 @@ void add_line_rows(QueueTable& table, Node status) {
 
 }  // namespace
 
-std::string queue_tables(std::span<const Node> statuses, const TableStyle& style) {
+std::string queue_tables(std::span<const JsonView> statuses, const TableStyle& style) {
   QueueTable queues(style, {"STATE", "PRIORITY", "RUNNING", "WAITING", "SUSPENDED", "IN USE"});
   QueueTable limits(style, {"LIMIT OF", "RESOURCE", "USED", "MAX", "THEN", "USAGE"});
   QueueTable budgets(style, {"BUDGET", "OF", "RESETS", "LEFT", "AMOUNT", "SPENT OR PROMISED"});
   QueueTable line(style, {"PLACE", "WORKLOAD", "USER", "ESTIMATED START", "REASON"});
-  for (const Node status : statuses) {
+  for (const JsonView status : statuses) {
     queues.add(status,
                {status["state"].str(), status["priority"].scalar(), status["running"].scalar(),
                 status["waiting"].scalar(), status["suspended"].scalar()},
                usage_text(status));
-    for (const Node limit : status["limits"].items()) {
+    for (const JsonView limit : status["limits"].items()) {
       limits.add(status,
                  {limit["scope"].str(), limit["resource"].str(), limit["used"].str(), limit["max"].str(),
                   limit["whenExceeded"].str()},
                  usage_bar(limit, style));
     }
-    for (const Node budget : status["budgets"].items()) {
+    for (const JsonView budget : status["budgets"].items()) {
       budgets.add(status,
                   {budget["name"].str(), budget["subject"].exists() ? budget["subject"].str() : "all",
                    budget["resetsAt"].exists() ? budget["resetsAt"].str() : "never", budget["left"].str(),
@@ -135,4 +135,4 @@ std::string queue_tables(std::span<const Node> statuses, const TableStyle& style
   return join(tables, "\n");
 }
 
-}  // namespace queuegate::report
+}  // namespace queuegate::status

@@ -6,7 +6,7 @@
 #include "queuegate/base/text/lower_case.hpp"
 #include "queuegate/policy/load/load.hpp"
 
-namespace queuegate::report {
+namespace queuegate::status {
 namespace {
 
 const Policy& empty_policy() {
@@ -19,7 +19,7 @@ Value kind_json(const Kind& kind) {
                               {"version", kind.api.version},
                               {"kind", kind.api.kind},
                               {"resource", kind.api.resource}});
-  if (kind.role == Role::link) {
+  if (kind.role == Role::intermediate_owner) {
     json.put("via", true);
   }
   if (!kind.suspend.empty()) {
@@ -35,15 +35,15 @@ Value kind_json(const Kind& kind) {
   return json;
 }
 
-Kind kind_from_json(Node json) {
+Kind kind_from_json(JsonView json) {
   Kind kind{.api = {json["group"].str(), json["version"].str(), json["kind"].str(), json["resource"].str()},
-            .role = json["via"].is_true() ? Role::link : Role::workload,
+            .role = json["via"].is_true() ? Role::intermediate_owner : Role::workload,
             .suspend = json["suspend"].str(),
             .state = json["finished"]["field"].str()};
   std::ranges::transform(json["finished"]["conditions"].items(), std::back_inserter(kind.finished_conditions),
-                         &Node::str);
+                         &JsonView::str);
   std::ranges::transform(json["finished"]["values"].items(), std::back_inserter(kind.finished_states),
-                         &Node::str);
+                         &JsonView::str);
   return kind;
 }
 
@@ -68,9 +68,9 @@ Value own_kinds_json(const Policy& policy) {
   return kinds;
 }
 
-SiteKinds::SiteKinds(Node statuses) : kinds_(empty_policy().kinds) {
-  for (const Node status : statuses.items()) {
-    for (const Node entry : status["workloadKinds"].items()) {
+SiteKinds::SiteKinds(JsonView statuses) : kinds_(empty_policy().kinds) {
+  for (const JsonView status : statuses.items()) {
+    for (const JsonView entry : status["workloadKinds"].items()) {
       if (Kind kind = kind_from_json(entry); is_well_formed(kind)) {
         std::erase_if(kinds_, [&kind](const Kind& known) {
           return known.api.group == kind.api.group && known.api.kind == kind.api.kind;
@@ -100,4 +100,4 @@ const Kind* SiteKinds::named(std::string_view word) const {
   return found == kinds_.end() ? nullptr : &*found;
 }
 
-}  // namespace queuegate::report
+}  // namespace queuegate::status

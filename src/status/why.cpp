@@ -11,7 +11,7 @@
 #include "queuegate/workload/progress.hpp"
 #include "queuegate/workload/stamps.hpp"
 
-namespace queuegate::report {
+namespace queuegate::status {
 namespace {
 
 struct Explanation {
@@ -20,23 +20,23 @@ struct Explanation {
   Strings details;
 };
 
-Node condition_of(Node object, std::string_view type) {
-  const std::span<const Node> conditions = object["status"]["conditions"].items();
+JsonView condition_of(JsonView object, std::string_view type) {
+  const std::span<const JsonView> conditions = object["status"]["conditions"].items();
   const auto found =
-      std::ranges::find(conditions, type, [](Node condition) { return condition["type"].text(); });
-  return found == conditions.end() ? Node() : *found;
+      std::ranges::find(conditions, type, [](JsonView condition) { return condition["type"].text(); });
+  return found == conditions.end() ? JsonView() : *found;
 }
 
-bool is_met(Node condition) { return condition["status"].text() == "True"; }
+bool is_met(JsonView condition) { return condition["status"].text() == "True"; }
 
-std::string words_of(Node cause) {
+std::string words_of(JsonView cause) {
   const std::string reason = cause["reason"].str();
   const std::string message = cause["message"].str();
   return reason.empty() || message.empty() ? reason + message : reason + ": " + message;
 }
 
-Node latest_event(const Evidence& evidence, std::string_view reason) {
-  Node latest;
+JsonView latest_event(const Evidence& evidence, std::string_view reason) {
+  JsonView latest;
   for (const Value& event : evidence.events) {
     if (event["reason"].text() == reason && event["lastTimestamp"].text() >= latest["lastTimestamp"].text()) {
       latest = event;
@@ -56,7 +56,7 @@ std::string queue_of(const Evidence& evidence) { return std::string(label_of(evi
 Explanation explain_finished(const Evidence& evidence) {
   Explanation explanation{.headline = "has finished"};
   for (const std::string& type : evidence.kind->finished_conditions) {
-    if (const Node condition = condition_of(evidence.object, type); is_met(condition)) {
+    if (const JsonView condition = condition_of(evidence.object, type); is_met(condition)) {
       explanation.details.push_back(words_of(condition).empty() ? type : type + ": " + words_of(condition));
     }
   }
@@ -66,16 +66,16 @@ Explanation explain_finished(const Evidence& evidence) {
   return explanation;
 }
 
-std::string estimate_text(Node entry, Time now) {
+std::string estimate_text(JsonView entry, Time now) {
   if (const auto start = parse_time(entry["estimatedStart"].text())) {
     return fmt::format("{} (in {}), or sooner if others finish early", format_time(*start),
                        rough_span(now, *start));
   }
   const std::string_view reason = entry["reason"].text();
-  if (reason == name_of(dispatch::Cause::paused)) {
+  if (reason == name_of(schedule::Cause::paused)) {
     return "none until an administrator resumes the queue";
   }
-  if (reason == name_of(dispatch::Cause::never_fits)) {
+  if (reason == name_of(schedule::Cause::never_fits)) {
     return "none as it stands; change what the reason names and submit it again, or ask an administrator";
   }
   return "unknown";
@@ -86,10 +86,10 @@ Explanation explain_held(const Evidence& evidence, Time now) {
   if (const auto since = parse_time(annotation_of(evidence.object, stamp::held))) {
     explanation.headline += fmt::format(" (for {} now)", rough_span(*since, now));
   }
-  if (const Node entry = evidence.place_in_line(); entry.exists()) {
+  if (const JsonView entry = evidence.place_in_line(); entry.exists()) {
     explanation.details = {"reason: " + entry["message"].str(), "place in line: " + entry["place"].scalar(),
                            "estimated start: " + estimate_text(entry, now)};
-  } else if (const Node event = latest_event(evidence, held_event_reason); event.exists()) {
+  } else if (const JsonView event = latest_event(evidence, held_event_reason); event.exists()) {
     explanation.details = {
         fmt::format("as of {}: {}", event["lastTimestamp"].text(), event["message"].text())};
   } else {
@@ -99,20 +99,20 @@ Explanation explain_held(const Evidence& evidence, Time now) {
   return explanation;
 }
 
-Strings kueue_details(Node workload) {
+Strings kueue_details(JsonView workload) {
   Strings details;
   if (workload["spec"]["active"].exists() && !workload["spec"]["active"].is_true()) {
     details.emplace_back("its Workload is deactivated");
   }
   // The message of a preemption tells of the other workload.
-  if (const Node evicted = condition_of(workload, "Evicted"); is_met(evicted)) {
+  if (const JsonView evicted = condition_of(workload, "Evicted"); is_met(evicted)) {
     details.push_back("it was evicted: " + evicted["reason"].str());
   }
-  if (const Node quota = condition_of(workload, "QuotaReserved");
+  if (const JsonView quota = condition_of(workload, "QuotaReserved");
       quota.exists() && !is_met(quota) && !quota["message"].text().starts_with("Preempted")) {
     details.push_back("reason: " + quota["message"].str());
   }
-  for (const Node check : workload["status"]["admissionChecks"].items()) {
+  for (const JsonView check : workload["status"]["admissionChecks"].items()) {
     if (check["state"].text() != "Ready") {
       details.push_back(fmt::format("admission check {} is {}: {}", check["name"].text(),
                                     check["state"].text(), check["message"].text()));
@@ -138,23 +138,24 @@ Explanation explain_kueue(const Evidence& evidence) {
 }
 
 // Empty for a pod that runs or has ended.
-std::string trouble_of(Node pod) {
+std::string trouble_of(JsonView pod) {
   if (read_progress(pod_kind(), pod).finished) {
     return "";
   }
   Strings gates;
-  for (const Node gate : pod["spec"]["schedulingGates"].items()) {
+  for (const JsonView gate : pod["spec"]["schedulingGates"].items()) {
     gates.push_back(gate["name"].str());
   }
   if (!gates.empty()) {
     return "held by the scheduling gate " + join(gates, ", ");
   }
-  if (const Node scheduled = condition_of(pod, "PodScheduled"); scheduled.exists() && !is_met(scheduled)) {
+  if (const JsonView scheduled = condition_of(pod, "PodScheduled");
+      scheduled.exists() && !is_met(scheduled)) {
     return "unschedulable: " + scheduled["message"].str();
   }
   for (const std::string_view list : {"initContainerStatuses", "containerStatuses"}) {
-    for (const Node container : pod["status"][list].items()) {
-      if (const Node waiting = container["state"]["waiting"]; waiting.exists()) {
+    for (const JsonView container : pod["status"][list].items()) {
+      if (const JsonView waiting = container["state"]["waiting"]; waiting.exists()) {
         return fmt::format("waiting for container {}: {}", container["name"].text(), words_of(waiting));
       }
     }
@@ -189,7 +190,7 @@ Explanation explain_pods(const Evidence& evidence) {
     explanation.details.push_back(pods_are(count) + " " + trouble);
   }
   if (explanation.details.empty()) {
-    const Node failure = latest_event(evidence, "FailedCreate");
+    const JsonView failure = latest_event(evidence, "FailedCreate");
     explanation.details.push_back(failure.exists() ? "its pods cannot be created: " + failure["message"].str()
                                                    : "its controller has no pod for it at the moment");
   }
@@ -197,7 +198,7 @@ Explanation explain_pods(const Evidence& evidence) {
 }
 
 bool is_with_kueue(const Evidence& evidence, const Progress& progress) {
-  if (const Node workload = evidence.kueue_workload; workload.exists()) {
+  if (const JsonView workload = evidence.kueue_workload; workload.exists()) {
     return !is_met(condition_of(workload, "Admitted"));
   }
   return progress.suspended &&
@@ -227,11 +228,11 @@ Explanation explanation_of(const Evidence& evidence, Time now) {
 
 }  // namespace
 
-Node Evidence::place_in_line() const {
-  const std::span<const Node> line = queue["line"].items();
+JsonView Evidence::place_in_line() const {
+  const std::span<const JsonView> line = queue["line"].items();
   const auto found = std::ranges::find(line, object["metadata"]["uid"].text(),
-                                       [](Node entry) { return entry["uid"].text(); });
-  return found == line.end() ? Node() : *found;
+                                       [](JsonView entry) { return entry["uid"].text(); });
+  return found == line.end() ? JsonView() : *found;
 }
 
 std::string explain(const Evidence& evidence, Time now) {
@@ -245,4 +246,4 @@ std::string explain(const Evidence& evidence, Time now) {
   return text;
 }
 
-}  // namespace queuegate::report
+}  // namespace queuegate::status

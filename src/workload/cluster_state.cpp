@@ -12,9 +12,9 @@ namespace {
 template <typename Item>
 using ByName = std::map<std::string, Item, std::less<>>;
 
-ContainerDefaults read_limit_range(Node object) {
+ContainerDefaults read_limit_range(JsonView object) {
   ContainerDefaults defaults;
-  for (const Node item : object["spec"]["limits"].items()) {
+  for (const JsonView item : object["spec"]["limits"].items()) {
     if (item["type"].text() != "Container") {
       continue;
     }
@@ -31,10 +31,10 @@ ContainerDefaults read_limit_range(Node object) {
   return defaults;
 }
 
-ByName<Resources> read_kueue_usage(Node object) {
+ByName<Resources> read_kueue_usage(JsonView object) {
   ByName<Resources> usage;
-  for (const Node flavor : object["status"]["flavorsReservation"].items()) {
-    for (const Node resource : flavor["resources"].items()) {
+  for (const JsonView flavor : object["status"]["flavorsReservation"].items()) {
+    for (const JsonView resource : flavor["resources"].items()) {
       usage[flavor["name"].str()].set(resource["name"].text(),
                                       Quantity::parse(resource["total"].scalar()).value_or(Quantity()));
     }
@@ -64,12 +64,12 @@ struct ClusterObjects {
   ByName<Labels> namespaces;
   ByName<ByName<Resources>> kueue_usage;
 
-  static std::string key(std::string_view kind, Node object) {
+  static std::string key(std::string_view kind, JsonView object) {
     const std::string name = object["metadata"]["name"].str();
     return kind == "LimitRange" ? object["metadata"]["namespace"].str() + "/" + name : name;
   }
 
-  bool observe(std::string_view kind, Node object) {
+  bool observe(std::string_view kind, JsonView object) {
     const std::string name = key(kind, object);
     if (kind == "LimitRange") {
       return store(limit_ranges, name, read_limit_range(object));
@@ -108,12 +108,12 @@ struct ClusterState::Tables {
 ClusterState::ClusterState() : tables_(std::make_unique<Tables>()) {}
 ClusterState::~ClusterState() = default;
 
-bool ClusterState::observe(std::string_view kind, Node object) {
+bool ClusterState::observe(std::string_view kind, JsonView object) {
   const std::scoped_lock lock(tables_->mutex);
   return tables_->objects.observe(kind, object);
 }
 
-bool ClusterState::forget(std::string_view kind, Node object) {
+bool ClusterState::forget(std::string_view kind, JsonView object) {
   const std::scoped_lock lock(tables_->mutex);
   ClusterObjects& objects = tables_->objects;
   return objects.with_table(

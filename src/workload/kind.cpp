@@ -3,13 +3,13 @@
 namespace queuegate {
 namespace {
 
-Kind service_holder(std::string group, std::string kind, std::string resource) {
+Kind service_kind(std::string group, std::string kind, std::string resource) {
   return {.api = {.group = std::move(group),
                   .version = "v1",
                   .kind = std::move(kind),
                   .resource = std::move(resource)},
-          .role = Role::holder,
-          .held_template = "/spec/template"};
+          .role = Role::template_owner,
+          .owned_template = "/spec/template"};
 }
 
 }  // namespace
@@ -41,14 +41,14 @@ const std::vector<Kind>& core_kinds() {
       job_kind(),
       pod_kind(),
       {.api = {.group = "batch", .version = "v1", .kind = "CronJob", .resource = "cronjobs"},
-       .role = Role::holder,
-       .held_template = "/spec/jobTemplate",
-       .holds_jobs = true},
-      service_holder("apps", "Deployment", "deployments"),
-      service_holder("apps", "ReplicaSet", "replicasets"),
-      service_holder("apps", "StatefulSet", "statefulsets"),
-      service_holder("apps", "DaemonSet", "daemonsets"),
-      service_holder("", "ReplicationController", "replicationcontrollers")};
+       .role = Role::template_owner,
+       .owned_template = "/spec/jobTemplate",
+       .makes_jobs = true},
+      service_kind("apps", "Deployment", "deployments"),
+      service_kind("apps", "ReplicaSet", "replicasets"),
+      service_kind("apps", "StatefulSet", "statefulsets"),
+      service_kind("apps", "DaemonSet", "daemonsets"),
+      service_kind("", "ReplicationController", "replicationcontrollers")};
   return kinds;
 }
 

@@ -6,7 +6,7 @@
 namespace queuegate {
 namespace {
 
-std::vector<LabelRequirement> read_requirements(Node list) {
+std::vector<LabelRequirement> read_requirements(JsonView list) {
   std::vector<LabelRequirement> requirements;
   std::ranges::transform(list.items(), std::back_inserter(requirements), LabelRequirement::read);
   return requirements;
@@ -19,7 +19,7 @@ bool all_hold(const std::vector<LabelRequirement>& requirements, const Labels& l
 
 }  // namespace
 
-Labels read_labels(Node map) {
+Labels read_labels(JsonView map) {
   Labels labels;
   for (const auto& [key, value] : map.members()) {
     if (value.is_string()) {
@@ -29,9 +29,9 @@ Labels read_labels(Node map) {
   return labels;
 }
 
-LabelRequirement LabelRequirement::read(Node expression) {
+LabelRequirement LabelRequirement::read(JsonView expression) {
   LabelRequirement requirement{.key = expression["key"].str(), .op = expression["operator"].str()};
-  for (const Node value : expression["values"].items()) {
+  for (const JsonView value : expression["values"].items()) {
     requirement.values.push_back(value.scalar());
   }
   return requirement;
@@ -61,11 +61,11 @@ bool LabelRequirement::holds_for(const Labels& labels) const {
   return op == "Exists";
 }
 
-Taint Taint::read(Node taint) {
+Taint Taint::read(JsonView taint) {
   return {.key = taint["key"].str(), .value = taint["value"].scalar(), .effect = taint["effect"].str()};
 }
 
-Toleration Toleration::read(Node toleration) {
+Toleration Toleration::read(JsonView toleration) {
   return {.key = toleration["key"].str(),
           .op = toleration["operator"].str(),
           .value = toleration["value"].scalar(),
@@ -95,9 +95,9 @@ bool Toleration::tolerates(const Taint& taint) const {
          (op == "Exists" || value == taint.value);
 }
 
-NodeDemands NodeDemands::read(Node pod_spec) {
+NodeDemands NodeDemands::read(JsonView pod_spec) {
   NodeDemands demands{.selector = read_labels(pod_spec["nodeSelector"])};
-  for (const Node term : pod_spec.at(node_terms_pointer).items()) {
+  for (const JsonView term : pod_spec.at(node_terms_pointer).items()) {
     demands.terms.push_back({.expressions = read_requirements(term["matchExpressions"]),
                              .fields = read_requirements(term["matchFields"])});
   }

@@ -6,7 +6,7 @@
 namespace queuegate {
 namespace {
 
-Resources counted_requests(Node container, const ContainerDefaults& defaults, Arithmetic arithmetic) {
+Resources counted_requests(JsonView container, const ContainerDefaults& defaults, Arithmetic arithmetic) {
   Resources requests = read_resources(container["resources"]["requests"]);
   if (arithmetic == Arithmetic::kueue) {
     requests.fill_from(defaults.requests);
@@ -17,24 +17,24 @@ Resources counted_requests(Node container, const ContainerDefaults& defaults, Ar
 }
 
 // The most that the containers ask for at one time: sidecars stay up beside all that starts after them.
-Resources containers_peak(Node pod_spec, const ContainerDefaults& defaults, Arithmetic arithmetic) {
+Resources containers_peak(JsonView pod_spec, const ContainerDefaults& defaults, Arithmetic arithmetic) {
   struct Tally {
     Quantity staying;
     Quantity peak;
   };
   // Each container may bring new names, and a Resources is slow to take them out of order.
   std::map<Name, Tally> tallies;
-  const auto start = [&](Node container, bool stays) {
+  const auto start = [&](JsonView container, bool stays) {
     for (const auto& [name, amount] : counted_requests(container, defaults, arithmetic)) {
       Tally& tally = tallies[name];
       const Quantity together = tally.staying + amount;
       tally = {.staying = stays ? together : tally.staying, .peak = std::max(tally.peak, together)};
     }
   };
-  for (const Node container : pod_spec["initContainers"].items()) {
+  for (const JsonView container : pod_spec["initContainers"].items()) {
     start(container, container["restartPolicy"].text() == "Always");
   }
-  for (const Node container : pod_spec["containers"].items()) {
+  for (const JsonView container : pod_spec["containers"].items()) {
     start(container, true);
   }
   Resources peak;
@@ -45,7 +45,7 @@ Resources containers_peak(Node pod_spec, const ContainerDefaults& defaults, Arit
 }
 
 // A pod's own limit is its request too, but for CPU or memory that a container names.
-Resources pod_level_requests(Node pod_spec, Arithmetic arithmetic) {
+Resources pod_level_requests(JsonView pod_spec, Arithmetic arithmetic) {
   Resources requests = read_resources(pod_spec["resources"]["requests"]);
   Resources limits = read_resources(pod_spec["resources"]["limits"]);
   for (const std::string_view name : {"cpu", "memory"}) {
@@ -60,7 +60,7 @@ Resources pod_level_requests(Node pod_spec, Arithmetic arithmetic) {
 
 }  // namespace
 
-Resources read_resources(Node list) {
+Resources read_resources(JsonView list) {
   Resources resources;
   for (const auto& [name, value] : list.members()) {
     const auto amount = value.exists() ? Quantity::parse(value.scalar()) : Quantity();
@@ -79,9 +79,9 @@ Value resources_to_json(const Resources& resources) {
   return list;
 }
 
-Resources container_requests(Node container) { return counted_requests(container, {}, Arithmetic::pod); }
+Resources container_requests(JsonView container) { return counted_requests(container, {}, Arithmetic::pod); }
 
-Resources pod_request(Node pod_spec, const ContainerDefaults& defaults, const Resources& overhead,
+Resources pod_request(JsonView pod_spec, const ContainerDefaults& defaults, const Resources& overhead,
                       Arithmetic arithmetic) {
   Resources request = containers_peak(pod_spec, defaults, arithmetic);
   Resources own;

@@ -6,10 +6,12 @@
 namespace queuegate {
 namespace {
 
-std::optional<Time> time_at(Node node) { return node.is_string() ? parse_time(node.text()) : std::nullopt; }
+std::optional<Time> time_at(JsonView node) {
+  return node.is_string() ? parse_time(node.text()) : std::nullopt;
+}
 
-void read_conditions(const Kind& kind, Node status, Progress& progress) {
-  for (const Node condition : status["conditions"].items()) {
+void read_conditions(const Kind& kind, JsonView status, Progress& progress) {
+  for (const JsonView condition : status["conditions"].items()) {
     const std::string_view type = condition["type"].text();
     const bool is_true = condition["status"].text() == "True";
     if (is_true && contains(kind.finished_conditions, type)) {
@@ -24,9 +26,9 @@ void read_conditions(const Kind& kind, Node status, Progress& progress) {
   }
 }
 
-std::optional<Time> last_container_end(Node status) {
+std::optional<Time> last_container_end(JsonView status) {
   std::optional<Time> last;
-  for (const Node container : status["containerStatuses"].items()) {
+  for (const JsonView container : status["containerStatuses"].items()) {
     last = std::max(last, time_at(container["state"]["terminated"]["finishedAt"]));
   }
   return last;
@@ -34,8 +36,8 @@ std::optional<Time> last_container_end(Node status) {
 
 }  // namespace
 
-Progress read_progress(const Kind& kind, Node object) {
-  const Node status = object["status"];
+Progress read_progress(const Kind& kind, JsonView object) {
+  const JsonView status = object["status"];
   const auto pods_in = [&status](std::string_view state) { return status[state].integer().value_or(0) > 0; };
   Progress progress{
       .suspended = !kind.suspend.empty() && object.at(kind.suspend).is_true(),
@@ -57,7 +59,7 @@ Progress read_progress(const Kind& kind, Node object) {
   return progress;
 }
 
-std::optional<Seconds> read_wall_time(const Kind& kind, Node object, bool under_kueue) {
+std::optional<Seconds> read_wall_time(const Kind& kind, JsonView object, bool under_kueue) {
   std::optional<Seconds> longest;
   for (const std::string& pointer :
        kind.wall_time.empty() ? Strings() : expand_pointer(object, kind.wall_time)) {

@@ -15,11 +15,11 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 
 }  // namespace
 
-std::string_view annotation_of(Node owner, std::string_view key) {
+std::string_view annotation_of(JsonView owner, std::string_view key) {
   return owner["metadata"]["annotations"][key].text();
 }
 
-std::string_view label_of(Node owner, std::string_view key) {
+std::string_view label_of(JsonView owner, std::string_view key) {
   return owner["metadata"]["labels"][key].text();
 }
 
@@ -33,7 +33,7 @@ std::string label_pointer(std::string_view owner_pointer, std::string_view key) 
 
 void set_annotation(Value& object, std::string_view owner_pointer, std::string_view key,
                     std::string_view text) {
-  const Node present = object.at(owner_pointer)["metadata"]["annotations"][key];
+  const JsonView present = object.at(owner_pointer)["metadata"]["annotations"][key];
   if (text.empty() ? !present.is_written() : present.text() == text) {
     return;
   }

@@ -12,11 +12,11 @@ namespace {
 // Products and sums of counts stay in range, and no real workload comes near.
 constexpr std::int64_t most_pods = std::numeric_limits<std::int32_t>::max();
 
-std::int64_t count_at(Node node, std::int64_t absent) {
+std::int64_t count_at(JsonView node, std::int64_t absent) {
   return std::clamp<std::int64_t>(node.integer().value_or(absent), 0, most_pods);
 }
 
-std::int64_t pod_count(const PodSetPath& path, Node place) {
+std::int64_t pod_count(const PodSetPath& path, JsonView place) {
   std::int64_t product = 1;
   for (const std::string& pointer : path.counts) {
     std::int64_t factor = count_at(place.at(pointer), 1);
@@ -45,8 +45,8 @@ std::int64_t index_count(std::string_view ranges) {
 }
 
 // A Job near its end needs fewer pods, and one whose parallelism was lowered still has the old ones.
-std::int64_t pods_still_needed(Node job, std::int64_t wanted) {
-  const Node status = job["status"];
+std::int64_t pods_still_needed(JsonView job, std::int64_t wanted) {
+  const JsonView status = job["status"];
   const std::int64_t done = count_at(status["succeeded"], 0) + index_count(status["failedIndexes"].text());
   const std::int64_t remaining = count_at(job["spec"]["completions"], wanted) - done;
   const std::int64_t needed = std::min(wanted, std::max<std::int64_t>(remaining, 1));
@@ -54,23 +54,23 @@ std::int64_t pods_still_needed(Node job, std::int64_t wanted) {
 }
 
 // A container that was asked to shrink holds its old size until the kubelet has resized it.
-Resources held_by_containers(Node pod) {
+Resources held_by_containers(JsonView pod) {
   Resources held;
-  for (const Node container : pod["status"]["containerStatuses"].items()) {
+  for (const JsonView container : pod["status"]["containerStatuses"].items()) {
     held += read_resources(container["resources"]["requests"]);
   }
   return held;
 }
 
 template <typename Visit>
-void for_each_place(const Kind& kind, Node object, Visit visit) {
+void for_each_place(const Kind& kind, JsonView object, Visit visit) {
   for (const PodSetPath& path : kind.pod_sets) {
-    const Node mode = path.when.empty() ? Node() : object.at(path.when);
+    const JsonView mode = path.when.empty() ? JsonView() : object.at(path.when);
     if (!mode.scalar().empty() && mode.scalar() != path.when_equals) {
       continue;
     }
     for (const std::string& pointer : expand_pointer(object, path.each)) {
-      const Node place = object.at(pointer);
+      const JsonView place = object.at(pointer);
       if (place.exists() &&
           (place.at(path.pod_template)["spec"].exists() || !path.default_requests.empty())) {
         visit(path, place, pointer + path.pod_template);
@@ -81,8 +81,8 @@ void for_each_place(const Kind& kind, Node object, Visit visit) {
 
 }  // namespace
 
-std::optional<Owner> controller_of(Node object) {
-  for (const Node reference : object["metadata"]["ownerReferences"].items()) {
+std::optional<Owner> controller_of(JsonView object) {
+  for (const JsonView reference : object["metadata"]["ownerReferences"].items()) {
     if (reference["controller"].is_true()) {
       return Owner{.group = std::string(group_of(reference["apiVersion"].text())),
                    .kind = reference["kind"].str(),
@@ -93,14 +93,14 @@ std::optional<Owner> controller_of(Node object) {
   return std::nullopt;
 }
 
-Workload read_workload(const Kind& kind, Node object, std::string_view ns, const ClusterState& cluster,
+Workload read_workload(const Kind& kind, JsonView object, std::string_view ns, const ClusterState& cluster,
                        Stage stage) {
   // A stored Pod has its defaults and overhead in it; those of today would not apply to it.
   const bool stored_pod = stage == Stage::stored && kind.is_pod();
   const ContainerDefaults defaults = stored_pod ? ContainerDefaults() : cluster.container_defaults(ns);
   Workload workload{.kind = &kind, .object = object};
-  for_each_place(kind, object, [&](const PodSetPath& path, Node place, std::string pointer) {
-    const Node spec = object.at(pointer)["spec"];
+  for_each_place(kind, object, [&](const PodSetPath& path, JsonView place, std::string pointer) {
+    const JsonView spec = object.at(pointer)["spec"];
     const std::string_view runtime_class = stored_pod ? "" : spec["runtimeClassName"].text();
     const Resources overhead = runtime_class.empty() ? Resources() : cluster.overhead(runtime_class);
     PodSet set{.pointer = std::move(pointer),
@@ -120,17 +120,17 @@ Workload read_workload(const Kind& kind, Node object, std::string_view ns, const
   return workload;
 }
 
-std::vector<std::pair<std::string, bool>> pod_set_places(const Kind& kind, Node object) {
+std::vector<std::pair<std::string, bool>> pod_set_places(const Kind& kind, JsonView object) {
   std::vector<std::pair<std::string, bool>> places;
-  for_each_place(kind, object, [&](const PodSetPath&, Node, const std::string& pointer) {
+  for_each_place(kind, object, [&](const PodSetPath&, JsonView, const std::string& pointer) {
     places.emplace_back(pointer, object.at(pointer)["spec"].exists());
   });
   return places;
 }
 
-Strings template_pointers(const Kind& kind, Node object) {
-  if (kind.role == Role::holder) {
-    return {kind.held_template + (kind.holds_jobs ? "/spec/template" : "")};
+Strings template_pointers(const Kind& kind, JsonView object) {
+  if (kind.role == Role::template_owner) {
+    return {kind.owned_template + (kind.makes_jobs ? "/spec/template" : "")};
   }
   Strings pointers;
   for (auto& [pointer, has_template] : pod_set_places(kind, object)) {
@@ -141,10 +141,10 @@ Strings template_pointers(const Kind& kind, Node object) {
   return pointers;
 }
 
-Strings container_pointers(Node object, std::string_view spec_pointer) {
+Strings container_pointers(JsonView object, std::string_view spec_pointer) {
   Strings pointers;
   for (const char* list : {"initContainers", "containers"}) {
-    const Node containers = object.at(spec_pointer)[list];
+    const JsonView containers = object.at(spec_pointer)[list];
     for (std::size_t index = 0; containers.is_array() && index < containers.size(); ++index) {
       pointers.push_back(child_pointer(spec_pointer, list) + "/" + std::to_string(index));
     }
@@ -152,8 +152,8 @@ Strings container_pointers(Node object, std::string_view spec_pointer) {
   return pointers;
 }
 
-std::string display_name(Node object) {
-  const Node metadata = object["metadata"];
+std::string display_name(JsonView object) {
+  const JsonView metadata = object["metadata"];
   return metadata["name"].scalar().empty() ? metadata["generateName"].scalar() : metadata["name"].scalar();
 }
 

@@ -36,43 +36,44 @@ TEST_CASE("a review that lacks a part is not read") {
 TEST_CASE("the writes of Kueue and the Job controller pass unchanged under any policy") {
   const ToyCluster cluster("");
   const PolicyPtr policy = cluster.ledger.policy();
-  const Site site{
+  const DecisionContext site{
       .policy = *policy, .cluster = cluster.state, .ledger = cluster.ledger, .now = cluster.clock.now()};
   for (const char* name : {"3-kueue-admits", "4-pod-create", "5-kueue-suspends", "6-pod-finalizer-removed",
                            "7-kueue-restores"}) {
     CAPTURE(name);
     const admission::Review review = read_review(recorded(name)).value();
-    CHECK(judge(site, review.submission).verdict == Verdict::allow);
-    CHECK(response_in(answer_with_patch(review, place(site, review.submission).object, {})).dump() ==
+    CHECK(queuegate::validate(site, review.submission).verdict == Verdict::allow);
+    CHECK(response_in(answer_with_patch(review, mutate(site, review.submission).object, {})).dump() ==
           R"({"allowed":true,"uid":")" + review.uid + "\"}");
   }
-  CHECK(judge(site, read_review(recorded("2-create-validate")).value().submission).verdict == Verdict::deny);
+  CHECK(queuegate::validate(site, read_review(recorded("2-create-validate")).value().submission).verdict ==
+        Verdict::deny);
 }
 
 TEST_CASE("a refusal shows its first 100 errors, and counts the rest") {
   const admission::Review review = read_review(recorded("2-create-validate")).value();
-  Judgement judgement{.verdict = Verdict::deny, .findings = Findings(100, {.message = "wrong"})};
+  Decision decision{.verdict = Verdict::deny, .findings = Findings(100, {.message = "wrong"})};
   const auto message = [&] {
-    return response_in(answer_with_verdict(review, judgement))["status"]["message"].str();
+    return response_in(answer_with_verdict(review, decision))["status"]["message"].str();
   };
   const std::string whole = message();
   CHECK(split(whole, '\n').size() == 101);
-  append(judgement.findings, {{.message = "also"}, {.severity = Severity::warning}, {.message = "too"}});
+  append(decision.findings, {{.message = "also"}, {.severity = Severity::warning}, {.message = "too"}});
   CHECK(message() == whole + "\n  and 2 more");
 }
 
 TEST_CASE("a refusal is a 403, or a 429 that only a person's client sleeps on") {
   const admission::Review review = read_review(recorded("2-create-validate")).value();
-  Judgement judgement{.verdict = Verdict::deny,
-                      .findings = {{.code = Code::over_limit, .message = "full\n", .fix = "wait"}}};
-  const auto status = [&] { return response_in(answer_with_verdict(review, judgement)).copy_at("/status"); };
+  Decision decision{.verdict = Verdict::deny,
+                    .findings = {{.code = Code::over_limit, .message = "full\n", .fix = "wait"}}};
+  const auto status = [&] { return response_in(answer_with_verdict(review, decision)).copy_at("/status"); };
   CHECK(status()["code"].integer() == 403);
   CHECK(status()["message"].text() ==
         "Job nsh-2024-0000-job-: refused\n  over-limit: full\\n\n    fix: wait");
-  judgement.temporary = true;
+  decision.temporary = true;
   CHECK(status()["code"].integer() == 429);
   CHECK(status()["details"]["retryAfterSeconds"].integer() == 1);
-  judgement.from_controller = true;
+  decision.from_controller = true;
   CHECK_FALSE(status()["details"].exists());
 }
 

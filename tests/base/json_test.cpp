@@ -29,7 +29,7 @@ TEST_CASE("set creates parents, and a patch escapes keys") {
 
 TEST_CASE("a Node stays valid while its tree is edited and moved") {
   Value value = parse_json(R"({"m": {"k": "kept"}, "z": "erased"})").value();
-  const Node map = value["m"];
+  const JsonView map = value["m"];
   const std::string_view erased = value["z"].text();
   for (int key = 0; key < 100; ++key) {
     value.put(std::to_string(key), key);

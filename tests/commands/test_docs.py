@@ -23,7 +23,9 @@ def test_every_link_leads_somewhere(page):
 
 
 def test_every_code_is_explained():
-    names = re.search(r"code_names = .*?;", (ROOT / "src/base/finding.cpp").read_text(), re.DOTALL)[0]
+    names = re.search(
+        r"code_names = .*?;", (ROOT / "src/base/diagnostics/finding.cpp").read_text(), re.DOTALL
+    )[0]
     explained = re.findall(r"^\| `([a-z-]+)` \|", (ROOT / "docs/codes.md").read_text(), re.MULTILINE)
     assert explained == re.findall(r'"([a-z-]+)"', names)
 

@@ -5,25 +5,25 @@
 
 #include "small_site.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
-using dispatch::Cause;
+using schedule::Cause;
 
 struct EventSite : SmallSite {
   std::unique_ptr<Replica> replica = serve();
   LatestPlan plan;
   HeldEvents events{*replica, clock, plan};
 
-  [[nodiscard]] FactsPtr held(const std::string& name) const {
-    Facts facts = job_facts(*replica->ledger().policy(), stored_job(name, 1));
-    facts.uid = "uid-" + name.substr(0, 10);
-    facts.held_since = site_epoch;
-    return std::make_shared<const Facts>(std::move(facts));
+  [[nodiscard]] RecordPtr held(const std::string& name) const {
+    WorkloadRecord record = job_record(*replica->ledger().policy(), stored_job(name, 1));
+    record.uid = "uid-" + name.substr(0, 10);
+    record.held_since = site_epoch;
+    return std::make_shared<const WorkloadRecord>(std::move(record));
   }
 
   void hold(const Strings& names, Cause cause = Cause::limit, const std::string& message = "it is full") {
-    dispatch::Plan next;
+    schedule::Plan next;
     for (const std::string& name : names) {
       next.waiting.push_back({.workload = held(name),
                               .reason = {.cause = cause, .topic = "cpu", .message = message},
@@ -39,7 +39,7 @@ struct EventSite : SmallSite {
     events.tell();
     Strings told;
     const Value stored = stored_events();
-    for (const Node event : stored.node().items()) {
+    for (const JsonView event : stored.view().items()) {
       told.push_back(
           fmt::format("{} {}: {}", event["type"].text(), event["reason"].text(), event["message"].text()));
       api.remove("/api/v1/namespaces/team/events/" + event["metadata"]["name"].str());
@@ -94,9 +94,9 @@ TEST_CASE_METHOD(EventSite, "a long line is told ten at a time", "[events]") {
   }
   hold(names);
   CHECK(events.tell());
-  CHECK(stored_events().node().size() == 10);
+  CHECK(stored_events().view().size() == 10);
   CHECK_FALSE(events.tell());
-  CHECK(stored_events().node().size() == 15);
+  CHECK(stored_events().view().size() == 15);
 }
 
 TEST_CASE_METHOD(EventSite, "an Event is tried again only if its failure may pass", "[events]") {
@@ -109,4 +109,4 @@ TEST_CASE_METHOD(EventSite, "an Event is tried again only if its failure may pas
   CHECK(round().size() == (again ? 2U : 0U));
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

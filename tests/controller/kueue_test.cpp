@@ -4,7 +4,7 @@
 #include "queuegate/policy/kueue/api.hpp"
 #include "small_site.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
 ApiResource local_queue_api() { return {"kueue.x-k8s.io", "v1beta2", "LocalQueue", "localqueues"}; }
@@ -24,7 +24,7 @@ bool has_local_queue(Replica& replica) {
 }  // namespace
 
 TEST_CASE("only a change of a spec makes a new policy", "[kueue]") {
-  KueueMirror mirror;
+  KueueCache mirror;
   Value queue = local_queue_of("one");
   CHECK(mirror.replace_all("LocalQueue", {queue}));
   queue.set("/status/pendingWorkloads", 3);
@@ -36,7 +36,7 @@ TEST_CASE("only a change of a spec makes a new policy", "[kueue]") {
 }
 
 TEST_CASE("a read beside the watch neither undoes a change nor revives an object", "[kueue]") {
-  KueueMirror mirror;
+  KueueCache mirror;
   mirror.replace_all("LocalQueue", {local_queue_of("two", 2)});
   const std::uint64_t removals = mirror.removals();
   CHECK_FALSE(mirror.catch_up("LocalQueue", {local_queue_of("one")}, removals));
@@ -66,4 +66,4 @@ TEST_CASE_METHOD(SmallSite, "a refresh finds a LocalQueue that no watch has brou
   CHECK(has_local_queue(*replica));
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

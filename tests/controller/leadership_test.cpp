@@ -4,7 +4,7 @@
 #include "queuegate/base/runtime/wakeup.hpp"
 #include "small_site.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
 constexpr const char* own_lease = "/apis/coordination.k8s.io/v1/namespaces/own/leases/queuegate";
@@ -84,7 +84,7 @@ TEST_CASE_METHOD(SmallSite, "a leader that loses the Lease ends its loops and fo
   const auto replica = make();
   replica->while_leading([&](const std::stop_token& stop) {
     ++running;
-    kube::sleep_for(Seconds{3600}, stop);
+    sleep_for(Seconds{3600}, stop);
     --running;
   });
   replica->start();
@@ -97,4 +97,4 @@ TEST_CASE_METHOD(SmallSite, "a leader that loses the Lease ends its loops and fo
   CHECK(replica->leader().address == "b:1");
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

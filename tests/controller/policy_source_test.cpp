@@ -6,17 +6,17 @@
 
 #include "small_site.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
 struct PolicyFolder {
   test::ScratchFolder folder;
-  KueueMirror kueue;
+  KueueCache kueue;
 
-  PolicyKeeper keep(bool kueue_is_served = false) {
+  PolicySource keep(bool kueue_is_served = false) {
     return {{folder.path()}, kueue, [=] { return kueue_is_served; }, [](const PolicyPtr&) {}};
   }
-  static Strings queues_after_two_polls(PolicyKeeper& keeper) {
+  static Strings queues_after_two_polls(PolicySource& keeper) {
     keeper.follow_files();
     keeper.follow_files();
     return keeper.policy()->queue_names({.ns = "team", .user = "alice"});
@@ -27,7 +27,7 @@ struct PolicyFolder {
 
 TEST_CASE_METHOD(PolicyFolder, "a broken edit leaves the last good policy until it is mended", "[reload]") {
   folder.write("a.yaml", queue_document("one", "{}"));
-  PolicyKeeper keeper = keep();
+  PolicySource keeper = keep();
   folder.write("a.yaml", queue_document("two", "{limmits: []}"));
   CHECK(queues_after_two_polls(keeper) == Strings{"one"});
   CHECK(queues_after_two_polls(keeper) == Strings{"one"});
@@ -43,7 +43,7 @@ TEST_CASE_METHOD(PolicyFolder, "a broken edit leaves the last good policy until 
 
 TEST_CASE_METHOD(PolicyFolder, "a file is not read while it is being written", "[reload]") {
   folder.write("a.yaml", queue_document("one", "{}"));
-  PolicyKeeper keeper = keep();
+  PolicySource keeper = keep();
   folder.write("a.yaml", "");
   keeper.follow_files();
   folder.write("a.yaml", queue_document("second", "{}"));
@@ -57,7 +57,7 @@ TEST_CASE_METHOD(PolicyFolder, "the symlink swap of a mounted ConfigMap is an ed
   folder.write("..2/a.yaml", queue_document("two", "{}"));
   std::filesystem::create_symlink("..1", root / "..data");
   std::filesystem::create_symlink("..data/a.yaml", root / "a.yaml");
-  PolicyKeeper keeper = keep();
+  PolicySource keeper = keep();
   std::filesystem::create_symlink("..2", root / "..next");
   std::filesystem::rename(root / "..next", root / "..data");
   CHECK(queues_after_two_polls(keeper) == Strings{"two"});
@@ -71,7 +71,7 @@ TEST_CASE_METHOD(PolicyFolder, "a flavor that no file defines stops the start un
 }
 
 TEST_CASE_METHOD(PolicyFolder, "Kueue's changes still arrive while the files are broken", "[reload]") {
-  PolicyKeeper keeper = keep();
+  PolicySource keeper = keep();
   folder.write("a.yaml", "kind: [");
   queues_after_two_polls(keeper);
   kueue.replace_all("LocalQueue", {});
@@ -80,4 +80,4 @@ TEST_CASE_METHOD(PolicyFolder, "Kueue's changes still arrive while the files are
   CHECK(keeper.broken());
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -10,7 +10,7 @@
 #include "support/scratch_folder.hpp"
 #include "support/yaml.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 inline constexpr Time site_epoch{Seconds{1'800'000'000}};
 
@@ -34,12 +34,12 @@ inline Value stored_job(std::string_view name, int cpus) {
   return job;
 }
 
-inline Facts job_facts(const Policy& policy, Node job) {
-  auto facts = facts_of(policy, ClusterState{}, job_kind(), job);
-  if (!facts) {
+inline WorkloadRecord job_record(const Policy& policy, JsonView job) {
+  auto record = record_of(policy, ClusterState{}, job_kind(), job);
+  if (!record) {
     throw std::invalid_argument("the Job is in no queue");
   }
-  return *facts;
+  return *record;
 }
 
 inline test::FakeApi::Interceptor refuse_paths(std::string part, int status) {
@@ -79,7 +79,7 @@ struct SmallSite {
 
   static Grant ask(Replica& replica, int cpus, bool dry_run = true) {
     Ledger& ledger = replica.ledger();
-    return ledger.reserve({.facts = job_facts(*ledger.policy(), stored_job("new", cpus))}, dry_run).grant;
+    return ledger.reserve({.record = job_record(*ledger.policy(), stored_job("new", cpus))}, dry_run).grant;
   }
 
   static bool comes_to_have_room_for(Replica& replica, int cpus) {
@@ -88,4 +88,4 @@ struct SmallSite {
   }
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -7,7 +7,7 @@
 #include "queuegate/policy/load/load.hpp"
 #include "small_site.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
 PolicyPtr cpu_second_policy() {
@@ -42,27 +42,27 @@ struct Bank {
 // One leader's ledger and keeper.
 struct Treasurer {
   Ledger ledger;
-  SpendFigures figures;
+  SpendStats stats;
   bool leads = true;
-  SpendKeeper keeper;
+  SpendStore keeper;
 
   explicit Treasurer(Bank& bank, int running_cpus = 0)
       : ledger(cpu_second_policy(), bank.clock),
-        keeper(bank.api, bank.clock, ledger, "own", [this] { return leads; }, figures) {
+        keeper(bank.api, bank.clock, ledger, "own", [this] { return leads; }, stats) {
     REQUIRE(keeper.load());
     if (running_cpus > 0) {
-      ledger.observe(job_facts(*ledger.policy(), stored_job("job", running_cpus)));
+      ledger.observe(job_record(*ledger.policy(), stored_job("job", running_cpus)));
     }
     keeper.restore();
     keeper.keep();
   }
 
   [[nodiscard]] std::string spent() const {
-    const auto records = ledger.spend().records;
-    return records.empty() ? "0" : records.front().windows.front().spent.str();
+    const auto balances = ledger.spend().balances;
+    return balances.empty() ? "0" : balances.front().windows.front().spent.str();
   }
   [[nodiscard]] std::string doubt() const {
-    return ledger.assess(job_facts(*ledger.policy(), stored_job("new", 1))).unknown_spend;
+    return ledger.assess(job_record(*ledger.policy(), stored_job("new", 1))).unknown_spend;
   }
 };
 
@@ -111,7 +111,7 @@ TEST_CASE_METHOD(Bank, "a deposed leader does not write over its successor", "[s
   deposed.leads = false;
   deposed.keeper.flush();
   CHECK(api.get(path).body == written);
-  CHECK(deposed.figures.write_failures == 1);
+  CHECK(deposed.stats.write_failures == 1);
 }
 
 TEST_CASE_METHOD(Bank, "a checkpoint that cannot be read stops its accounts and is left alone", "[spend]") {
@@ -124,7 +124,7 @@ TEST_CASE_METHOD(Bank, "a checkpoint that cannot be read stops its accounts and 
   Treasurer second(*this);
   second.keeper.flush();
   CHECK(second.doubt().find(name) != std::string::npos);
-  CHECK(second.figures.unreadable == 1);
+  CHECK(second.stats.unreadable == 1);
   CHECK(api.get(path).body == spoilt);
 
   clock.advance(Seconds{5});
@@ -148,7 +148,7 @@ TEST_CASE_METHOD(Bank, "a checkpoint that is spoilt under a leader is not overwr
   leader.keeper.flush();
   leader.keeper.flush();
   CHECK(api.get(path).body == spoilt);
-  CHECK(leader.figures.unreadable == 1);
+  CHECK(leader.stats.unreadable == 1);
 }
 
 TEST_CASE_METHOD(Bank, "a checkpoint that is deleted under a leader is made again", "[spend]") {
@@ -159,4 +159,4 @@ TEST_CASE_METHOD(Bank, "a checkpoint that is deleted under a leader is made agai
   CHECK(api.get(path).ok());
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -7,7 +7,7 @@
 #include "queuegate/status/queue_status.hpp"
 #include "small_site.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
 constexpr const char* status_writes = "PATCH /apis/queuegate.io/v1/namespaces/";
@@ -21,7 +21,7 @@ struct StatusSite : SmallSite {
 
   // Null if there is none.
   Value status_in(const std::string& ns) {
-    return api.get(kube::path_of(report::queue_status_resource(), ns, "main")).json().copy_at("/status");
+    return api.get(kube::path_of(status::queue_status_resource(), ns, "main")).json().copy_at("/status");
   }
 };
 
@@ -40,13 +40,13 @@ TEST_CASE_METHOD(StatusSite, "a status is written when it changes, and deleted w
   CHECK(status_in("team")["running"].integer() == 1);
 
   CHECK(round({}));
-  CHECK_FALSE(status_in("idle").node().exists());
+  CHECK_FALSE(status_in("idle").view().exists());
   CHECK(api.count(status_writes) == 3);
 }
 
 TEST_CASE_METHOD(StatusSite, "after a list, only the statuses that differ are written", "[statuses]") {
   REQUIRE(round({"kept", "edited"}));
-  api.store(report::queue_status_resource(),
+  api.store(status::queue_status_resource(),
             test::yaml("{metadata: {name: main, namespace: edited}, status: {running: 7}}"));
   REQUIRE(writer.read_stored());
   CHECK(round({"kept", "edited"}));
@@ -64,9 +64,9 @@ TEST_CASE_METHOD(StatusSite, "statuses that keep changing do not crowd out the r
   }
   CHECK_FALSE(writer.write_some(busy));
   CHECK(api.count(status_writes) == 50);
-  CHECK_FALSE(status_in("team-69").node().exists());
+  CHECK_FALSE(status_in("team-69").view().exists());
   CHECK_FALSE(writer.write_some(busy));
-  CHECK(status_in("team-69").node().exists());
+  CHECK(status_in("team-69").view().exists());
 }
 
 TEST_CASE_METHOD(StatusSite, "a status is tried again only if its failure may pass", "[statuses]") {
@@ -77,7 +77,7 @@ TEST_CASE_METHOD(StatusSite, "a status is tried again only if its failure may pa
 }
 
 TEST_CASE("the gated namespaces are not taken for none after a failure that may pass", "[statuses]") {
-  kube::Wakeup changed;
+  Wakeup changed;
   GatedNamespaces gated(changed);
   gated.begin_list();
   gated.stale({.status = 500});
@@ -92,4 +92,4 @@ TEST_CASE("the gated namespaces are not taken for none after a failure that may 
   CHECK(gated.names() == Strings{"second"});
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

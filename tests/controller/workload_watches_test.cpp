@@ -2,7 +2,7 @@
 
 #include "small_site.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
 constexpr const char* team_jobs = "/apis/batch/v1/namespaces/team/jobs/";
@@ -21,7 +21,7 @@ Value stored_job_set(int cpus) {
 bool comes_to_find_unreadable(SmallSite& site, const Replica& replica, const UnreadableKind& kind) {
   return test::eventually([&] {
     site.clock.advance(std::chrono::milliseconds{50});
-    return replica.figures().unreadable_kinds == std::vector{kind};
+    return replica.stats().unreadable_kinds == std::vector{kind};
   });
 }
 
@@ -50,7 +50,7 @@ TEST_CASE_METHOD(SmallSite, "a ledger that lost a watch grants nothing until it 
     api.remove(std::string(team_jobs) + "gone");
     api.store(job_kind().api, stored_job("missed", 2));
   });
-  CHECK(test::eventually([&] { return replica->figures().stale; }));
+  CHECK(test::eventually([&] { return replica->stats().stale; }));
   CHECK(ask(*replica, 1) == Grant::not_ready);
   CHECK(replica->ready());
   api.intercept({});
@@ -61,11 +61,11 @@ TEST_CASE_METHOD(SmallSite, "a reservation lapses only after a GET that does not
   const auto replica = serve();
   REQUIRE(ask(*replica, 3, false) == Grant::granted);
   api.intercept(refuse_paths("/jobs/new", 500));
-  clock.advance(reservation_lifetime);
+  clock.advance(pending_charge_lifetime);
   REQUIRE(test::eventually([&] { return api.count(std::string("GET ") + team_jobs + "new") >= 2; }));
-  CHECK(replica->ledger().counts().reservations == 1);
+  CHECK(replica->ledger().counts().pending_charges == 1);
   api.intercept({});
-  CHECK(test::eventually([&] { return replica->ledger().counts().reservations == 0; }));
+  CHECK(test::eventually([&] { return replica->ledger().counts().pending_charges == 0; }));
 }
 
 TEST_CASE_METHOD(SmallSite, "a limit by a new label counts the Jobs that were there before it", "[feed]") {
@@ -73,7 +73,7 @@ TEST_CASE_METHOD(SmallSite, "a limit by a new label counts the Jobs that were th
   const auto replica = serve();
   set_policy(queue_document("main", "{limits: [{per: label, label: project, max: {cpu: 3}}]}"));
   CHECK(comes_to_have_room_for(*replica, 2));
-  CHECK(replica->figures().policy_reloads == 1);
+  CHECK(replica->stats().policy_reloads == 1);
 }
 
 TEST_CASE_METHOD(SmallSite, "a new LimitRange changes what stored Jobs are charged", "[feed]") {
@@ -112,7 +112,7 @@ TEST_CASE_METHOD(SmallSite, "a custom kind that may not be read blocks nothing",
   api.intercept(refuse_paths("/jobsets", 403));
   const auto replica = serve();
   CHECK(ask(*replica, 4) == Grant::granted);
-  CHECK(replica->figures().unreadable_kinds == std::vector{UnreadableKind{job_set_kind, false}});
+  CHECK(replica->stats().unreadable_kinds == std::vector{UnreadableKind{job_set_kind, false}});
 }
 
 TEST_CASE_METHOD(SmallSite, "a leader that cannot read a custom kind grants nothing, but is ready to say why",
@@ -152,18 +152,18 @@ TEST_CASE_METHOD(SmallSite, "a tolerated kind keeps its last charges, and holds 
   Ledger& ledger = replica->ledger();
   for (const char* kind : {job_set_kind, "Job"}) {
     for (const char* name : {"a", "b", "c"}) {
-      Facts facts = job_facts(*ledger.policy(), stored_job(name, 0));
-      facts.kind = kind;
-      facts.uid = facts.key();
-      REQUIRE(ledger.reserve({.facts = facts}, false).grant == Grant::granted);
+      WorkloadRecord record = job_record(*ledger.policy(), stored_job(name, 0));
+      record.kind = kind;
+      record.uid = record.key();
+      REQUIRE(ledger.reserve({.record = record}, false).grant == Grant::granted);
     }
   }
   api.intercept(refuse_paths("/jobsets", 500));
   api.expire_watches();
   REQUIRE(comes_to_find_unreadable(*this, *replica, {job_set_kind, false}));
   CHECK(comes_to_have_room_for(*replica, 3));
-  clock.advance(reservation_lifetime);
-  CHECK(test::eventually([&] { return ledger.counts().reservations == 3; }));
+  clock.advance(pending_charge_lifetime);
+  CHECK(test::eventually([&] { return ledger.counts().pending_charges == 3; }));
 }
 
 TEST_CASE_METHOD(SmallSite, "a queue that left the policy drains across a restart, until it is empty",
@@ -192,4 +192,4 @@ TEST_CASE_METHOD(SmallSite, "a queue that left the policy drains across a restar
   }));
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -28,9 +28,9 @@ TEST_CASE("a Job's pods are charged through it, and by themselves once it has go
   CHECK(cluster.update(child.changed("/metadata/labels/note", "x")).codes().empty());
 
   cluster.remove(parent.object);
-  CHECK(cluster.dry_run(job().gpus(2)).judgement.temporary);
+  CHECK(cluster.dry_run(job().gpus(2)).decision.temporary);
   cluster.update(child.changed("/metadata/ownerReferences", {}), controller("generic-garbage-collector"));
-  CHECK_FALSE(cluster.dry_run(job().gpus(2)).judgement.temporary);
+  CHECK_FALSE(cluster.dry_run(job().gpus(2)).decision.temporary);
   check_rows(cluster, {{"the orphan counts", job().gpus(2), "over-limit"},
                        {"for its user only", job().gpus(2), "", {.user = "bob"}}});
 }
@@ -43,7 +43,7 @@ TEST_CASE("a holder's children are charged to the person who wrote the template"
       Builder::holder("StatefulSet").gpus(1).in_pod(annotation_pointer("", stamp::user), "bob"));
   const Admitted pod = cluster.create(pod_of(set), controller("statefulset-controller"));
   CHECK(pod.codes().empty());
-  CHECK(pod.judgement.user == "alice");
+  CHECK(pod.decision.user == "alice");
   CHECK_FALSE(pod.object.at("/spec/activeDeadlineSeconds").exists());
   CHECK(cluster.dry_run(pod_of(set).name("second"), controller("statefulset-controller")).codes() ==
         "over-limit");
@@ -56,7 +56,7 @@ TEST_CASE("a holder's children are charged to the person who wrote the template"
                    .owned_by(cron.object);
   const Admitted tick = cluster.dry_run(made, controller("cronjob-controller"));
   CHECK(tick.codes().empty());
-  CHECK(tick.judgement.user == "bob");
+  CHECK(tick.decision.user == "bob");
   CHECK(tick.object.at("/spec/activeDeadlineSeconds").integer() == 3600);
   CHECK(cluster.dry_run(made, controller("an-add-on")).codes() == "requirement");
 }

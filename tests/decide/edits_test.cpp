@@ -66,7 +66,7 @@ TEST_CASE("warn mode changes nothing but the user's stamp") {
   ToyCluster cluster(document("Settings", "site", "{mode: warn}") +
                      main_queue("{defaults: {wallTime: 1h}, pauseScheduling: true}"));
   const Admitted admitted = cluster.create(job());
-  CHECK(admitted.judgement.verdict == Verdict::allow);
+  CHECK(admitted.decision.verdict == Verdict::allow);
   CHECK(admitted.codes() == "held changed");
   CHECK(admitted.object["metadata"]["annotations"].dump() == R"({"queuegate.io/user":"alice"})");
   CHECK_FALSE(admitted.object.at("/spec/activeDeadlineSeconds").exists());

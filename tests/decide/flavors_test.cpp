@@ -5,14 +5,13 @@ namespace queuegate::test {
 TEST_CASE("a workload gets the first flavor that suits it, and keeps its own keys") {
   ToyCluster cluster(gpu_flavors() + main_queue("{flavors: [cpu, a100, h100]}"));
   const Admitted gpu = cluster.dry_run(job().gpus(1).selector("disk", "ssd"));
-  CHECK(gpu.pod_spec()["nodeSelector"] == yaml("{disk: ssd, gpu: a100}").node());
-  CHECK(gpu.pod_spec()["tolerations"] == yaml("[{key: gpu, operator: Exists}]").node());
+  CHECK(gpu.pod_spec()["nodeSelector"] == yaml("{disk: ssd, gpu: a100}").view());
+  CHECK(gpu.pod_spec()["tolerations"] == yaml("[{key: gpu, operator: Exists}]").view());
   CHECK(annotation_of(gpu.object, stamp::flavors) == "a100");
   CHECK_FALSE(cluster.dry_run(job()).pod_spec()["nodeSelector"].exists());
-  CHECK(cluster.dry_run(job().selector("gpu", "h100")).judgement.flavors == Strings{"h100"});
-  CHECK(
-      cluster.dry_run(job().gpus(1).term("{key: gpu, operator: NotIn, values: [a100]}")).judgement.flavors ==
-      Strings{"h100"});
+  CHECK(cluster.dry_run(job().selector("gpu", "h100")).decision.flavors == Strings{"h100"});
+  CHECK(cluster.dry_run(job().gpus(1).term("{key: gpu, operator: NotIn, values: [a100]}")).decision.flavors ==
+        Strings{"h100"});
   check_rows(cluster, {{"a whole node", job().gpus(8), ""},
                        {"more than any node", job().gpus(9), "never-fits"},
                        {"more than the node asked for", job().gpus(5).selector("gpu", "h100"), "never-fits"},
@@ -28,9 +27,9 @@ TEST_CASE("a full flavor gives way to one with room") {
   ToyCluster cluster(gpu_flavors() +
                      main_queue("{flavors: [a100, h100], limits: [{flavor: a100, max: {nvidia.com/gpu: 2}}, "
                                 "{flavor: h100, max: {nvidia.com/gpu: 3}}]}"));
-  CHECK(cluster.dry_run(job().gpus(3)).judgement.flavors == Strings{"h100"});
-  CHECK(cluster.create(job().name("a").gpus(2)).judgement.flavors == Strings{"a100"});
-  CHECK(cluster.create(job().name("b").gpus(2)).judgement.flavors == Strings{"h100"});
+  CHECK(cluster.dry_run(job().gpus(3)).decision.flavors == Strings{"h100"});
+  CHECK(cluster.create(job().name("a").gpus(2)).decision.flavors == Strings{"a100"});
+  CHECK(cluster.create(job().name("b").gpus(2)).decision.flavors == Strings{"h100"});
   CHECK_THAT(cluster.dry_run(job().gpus(2)).text(),
              ContainsSubstring("over-limit: queue main on flavor a100"));
   CHECK(cluster.dry_run(job().gpus(4)).codes() == "never-fits");
@@ -42,9 +41,9 @@ TEST_CASE("a flavor that fills between the two phases is worth a retry") {
       main_queue("{flavors: [a100, h100], limits: [{flavor: a100, max: {nvidia.com/gpu: 1}}]}"));
   const Value placed = cluster.mutate(Value(job().gpus(1))).object;
   cluster.create(job().name("faster").gpus(1));
-  const Judgement judgement = cluster.validate(placed);
-  CHECK(judgement.verdict == Verdict::deny);
-  CHECK(judgement.temporary);
+  const Decision decision = cluster.validate(placed);
+  CHECK(decision.verdict == Verdict::deny);
+  CHECK(decision.temporary);
 }
 
 TEST_CASE("stamps without their edits do not pass") {
@@ -57,8 +56,8 @@ TEST_CASE("stamps without their edits do not pass") {
 
 TEST_CASE("under Kueue a flavor is injected only where Kueue has no choice") {
   ToyCluster cluster(kueue_site());
-  CHECK(cluster.dry_run(job().cpu(1)).judgement.flavors.empty());
-  CHECK(cluster.dry_run(job().gpus(1)).judgement.flavors == Strings{"a100"});
+  CHECK(cluster.dry_run(job().cpu(1)).decision.flavors.empty());
+  CHECK(cluster.dry_run(job().gpus(1)).decision.flavors == Strings{"a100"});
   check_rows(cluster,
              {{"the whole quota", job().gpus(4), ""},
               {"more", job().gpus(5), "never-fits"},
@@ -80,7 +79,7 @@ TEST_CASE("each pod set of a custom kind gets its own flavor, and all are charge
           .gpus(2)
           .with("/spec/mpiReplicaSpecs/Launcher/template", yaml("{spec: {containers: [{name: a}]}}"));
   const Admitted admitted = cluster.dry_run(mpi.with("/spec/mpiReplicaSpecs/Worker/replicas", 3));
-  CHECK(admitted.judgement.pods == 4);
+  CHECK(admitted.decision.pods == 4);
   CHECK(admitted.object.at("/spec/mpiReplicaSpecs/Worker/template/spec/nodeSelector/gpu").text() == "a100");
   CHECK_FALSE(admitted.object.at("/spec/mpiReplicaSpecs/Launcher/template/spec/nodeSelector").exists());
   CHECK(cluster.dry_run(mpi.with("/spec/mpiReplicaSpecs/Worker/replicas", 4)).codes() == "never-fits");

@@ -7,8 +7,8 @@ namespace queuegate::test {
 namespace {
 
 Admitted release(ToyCluster& cluster, const Admitted& held, const Kind& kind,
-                 const std::optional<Facts>& as = std::nullopt) {
-  REQUIRE(cluster.ledger.reserve_release(as ? *as : cluster.facts(held.object).value()).grant ==
+                 const std::optional<WorkloadRecord>& as = std::nullopt) {
+  REQUIRE(cluster.ledger.reserve_release(as ? *as : cluster.record(held.object).value()).grant ==
           Grant::granted);
   Value lifted = held.object;
   lift_hold(lifted, kind);
@@ -23,15 +23,15 @@ TEST_CASE("only a reserved release lets a held workload start") {
   const Builder manifest = is_pod ? Builder::pod() : job();
   ToyCluster cluster(main_queue("{limits: [{max: {jobs: 1}, whenExceeded: wait}]}"));
   const Admitted first = cluster.create(manifest.name("first"));
-  CHECK(first.judgement.verdict == Verdict::allow);
+  CHECK(first.decision.verdict == Verdict::allow);
   CHECK(is_held(kind, first.object));
   const Admitted second = cluster.create(manifest);
-  CHECK(second.judgement.verdict == Verdict::hold);
+  CHECK(second.decision.verdict == Verdict::hold);
 
   Value by_hand = second.object;
   lift_hold(by_hand, kind);
   cluster.clock.advance(Seconds{5});
-  const Judgement unmutated = cluster.validate(by_hand, {}, second.object);
+  const Decision unmutated = cluster.validate(by_hand, {}, second.object);
   CHECK(unmutated.verdict == Verdict::deny);
   CHECK(unmutated.temporary);
   CHECK(cluster.mutate(by_hand, {}, second.object).warnings.at(0).code == Code::held);
@@ -42,9 +42,9 @@ TEST_CASE("only a reserved release lets a held workload start") {
   const Admitted released = release(cluster, first, kind);
   CHECK(released.allowed());
   CHECK_FALSE(is_held(kind, released.object));
-  CHECK(cluster.ledger.counts().reservations == 0);
-  CHECK(cluster.ledger.reserve_release(cluster.facts(kept.object).value()).grant == Grant::no_room);
-  CHECK(cluster.ledger.reserve_release(cluster.facts(second.object).value()).grant == Grant::outdated);
+  CHECK(cluster.ledger.counts().pending_charges == 0);
+  CHECK(cluster.ledger.reserve_release(cluster.record(kept.object).value()).grant == Grant::no_room);
+  CHECK(cluster.ledger.reserve_release(cluster.record(second.object).value()).grant == Grant::outdated);
 }
 
 TEST_CASE("a Job that its owner suspended joins the line when it is resumed") {
@@ -59,14 +59,14 @@ TEST_CASE("a Job that its owner suspended joins the line when it is resumed") {
 TEST_CASE("a release may move a Job to another flavor") {
   ToyCluster cluster(gpu_flavors() + main_queue("{flavors: [cpu, a100, h100], waitForNodes: true}"));
   const Admitted held = cluster.create(job().gpus(1).selector("disk", "ssd"));
-  const std::vector<Facts> others =
-      other_flavors(*cluster.ledger.policy(), cluster.facts(held.object).value());
+  const std::vector<WorkloadRecord> others =
+      other_flavors(*cluster.ledger.policy(), cluster.record(held.object).value());
   REQUIRE(others.size() == 1);
   const Admitted moved = release(cluster, held, job_kind(), others.front());
   CHECK(moved.codes().empty());
   CHECK(moved.pod_spec()["nodeSelector"].dump() == R"({"disk":"ssd","gpu":"h100"})");
   CHECK_FALSE(moved.pod_spec()["tolerations"].exists());
-  CHECK(cluster.facts(moved.object).value().pods.front().flavors == Strings{"h100"});
+  CHECK(cluster.record(moved.object).value().pods.front().flavors == Strings{"h100"});
 }
 
 TEST_CASE("a moved Job asks of its nodes just what the dispatcher found room for") {
@@ -77,7 +77,8 @@ TEST_CASE("a moved Job asks of its nodes just what the dispatcher found room for
   ToyCluster cluster(gpu_flavors() + document("Flavor", "own", "{nodeLabels: {pool: own}, exclusive: true}") +
                      main_queue("{flavors: [h100, a100], waitForNodes: true}"));
   const Admitted held = cluster.create(manifest.gpus(1));
-  const Facts planned = other_flavors(*cluster.ledger.policy(), cluster.facts(held.object).value()).at(0);
+  const WorkloadRecord planned =
+      other_flavors(*cluster.ledger.policy(), cluster.record(held.object).value()).at(0);
   const Admitted moved = release(cluster, held, job_kind(), planned);
   CHECK(NodeDemands::read(moved.pod_spec()) == *planned.pods.front().demands);
 }
@@ -90,7 +91,7 @@ TEST_CASE("under Kueue the hold is Kueue's own gate") {
   const Admitted released = release(cluster, held, job_kind());
   CHECK(annotation_of(released.object, kueue_gate_annotation) == "example.org/other");
   CHECK(released.object.at("/spec/suspend").is_true());
-  CHECK(cluster.facts(released.object).value().released);
+  CHECK(cluster.record(released.object).value().released);
 }
 
 }  // namespace queuegate::test

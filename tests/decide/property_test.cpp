@@ -86,9 +86,11 @@ std::map<std::string, std::string> recount(const ToyCluster& cluster) {
   const PolicyPtr policy = cluster.ledger.policy();
   std::map<std::string, Quantity> sums;
   for (const auto& [key, object] : cluster.stored) {
-    const Facts facts = cluster.facts(object).value();
-    for (const Charge& charge : facts.finished ? std::vector<Charge>() : charges_of(*policy, facts).limits) {
-      for (const auto& [resource, amount] : charge.waits() && !facts.released ? Resources() : charge.amount) {
+    const WorkloadRecord record = cluster.record(object).value();
+    for (const Charge& charge :
+         record.finished ? std::vector<Charge>() : charges_of(*policy, record).limits) {
+      for (const auto& [resource, amount] :
+           charge.waits() && !record.released ? Resources() : charge.amount) {
         Quantity& sum = sums[charge.account + " " + resource.str()];
         sum = sum + amount;
       }
@@ -106,19 +108,19 @@ std::map<std::string, std::string> recount(const ToyCluster& cluster) {
 void take_a_step(ToyCluster& cluster, Dice& dice) {
   Value manifest = dice.manifest();
   const std::string key =
-      Facts::key_of(manifest["kind"].text(), cluster.ns, manifest["metadata"]["name"].text());
+      WorkloadRecord::key_of(manifest["kind"].text(), cluster.ns, manifest["metadata"]["name"].text());
   if (!cluster.stored.contains(key)) {
     cluster.create(manifest, dice.person());
     return;
   }
   Value object = cluster.stored.at(key);
-  const Facts facts = cluster.facts(object).value();
-  if (facts.finished || dice.one_in(5)) {
+  const WorkloadRecord record = cluster.record(object).value();
+  if (record.finished || dice.one_in(5)) {
     cluster.remove(object);
-  } else if (facts.kind == "Job" && dice.one_in(6)) {
+  } else if (record.kind == "Job" && dice.one_in(6)) {
     cluster.finish(object);
-  } else if (dice.one_in(2) && cluster.ledger.reserve_release(facts).grant == Grant::granted) {
-    lift_hold(object, facts.kind == "Job" ? job_kind() : pod_kind());
+  } else if (dice.one_in(2) && cluster.ledger.reserve_release(record).grant == Grant::granted) {
+    lift_hold(object, record.kind == "Job" ? job_kind() : pod_kind());
     CHECK(cluster.update(object).allowed());
   } else {
     cluster.update(dice.edit(object), dice.person());
@@ -137,12 +139,12 @@ TEST_CASE("every patch applies, placing twice changes nothing, and both phases a
     apply_server_defaults(manifest);
     const Person person = dice.person();
     INFO(manifest.dump());
-    const Placement placed = cluster.mutate(manifest, person);
+    const Mutation placed = cluster.mutate(manifest, person);
     const Value patch = json_patch(manifest, placed.object);
     REQUIRE(to_nlohmann(manifest).patch(to_nlohmann(patch)).dump() == placed.object.dump());
     REQUIRE(cluster.mutate(placed.object, person).object.dump() == placed.object.dump());
-    const Judgement judged = cluster.validate(placed.object, person, {}, true);
-    REQUIRE(describe(judged.findings) == describe(placed.judgement.findings));
+    const Decision judged = cluster.validate(placed.object, person, {}, true);
+    REQUIRE(describe(judged.findings) == describe(placed.decision.findings));
     allowed += judged.verdict == Verdict::deny ? 0 : 1;
   }
   CHECK(allowed > 100);

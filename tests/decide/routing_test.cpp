@@ -19,9 +19,9 @@ std::string routing_site() {
 
 TEST_CASE("the first destination that takes a workload wins, and a loser's edits are dropped") {
   ToyCluster cluster(routing_site());
-  CHECK(cluster.dry_run(job().wall_time(86400)).judgement.queue == "short");
-  CHECK(cluster.dry_run(job().selector("x86-64", "true")).judgement.queue == "wide");
-  CHECK(cluster.dry_run(job().term("{key: x86-64, operator: Exists}")).judgement.queue == "wide");
+  CHECK(cluster.dry_run(job().wall_time(86400)).decision.queue == "short");
+  CHECK(cluster.dry_run(job().selector("x86-64", "true")).decision.queue == "wide");
+  CHECK(cluster.dry_run(job().term("{key: x86-64, operator: Exists}")).decision.queue == "wide");
   const Admitted routed = cluster.dry_run(job().wall_time(86401));
   CHECK(label_of(routed.object, queue_label) == "long");
   CHECK(annotation_of(routed.object, stamp::routed_from) == "main");
@@ -30,7 +30,7 @@ TEST_CASE("the first destination that takes a workload wins, and a loser's edits
   const Admitted first = cluster.create(job().name("first"));
   CHECK(first.object.at("/spec/activeDeadlineSeconds").integer() == 600);
   const Admitted spilled = cluster.dry_run(first.changed("/metadata/name", "exported"));
-  CHECK(spilled.judgement.queue == "wide");
+  CHECK(spilled.decision.queue == "wide");
   CHECK(spilled.pod_spec()["nodeSelector"].dump() == R"({"x86-64":"true"})");
 }
 

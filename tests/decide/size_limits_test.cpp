@@ -31,15 +31,15 @@ std::string args_rule(const std::string& name, const std::string& verb, const st
 TEST_CASE("a workload may have 10,000 containers and affinity terms together") {
   ToyCluster cluster(main_queue() + document("Settings", "site", "{exempt: {users: [root]}}"));
   const Builder widest = with_containers(job(), 10'000);
-  const Builder too_wide = widest.term("{key: zone, operator: Exists}");
+  const Builder too_large = widest.term("{key: zone, operator: Exists}");
   check_rows(cluster,
              {{"at the limit", widest, ""},
-              {"a term more", too_wide, "invalid"},
+              {"a term more", too_large, "invalid"},
               {"an init container more", widest.in_pod("/spec/initContainers/-", yaml("{}")), "invalid"},
               {"a service", with_containers(Builder::holder("Deployment"), 10'001), "invalid"},
-              {"an exempt user", too_wide, "", {.user = "root"}}});
+              {"an exempt user", too_large, "", {.user = "root"}}});
   CHECK_THAT(
-      cluster.dry_run(too_wide).text(),
+      cluster.dry_run(too_large).text(),
       ContainsSubstring("the Job has 10001 containers and node affinity terms, and the limit is 10000"));
 }
 
@@ -70,13 +70,13 @@ TEST_CASE("past 10,000 findings, each further condition that fails gives one") {
   ToyCluster cluster(main_queue("{require: {podField: {/spec/containers/*/args/*: {notIn: [bad]}}}}"));
   const Admitted admitted = cluster.dry_run(with_args(job(), "bad", 10'001));
   CHECK_FALSE(admitted.allowed());
-  CHECK(admitted.judgement.findings.size() == 10'000);
+  CHECK(admitted.decision.findings.size() == 10'000);
 
   cluster.set_policy(main_queue() + args_rule("first", "require", "{notIn: [bad]}", ", mode: warn") +
                      args_rule("second", "require", "{equals: good}"));
   const Admitted twice = cluster.dry_run(with_args(job(), "bad", 10'001));
   CHECK_FALSE(twice.allowed());
-  CHECK(twice.judgement.findings.size() == 10'001);
+  CHECK(twice.decision.findings.size() == 10'001);
 }
 
 TEST_CASE("other findings leave room for each image") {
@@ -128,7 +128,7 @@ TEST_CASE("a rule that only warns may pass the limit on edits") {
                      args_rule("second", "set", "better", ", mode: warn"));
   const Admitted admitted = cluster.dry_run(with_args(job(), "bad", 10'002));
   CHECK(admitted.allowed());
-  CHECK(admitted.judgement.findings.size() == 10'000);
+  CHECK(admitted.decision.findings.size() == 10'000);
 }
 
 TEST_CASE("no-route gives the first 100 reasons of a destination") {

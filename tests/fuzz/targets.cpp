@@ -56,15 +56,15 @@ const PolicyPtr& site_policy() {
 }
 
 void check_and_print(const PolicyPtr& policy, const Documents& manifests) {
-  report::OfflineSite site(policy, {}, now);
+  offline::OfflineCluster site(policy, {}, now);
   for (const Document& document : manifests.documents) {
-    const report::Result result = site.check({.user = "alice"}, document);
+    const offline::Result result = site.check({.user = "alice"}, document);
     site.charge(result);
     Value patched = document.object;
-    require(report::apply_patch(patched, result.patch) && patched == result.manifest,
+    require(offline::apply_patch(patched, result.patch) && patched == result.manifest,
             "the patch makes the edits");
-    for (const std::string& name : report::format_names()) {
-      report::format_named(name).piece(result, {});
+    for (const std::string& name : offline::format_names()) {
+      offline::format_named(name).piece(result, {});
     }
   }
 }
@@ -87,7 +87,7 @@ bool duration(std::string_view bytes) {
 }
 
 bool manifest(std::string_view bytes) {
-  const Documents read = report::read_manifests(bytes, "fuzz.yaml");
+  const Documents read = offline::read_manifests(bytes, "fuzz.yaml");
   for (const Document& document : read.documents) {
     const Documents again = read_documents(to_yaml(document.object), "again.yaml");
     require(again.documents.size() == 1 && again.documents.front().object == document.object,
@@ -117,17 +117,18 @@ bool review(std::string_view bytes) {
   const ManualClock clock(now);
   const ClusterState cluster;
   const Ledger ledger(site_policy(), clock);
-  const Site site{*site_policy(), cluster, ledger, now};
-  const std::string patched = admission::answer_with_patch(*read, place(site, read->submission).object, {});
-  const std::string judged = admission::answer_with_verdict(*read, judge(site, read->submission));
+  const DecisionContext site{*site_policy(), cluster, ledger, now};
+  const std::string patched = admission::answer_with_patch(*read, mutate(site, read->submission).object, {});
+  const std::string judged =
+      admission::answer_with_verdict(*read, queuegate::validate(site, read->submission));
   require(parse_json(patched) && parse_json(judged), "answers are JSON");
   return true;
 }
 
 class EventLog : public kube::Observer {
  public:
-  void observe(Node object) override { text_ += "+" + object.dump(); }
-  void forget(Node object) override { text_ += "-" + object.dump(); }
+  void observe(JsonView object) override { text_ += "+" + object.dump(); }
+  void forget(JsonView object) override { text_ += "-" + object.dump(); }
   [[nodiscard]] const std::string& text() const { return text_; }
 
  private:

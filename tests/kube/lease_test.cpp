@@ -45,7 +45,7 @@ TEST_CASE_METHOD(Ballot, "the first candidate serves at once, and keeps the Leas
   Lease first = holder("a:1");
   Lease second = holder("b:1");
   CHECK(may_grant(first));
-  CHECK_FALSE(second.other_holder().value_or(Holder{}).serving);
+  CHECK_FALSE(second.other_holder().value_or(LeaseHolder{}).serving);
   for (int tick = 0; tick < 20; ++tick) {
     clock.advance(1s);
     first.contend(true);
@@ -53,8 +53,8 @@ TEST_CASE_METHOD(Ballot, "the first candidate serves at once, and keeps the Leas
   }
   CHECK(may_grant(first));
   CHECK_FALSE(second.tenure());
-  CHECK(second.other_holder().value_or(Holder{}).address == "a:1");
-  CHECK(second.other_holder().value_or(Holder{}).serving);
+  CHECK(second.other_holder().value_or(LeaseHolder{}).address == "a:1");
+  CHECK(second.other_holder().value_or(LeaseHolder{}).serving);
 }
 
 TEST_CASE_METHOD(Ballot, "after a crash the next holder waits the handover past the last possible grant",

@@ -15,8 +15,8 @@ class Diary final : public Observer {
  public:
   void begin_list() override { note("["); }
   void end_list() override { note("]"); }
-  void observe(Node object) override { note("+" + object["metadata"]["name"].str()); }
-  void forget(Node object) override { note("-" + object["metadata"]["name"].str()); }
+  void observe(JsonView object) override { note("+" + object["metadata"]["name"].str()); }
+  void forget(JsonView object) override { note("-" + object["metadata"]["name"].str()); }
   void current() override { note("current"); }
   void stale(const Response& cause) override { note(fmt::format("stale:{}", cause.status)); }
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr Time checkpoint_time{Seconds{1'800'000'000}};
 
-SpendRecord spend_record_of(std::string subject) {
+SpendBalance spend_record_of(std::string subject) {
   const Rate rate = Rate::parse("0.985848").value_or(Rate{});
   return {.budget = "gpu-hours",
           .subject = std::move(subject),
@@ -23,7 +23,7 @@ SpendRecord spend_record_of(std::string subject) {
 
 Value checkpoint_of_alice() {
   return write_checkpoint(shard_of("gpu-hours/alice"),
-                          {.time = checkpoint_time, .records = {spend_record_of("alice")}});
+                          {.time = checkpoint_time, .balances = {spend_record_of("alice")}});
 }
 
 }  // namespace
@@ -43,7 +43,7 @@ TEST_CASE("the stored format of a checkpoint stays as it is", "[checkpoint]") {
 TEST_CASE("10,000 accounts with long names come back exactly, and fit their ConfigMaps", "[checkpoint]") {
   SpendCheckpoint whole{.time = checkpoint_time};
   for (int account = 0; account < 10'000; ++account) {
-    whole.records.push_back(spend_record_of(fmt::format("system:serviceaccount:{:a>250}:\"x\"\n", account)));
+    whole.balances.push_back(spend_record_of(fmt::format("system:serviceaccount:{:a>250}:\"x\"\n", account)));
   }
   const auto shards = split_checkpoint(whole);
   std::size_t accounts = 0;
@@ -53,14 +53,14 @@ TEST_CASE("10,000 accounts with long names come back exactly, and fit their Conf
     CHECK(checkpoint_shard(stored) == shard);
     CHECK(stored["data"]["accounts"].text().size() < 512 * 1024);
     CHECK(read.time == checkpoint_time);
-    CHECK((read.records == shards[shard].records));
-    accounts += read.records.size();
+    CHECK((read.balances == shards[shard].balances));
+    accounts += read.balances.size();
   }
-  CHECK(accounts == whole.records.size());
+  CHECK(accounts == whole.balances.size());
 }
 
 TEST_CASE("a checkpoint that is damaged or newer is reported, and not half read", "[checkpoint]") {
-  const std::string record = R"({"budget":"gpu-hours","subject":"alice","rate":"1","windows":[]})";
+  const std::string balance = R"({"budget":"gpu-hours","subject":"alice","rate":"1","windows":[]})";
   const auto with_window = [](std::string_view window) {
     return fmt::format(R"([{{"budget":"gpu-hours","subject":"alice","rate":"1","windows":[{}]}}])", window);
   };
@@ -68,9 +68,9 @@ TEST_CASE("a checkpoint that is damaged or newer is reported, and not half read"
       {"/data/version", "2", "from a newer queuegate"},
       {"/data/version", "one", "is damaged: it has no version"},
       {"/data/time", "noon", "\"time\" is not a time"},
-      {"/data/accounts", "[" + record, "not a JSON list"},
+      {"/data/accounts", "[" + balance, "not a JSON list"},
       {"/data/accounts", "[7]", "lacks its budget"},
-      {"/data/accounts", fmt::format("[{0},{0}]", record), "gpu-hours/alice is repeated"},
+      {"/data/accounts", fmt::format("[{0},{0}]", balance), "gpu-hours/alice is repeated"},
       {"/data/accounts", with_window(R"({"from":"2027-01-15","spent":"-1"})"),
        "\"spent\" is not a whole number"},
       {"/data/accounts", with_window(fmt::format(R"({{"from":"2027-01-15","spent":"{:9>40}"}})", 9)),

@@ -10,7 +10,7 @@
 namespace queuegate::test {
 namespace {
 
-Facts gpu_job(const std::string& name, std::int64_t gpus, const std::string& version = "1") {
+WorkloadRecord gpu_job(const std::string& name, std::int64_t gpus, const std::string& version = "1") {
   return {.kind = "Job",
           .ns = "team",
           .name = name,
@@ -24,16 +24,16 @@ Facts gpu_job(const std::string& name, std::int64_t gpus, const std::string& ver
           .released = true};
 }
 
-Facts child_of(const Facts& owner, const std::string& kind, const std::string& name) {
-  Facts child = gpu_job(name, 1);
+WorkloadRecord child_of(const WorkloadRecord& owner, const std::string& kind, const std::string& name) {
+  WorkloadRecord child = gpu_job(name, 1);
   child.kind = kind;
   child.owner_uid = owner.uid;
   return child;
 }
 
 struct Quota {
-  Grant claim(Facts facts, const std::string& replaces = "") {
-    return ledger.reserve({.facts = std::move(facts), .replaces = replaces}, false).grant;
+  Grant request(WorkloadRecord record, const std::string& replaces = "") {
+    return ledger.reserve({.record = std::move(record), .replaces = replaces}, false).grant;
   }
   [[nodiscard]] std::int64_t used() const {
     const LedgerSnapshot snapshot = ledger.snapshot();
@@ -53,13 +53,13 @@ struct GpuHours : Quota {
         policy_from(main_queue("{budget: b}") + document("CostModel", "m", "{prices: {a.io/gpu: 3600}}") +
                     document("Budget", "b", "{costModel: m, windows: [{duration: 100s, amount: 1000000}]}")));
   }
-  [[nodiscard]] Facts running(const std::string& name, std::int64_t gpus) const {
-    Facts facts = gpu_job(name, gpus);
-    facts.running = true;
-    facts.started = clock.now();
-    return facts;
+  [[nodiscard]] WorkloadRecord running(const std::string& name, std::int64_t gpus) const {
+    WorkloadRecord record = gpu_job(name, gpus);
+    record.running = true;
+    record.started = clock.now();
+    return record;
   }
-  [[nodiscard]] std::string spent() const { return ledger.spend().records.at(0).windows.at(0).spent.str(); }
+  [[nodiscard]] std::string spent() const { return ledger.spend().balances.at(0).windows.at(0).spent.str(); }
 };
 
 }  // namespace
@@ -72,23 +72,23 @@ TEST_CASE_METHOD(Quota, "of many claims at once, exactly the quota is granted") 
     for (int client = 0; client < 8; ++client) {
       clients.emplace_back([&, client] {
         for (int index = 0; index < 25; ++index) {
-          const Facts facts = gpu_job(std::to_string((client * 100) + index), 1);
-          if (claim(facts) == Grant::granted) {
+          const WorkloadRecord record = gpu_job(std::to_string((client * 100) + index), 1);
+          if (request(record) == Grant::granted) {
             ++granted;
-            ledger.observe(facts);
+            ledger.observe(record);
           }
         }
       });
     }
   }
   CHECK(granted == 12);
-  CHECK(ledger.counts().reservations == 0);
+  CHECK(ledger.counts().pending_charges == 0);
 }
 
 TEST_CASE_METHOD(Quota, "a reservation lapses after its time and a GET that does not find it") {
-  CHECK(ledger.reserve({.facts = gpu_job("dry", 12)}, true).grant == Grant::granted);
-  CHECK(claim(gpu_job("a", 12)) == Grant::granted);
-  clock.advance(reservation_lifetime - Seconds{1});
+  CHECK(ledger.reserve({.record = gpu_job("dry", 12)}, true).grant == Grant::granted);
+  CHECK(request(gpu_job("a", 12)) == Grant::granted);
+  clock.advance(pending_charge_lifetime - Seconds{1});
   CHECK(ledger.overdue().empty());
   clock.advance(Seconds{1});
   const Overdue late = ledger.overdue().at(0);
@@ -102,19 +102,19 @@ TEST_CASE_METHOD(Quota, "a reservation lapses after its time and a GET that does
 TEST_CASE_METHOD(Quota, "repeats of one name count once, at the largest charge") {
   ledger.observe(gpu_job("a", 4));
   for (int attempt = 0; attempt < 50; ++attempt) {
-    Facts repeat = gpu_job("a", attempt == 0 ? 6 : 2);
+    WorkloadRecord repeat = gpu_job("a", attempt == 0 ? 6 : 2);
     repeat.uid += std::to_string(attempt);
-    CHECK(claim(repeat) == Grant::granted);
+    CHECK(request(repeat) == Grant::granted);
   }
   CHECK(used() == 6);
-  CHECK(ledger.counts().reservations < 10);
+  CHECK(ledger.counts().pending_charges < 10);
 }
 
 TEST_CASE_METHOD(Quota, "an update's reservation is not confirmed by an older version") {
   ledger.observe(gpu_job("a", 1, "1"));
-  Facts grown = gpu_job("a", 8, "3");
+  WorkloadRecord grown = gpu_job("a", 8, "3");
   grown.generation = 2;
-  CHECK(claim(grown, "3") == Grant::granted);
+  CHECK(request(grown, "3") == Grant::granted);
   ledger.observe(gpu_job("a", 1, "2"));
   ledger.observe(gpu_job("a", 1, "3"));
   CHECK(used() == 8);
@@ -126,23 +126,23 @@ TEST_CASE_METHOD(Quota, "a controller that retries under new names is capped") {
   int granted = 0;
   for (int attempt = 0; attempt < 13; ++attempt) {
     granted +=
-        ledger.reserve({.facts = gpu_job(std::to_string(attempt), 1), .maker_uid = "set"}, false).grant ==
+        ledger.reserve({.record = gpu_job(std::to_string(attempt), 1), .maker_uid = "set"}, false).grant ==
                 Grant::granted
             ? 1
             : 0;
   }
   CHECK(granted == 8);
-  CHECK(claim(gpu_job("person", 1)) == Grant::granted);
+  CHECK(request(gpu_job("person", 1)) == Grant::granted);
 }
 
 TEST_CASE_METHOD(Quota, "nothing is granted while stale or past the Lease") {
   ledger.set_current(false);
-  CHECK(claim(gpu_job("a", 1)) == Grant::not_ready);
+  CHECK(request(gpu_job("a", 1)) == Grant::not_ready);
   ledger.set_current(true);
   ledger.open_until(clock.steady() + Seconds{1});
-  CHECK(claim(gpu_job("a", 1)) == Grant::granted);
+  CHECK(request(gpu_job("a", 1)) == Grant::granted);
   clock.advance(Seconds{1});
-  CHECK(claim(gpu_job("b", 1)) == Grant::not_ready);
+  CHECK(request(gpu_job("b", 1)) == Grant::not_ready);
 }
 
 TEST_CASE_METHOD(Quota, "a list forgets what it does not hold, of its own kind only") {
@@ -156,18 +156,18 @@ TEST_CASE_METHOD(Quota, "a list forgets what it does not hold, of its own kind o
 }
 
 TEST_CASE_METHOD(Quota, "children are covered in whatever order the watches bring them") {
-  const Facts parent = gpu_job("parent", 5);
-  Facts link = child_of(parent, "RayCluster", "link");
-  link.is_link = true;
+  const WorkloadRecord parent = gpu_job("parent", 5);
+  WorkloadRecord link = child_of(parent, "RayCluster", "link");
+  link.is_intermediate_owner = true;
   ledger.observe(child_of(link, "Pod", "pod"));
   ledger.observe(link);
   CHECK(used() == 1);
-  CHECK(claim(parent) == Grant::granted);
+  CHECK(request(parent) == Grant::granted);
   CHECK(used() == 5);
   ledger.observe(parent);
   CHECK(ledger.charged_uid(link.uid) == parent.uid);
 
-  Facts adopted = child_of(parent, "Pod", "adopted");
+  WorkloadRecord adopted = child_of(parent, "Pod", "adopted");
   adopted.created = parent.created - Seconds{1};
   ledger.observe(adopted);
   CHECK(used() == 6);
@@ -177,10 +177,10 @@ TEST_CASE_METHOD(Quota, "children are covered in whatever order the watches brin
 
 TEST_CASE_METHOD(GpuHours,
                  "after a restart, time is charged once: by what is listed, then at the saved rate") {
-  const Facts stays = running("stays", 1);
-  Facts ends = running("ends", 10);
-  for (const Facts& facts : {stays, ends, running("vanishes", 100)}) {
-    ledger.observe(facts);
+  const WorkloadRecord stays = running("stays", 1);
+  WorkloadRecord ends = running("ends", 10);
+  for (const WorkloadRecord& record : {stays, ends, running("vanishes", 100)}) {
+    ledger.observe(record);
   }
   clock.advance(Seconds{10});
   const SpendCheckpoint saved = ledger.spend();
@@ -202,20 +202,20 @@ TEST_CASE_METHOD(GpuHours,
 
 TEST_CASE_METHOD(GpuHours, "an account whose checkpoint is unreadable grants nothing") {
   ledger.set_unknown_spend([](const std::string&) { return "damaged"; });
-  CHECK(claim(running("a", 1)) == Grant::no_room);
+  CHECK(request(running("a", 1)) == Grant::no_room);
 }
 
 TEST_CASE_METHOD(GpuHours, "what is promised equals a sum over the workloads, as time passes") {
   std::mt19937 dice(7);
-  std::map<std::string, Facts> present;
+  std::map<std::string, WorkloadRecord> present;
   for (int step = 0; step < 500; ++step) {
     clock.advance(Seconds{dice() % 9});
-    Facts facts = running(std::to_string(dice() % 20), static_cast<std::int64_t>(1 + (dice() % 4)));
-    facts.wall_time = Seconds{1 + (dice() % 300)};
-    facts.running = dice() % 2 == 0;
-    ledger.forget(facts.key());
-    ledger.observe(facts);
-    present[facts.name] = facts;
+    WorkloadRecord record = running(std::to_string(dice() % 20), static_cast<std::int64_t>(1 + (dice() % 4)));
+    record.wall_time = Seconds{1 + (dice() % 300)};
+    record.running = dice() % 2 == 0;
+    ledger.forget(record.key());
+    ledger.observe(record);
+    present[record.name] = record;
     const LedgerSnapshot snapshot = ledger.snapshot();
     for (const BudgetPeriod& period : snapshot.budgets.at("b/").periods) {
       Money sum;

@@ -11,7 +11,7 @@
 
 #include "support/loopback.hpp"
 
-namespace queuegate::server {
+namespace queuegate::net {
 
 using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::EndsWith;
@@ -202,4 +202,4 @@ TEST_CASE("stopping answers the request that is under way and closes the idle co
   busy.connection().cut();
 }
 
-}  // namespace queuegate::server
+}  // namespace queuegate::net

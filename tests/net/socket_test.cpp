@@ -4,7 +4,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-namespace queuegate::server {
+namespace queuegate::net {
 
 TEST_CASE("an address is a host and a port", "[socket]") {
   CHECK(Address::parse("10.0.0.1:8443") == Address{"10.0.0.1", 8443});
@@ -35,4 +35,4 @@ TEST_CASE("the own host is the one on the route to the peer", "[socket]") {
   CHECK(own_host_towards({.host = "127.0.0.1", .port = bound_port(peer)}) == "127.0.0.1");
 }
 
-}  // namespace queuegate::server
+}  // namespace queuegate::net

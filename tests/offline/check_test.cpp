@@ -6,7 +6,7 @@
 #include "queuegate/offline/offline_cluster.hpp"
 #include "queuegate/policy/load/load.hpp"
 
-namespace queuegate::report {
+namespace queuegate::offline {
 namespace {
 
 constexpr std::string_view checked_policy = R"(
@@ -20,7 +20,7 @@ items:
   spec: {budget: b, defaults: {wallTime: 1h}, require: {perPod: {cpu: {max: 2}}}}
 )";
 
-OfflineSite checked_site() {
+OfflineCluster checked_site() {
   return {load_policy(read_documents(checked_policy, "site.yaml")).policy, {}, Time{Seconds{1'800'000'000}}};
 }
 
@@ -76,7 +76,7 @@ TEST_CASE("a custom kind is refused for a wrong type, and warned of a value that
 }
 
 TEST_CASE("charged workloads use up a budget") {
-  OfflineSite site = checked_site();
+  OfflineCluster site = checked_site();
   const Result first = site.check({}, job_asking("{requests: {cpu: 2}}"));
   CHECK(to_json(first)["cost"].text() == "1");
   site.charge(first);
@@ -91,4 +91,4 @@ TEST_CASE("a result survives the trip through JSON") {
 }
 
 }  // namespace
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

@@ -4,7 +4,7 @@
 
 #include "support/yaml.hpp"
 
-namespace queuegate::report {
+namespace queuegate::offline {
 namespace {
 
 using test::yaml;
@@ -37,4 +37,4 @@ TEST_CASE("a patch for another object does not apply") {
 }
 
 }  // namespace
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

@@ -88,7 +88,7 @@ TEST_CASE("what is free now follows the usage of the whole cohort") {
   ClusterState cluster;
   cluster.observe("ClusterQueue", yaml("{metadata: {name: b}, status: {flavorsReservation: [{name: f, "
                                        "resources: [{name: cpu, total: 7}]}]}}"));
-  const KueueSite& site = policy->kueue;
+  const KueueObjects& site = policy->kueue;
   CHECK(shown(site.free_now(site.cluster_queues.at("a"), "f", "cpu", cluster)) == "5");
   CHECK(shown(site.free_now(site.cluster_queues.at("b"), "f", "cpu", cluster)) == "2");
 }

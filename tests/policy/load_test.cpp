@@ -49,7 +49,7 @@ TEST_CASE("the groups and labels that the ledger needs are collected") {
 
 TEST_CASE("the facts' signature changes only with what facts are read by") {
   const auto signature = [](std::string_view spec) {
-    return must_load(own("Rule", "r", spec))->facts_signature;
+    return must_load(own("Rule", "r", spec))->records_signature;
   };
   const std::string base = signature("{when: {pods: {min: 2}}, limits: [{max: {jobs: 1}}]}");
   CHECK(signature("{when: {pods: {min: 2}}, limits: [{max: {jobs: 9}}]}") == base);
@@ -60,8 +60,8 @@ TEST_CASE("the built-in kinds are valid policy documents") {
   const LoadedPolicy loaded =
       load_policy(read_policy_documents({in_source_tree("src/policy/built_in_kinds.json")}));
   REQUIRE(as_text(loaded.problems).empty());
-  CHECK(loaded.policy->facts_signature == must_load("")->facts_signature);
-  CHECK(loaded.policy->find_kind("ray.io", "RayCluster")->role == Role::link);
+  CHECK(loaded.policy->records_signature == must_load("")->records_signature);
+  CHECK(loaded.policy->find_kind("ray.io", "RayCluster")->role == Role::intermediate_owner);
 }
 
 TEST_CASE("a policy's WorkloadKind replaces the built-in one and its links") {

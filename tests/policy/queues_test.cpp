@@ -33,15 +33,15 @@ TEST_CASE("users' names become valid and stay distinct") {
   Strings names;
   for (const std::string_view user :
        {"ann", "Ann", "a_nn", "a-nn", "a@nn", "a:nn", "system:serviceaccount:team:runner"}) {
-    const std::string name = Variables{.user = user}.expand("${user}-queue", Usage::queue_name);
+    const std::string name = Variables{.user = user}.expand("${user}-queue", Escaping::queue_name);
     CAPTURE(user, name);
     CHECK((is_dns_subdomain(name) && is_label_value(name) && !contains(names, name)));
     names.push_back(name);
   }
-  CHECK(Variables{.user = "Ann"}.expand("${user}", Usage::label) == "Ann");
+  CHECK(Variables{.user = "Ann"}.expand("${user}", Escaping::label) == "Ann");
   CHECK(Variables{.user = "${namespace}"}.expand("${user}") == "${namespace}");
-  CHECK(
-      is_label_value(Variables{.ns = std::string(63, 'n')}.expand("${namespace}-queue", Usage::queue_name)));
+  CHECK(is_label_value(
+      Variables{.ns = std::string(63, 'n')}.expand("${namespace}-queue", Escaping::queue_name)));
 }
 
 TEST_CASE("a queue that was taken out drains until one replaces it") {

@@ -3,7 +3,7 @@
 
 #include "support/scene.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 namespace {
 
 using test::queue_document;
@@ -33,7 +33,7 @@ TEST_CASE("a workload waits for the moment from which the budget can pay for it"
   scene.finish("first");
   scene.wait((14 * hour) - 1);
   CHECK(scene.pass().empty());
-  CHECK(Scene::offset(scene.plan.review_at) == 22 * hour);
+  CHECK(Scene::offset(scene.plan.wake_at) == 22 * hour);
   scene.wait(1);
   CHECK(scene.pass() == Strings{"second"});
 }
@@ -63,11 +63,11 @@ TEST_CASE("a Job moves to a dearer flavor only if a budget that refuses can pay 
       queue_document("{budget: all, flavors: [cheap, dear], limits: [{flavor: cheap, max: {jobs: 1}, "
                      "whenExceeded: wait}]}"));
   for (const std::string name : {"free", "moves"}) {
-    Facts facts =
-        scene.facts_for({.name = name, .requests = name == "free" ? "{}" : "{cpu: 1}", .wall_time = hour});
-    facts.pods[0].flavors = {"cheap"};
-    facts.pods[0].own_demands = facts.pods[0].demands;
-    scene.hold_facts(facts);
+    WorkloadRecord record =
+        scene.record_for({.name = name, .requests = name == "free" ? "{}" : "{cpu: 1}", .wall_time = hour});
+    record.pods[0].flavors = {"cheap"};
+    record.pods[0].own_demands = record.pods[0].demands;
+    scene.hold_record(record);
   }
   CHECK(scene.pass() == (amount == 3 ? Strings{"free", "moves"} : Strings{"free"}));
 }
@@ -84,4 +84,4 @@ TEST_CASE("a workload that the budget can never pay for blocks nobody", "[budget
 }
 
 }  // namespace
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

@@ -3,7 +3,7 @@
 
 #include "support/scene.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 namespace {
 
 using test::queue_document;
@@ -32,7 +32,7 @@ TEST_CASE("a small workload overtakes a large one only until reserveAfter", "[li
   scene.hold({.name = "large", .requests = "{cpu: 8}"});
   scene.hold({.name = "early"});
   CHECK(scene.pass() == Strings{"early"});
-  CHECK(Scene::offset(scene.plan.review_at) == 10);
+  CHECK(Scene::offset(scene.plan.wake_at) == 10);
 
   scene.wait(11);
   scene.hold({.name = "late"});
@@ -78,11 +78,11 @@ TEST_CASE("a submission that has room, but not beside a reservation, is told so"
   scene.wait(20);
   scene.pass();
   const int wall_time = GENERATE(80, 81);
-  Judgement judgement{.verdict = Verdict::allow,
-                      .claim = Claim{.facts = scene.facts_for({.wall_time = wall_time})}};
-  judgement.claim->facts.held_since = scene.clock.now();
-  warn_of_reservation(*scene.ledger.policy(), scene.plan, scene.clock.now(), judgement);
-  CHECK(judgement.verdict == (wall_time == 80 ? Verdict::allow : Verdict::hold));
+  Decision decision{.verdict = Verdict::allow,
+                    .charge_request = ChargeRequest{.record = scene.record_for({.wall_time = wall_time})}};
+  decision.charge_request->record.held_since = scene.clock.now();
+  warn_of_reservation(*scene.ledger.policy(), scene.plan, scene.clock.now(), decision);
+  CHECK(decision.verdict == (wall_time == 80 ? Verdict::allow : Verdict::hold));
 }
 
 TEST_CASE("with no known ends, others get only what the holder cannot need", "[line]") {
@@ -181,10 +181,10 @@ TEST_CASE("a release moves a Job to a flavor that has room", "[line]") {
       queue_document("{flavors: [fast, slow], limits: [{flavor: fast, max: {jobs: 1}, whenExceeded: wait},"
                      " {flavor: slow, max: {jobs: 1}}]}"));
   for (const std::string name : {"stays", "is-fixed", "moves", "finds-it-full"}) {
-    Facts facts = scene.facts_for({.name = name, .spec = "{nodeSelector: {speed: fast}}"});
-    facts.pods[0].flavors = {"fast"};
-    facts.pods[0].own_demands = name == "is-fixed" ? nullptr : std::make_shared<const NodeDemands>();
-    scene.hold_facts(facts);
+    WorkloadRecord record = scene.record_for({.name = name, .spec = "{nodeSelector: {speed: fast}}"});
+    record.pods[0].flavors = {"fast"};
+    record.pods[0].own_demands = name == "is-fixed" ? nullptr : std::make_shared<const NodeDemands>();
+    scene.hold_record(record);
   }
   REQUIRE(scene.pass() == Strings{"stays", "moves"});
   CHECK(scene.plan.releases[0]->pods[0].flavors == Strings{"fast"});
@@ -192,4 +192,4 @@ TEST_CASE("a release moves a Job to a flavor that has room", "[line]") {
 }
 
 }  // namespace
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

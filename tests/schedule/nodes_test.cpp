@@ -3,7 +3,7 @@
 
 #include "support/scene.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 namespace {
 
 using test::queue_document;
@@ -79,9 +79,9 @@ TEST_CASE("the groups of one workload share the nodes", "[nodes]") {
   Scene scene(node_queue());
   scene.put_node("a", "{cpu: 8}");
   scene.put_pod("other", "{cpu: 1}", "a");
-  Facts facts = scene.facts_for({.name = "launcher-and-workers", .requests = "{cpu: 2}"});
-  facts.pods.push_back(scene.facts_for({.requests = "{cpu: 3}", .pods = 2}).pods[0]);
-  scene.hold_facts(facts);
+  WorkloadRecord record = scene.record_for({.name = "launcher-and-workers", .requests = "{cpu: 2}"});
+  record.pods.push_back(scene.record_for({.requests = "{cpu: 3}", .pods = 2}).pods[0]);
+  scene.hold_record(record);
   CHECK(scene.pass().empty());
   scene.drop_pod("other");
   CHECK(scene.pass().size() == 1);
@@ -97,7 +97,7 @@ TEST_CASE("released pods count against the room until they are bound, but not fo
   scene.put_pod("first", "{cpu: 6}", "");
   scene.wait(29);
   CHECK(scene.pass().empty());
-  CHECK(Scene::offset(scene.plan.review_at) == 30);
+  CHECK(Scene::offset(scene.plan.wake_at) == 30);
 
   SECTION("one that stays unbound") { scene.wait(1); }
   SECTION("one that has run, though its Job is not yet marked finished") {
@@ -120,13 +120,13 @@ void crowd(Scene& scene) {
 }
 
 Strings avoided_by(const Scene& scene, const std::string& name, std::string_view requests = "{cpu: 1}") {
-  return scene.book.nodes_to_avoid(scene.plan.nodes, name, scene.pod_object(name, requests));
+  return scene.node_cache.nodes_to_avoid(scene.plan.nodes, name, scene.pod_object(name, requests));
 }
 
 TEST_CASE("the node that is free soonest is kept, and backfilled", "[nodes]") {
   Scene scene(node_queue());
   crowd(scene);
-  CHECK(scene.kept_nodes() == Strings{"b"});
+  CHECK(scene.reserved_nodes() == Strings{"b"});
   CHECK(scene.estimate("large") == 100);
 
   scene.hold({.name = "beside"});
@@ -150,7 +150,7 @@ TEST_CASE("a node stays kept until its holder's pod is bound", "[nodes]") {
   CHECK(avoided_by(scene, "large").empty());
   scene.put_pod("large", "{cpu: 7}", "b");
   scene.pass();
-  CHECK(scene.kept_nodes().empty());
+  CHECK(scene.reserved_nodes().empty());
 }
 
 TEST_CASE("a pod that could run nowhere else is not steered", "[nodes]") {
@@ -164,7 +164,7 @@ TEST_CASE("a kept node is replaced only if it goes, or another is clearly better
   Scene scene(node_queue());
   crowd(scene);
   Strings expected{"a"};
-  SECTION("deleted") { scene.book.forget("Node", test::yaml("{metadata: {name: b}}")); }
+  SECTION("deleted") { scene.node_cache.forget("Node", test::yaml("{metadata: {name: b}}")); }
   SECTION("cordoned") { scene.put_node("b", "{cpu: 8}", "{}", ", spec: {unschedulable: true}"); }
   SECTION("another is a little sooner") {
     scene.finish("on-a");
@@ -176,7 +176,7 @@ TEST_CASE("a kept node is replaced only if it goes, or another is clearly better
     scene.run({.name = "brief", .requests = "{cpu: 8}", .wall_time = 5}, "a");
   }
   scene.pass();
-  CHECK(scene.kept_nodes() == expected);
+  CHECK(scene.reserved_nodes() == expected);
 }
 
 TEST_CASE("with no known ends, the node that lacks least is kept, unless a service is in the way",
@@ -191,7 +191,7 @@ TEST_CASE("with no known ends, the node that lacks least is kept, unless a servi
   scene.hold({.name = "large", .requests = "{cpu: 8}"});
   scene.wait(20);
   scene.pass();
-  CHECK(scene.kept_nodes() == Strings{"b"});
+  CHECK(scene.reserved_nodes() == Strings{"b"});
   CHECK(scene.estimate("large") == -1);
 }
 
@@ -206,7 +206,7 @@ TEST_CASE("each pool of nodes has one reservation", "[nodes]") {
   scene.hold({.name = "first-b", .spec = "{nodeSelector: {pool: b}}"});
   scene.wait(20);
   scene.pass();
-  CHECK(scene.kept_nodes() == Strings{"a1", "b1"});
+  CHECK(scene.reserved_nodes() == Strings{"a1", "b1"});
   CHECK_FALSE(scene.waiting("second-a").reserving);
 }
 
@@ -222,7 +222,7 @@ TEST_CASE("a released pod whose room went to others gets a node kept", "[nodes]"
   CHECK(scene.pass().empty());
   scene.wait(3600);
   CHECK(scene.pass().empty());
-  CHECK(scene.kept_nodes() == Strings{"a"});
+  CHECK(scene.reserved_nodes() == Strings{"a"});
 }
 
 TEST_CASE("estimates for nodes follow the wall times down the line", "[nodes]") {
@@ -239,14 +239,15 @@ TEST_CASE("a submission that finds no room is told so", "[nodes]") {
   Scene scene(node_queue());
   crowd(scene);
   const auto judged = [&scene](const test::Work& work) {
-    Judgement judgement{.verdict = Verdict::allow, .claim = Claim{.facts = scene.facts_for(work)}};
-    judgement.claim->facts.held_since = scene.clock.now();
-    scene.book.warn_of_wait(*scene.ledger.policy(), scene.plan.nodes, scene.clock.now(), judgement);
-    return judgement;
+    Decision decision{.verdict = Verdict::allow,
+                      .charge_request = ChargeRequest{.record = scene.record_for(work)}};
+    decision.charge_request->record.held_since = scene.clock.now();
+    scene.node_cache.warn_of_wait(*scene.ledger.policy(), scene.plan.nodes, scene.clock.now(), decision);
+    return decision;
   };
   CHECK(judged({.requests = "{cpu: 1}"}).verdict == Verdict::allow);
   CHECK(judged({.requests = "{cpu: 2}", .wall_time = 60}).verdict == Verdict::allow);
-  const Judgement behind = judged({.requests = "{cpu: 2}"});
+  const Decision behind = judged({.requests = "{cpu: 2}"});
   CHECK(behind.verdict == Verdict::hold);
   CHECK(behind.findings.at(0).message.ends_with("some room is kept for a workload that is ahead in line"));
   CHECK(judged({.requests = "{cpu: 9}"})
@@ -257,15 +258,15 @@ TEST_CASE("a submission that finds no room is told so", "[nodes]") {
 TEST_CASE("a list replaces what was known of its kind", "[nodes]") {
   Scene scene(node_queue());
   crowd(scene);
-  scene.book.begin_list("Pod");
+  scene.node_cache.begin_list("Pod");
   scene.put_pod("on-a", "{cpu: 8}", "a");
-  scene.book.end_list("Pod");
-  CHECK(scene.book.table(scene.ledger).pods.size() == 1);
-  CHECK(scene.book.table(scene.ledger).nodes.size() == 2);
-  scene.book.begin_list("Node");
-  scene.book.end_list("Node");
-  CHECK_FALSE(scene.book.has_nodes());
+  scene.node_cache.end_list("Pod");
+  CHECK(scene.node_cache.table(scene.ledger).pods.size() == 1);
+  CHECK(scene.node_cache.table(scene.ledger).nodes.size() == 2);
+  scene.node_cache.begin_list("Node");
+  scene.node_cache.end_list("Node");
+  CHECK_FALSE(scene.node_cache.has_nodes());
 }
 
 }  // namespace
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

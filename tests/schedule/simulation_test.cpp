@@ -8,7 +8,7 @@
 #include "queuegate/decide/hold.hpp"
 #include "support/scene.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 namespace {
 
 using test::queue_document;
@@ -70,7 +70,7 @@ class Simulation {
       Job& job = running.emplace_back(held.extract(name).mapped());
       job.nodes.resize(free_.empty() ? 0 : job.work.pods);
       job.avoided =
-          scene.book.nodes_to_avoid(scene.plan.nodes, name, scene.pod_object(name, job.work.requests));
+          scene.node_cache.nodes_to_avoid(scene.plan.nodes, name, scene.pod_object(name, job.work.requests));
       job.ends = scene.clock.now() + Seconds{job.run_time};
     }
     bind_all();
@@ -105,7 +105,7 @@ class Simulation {
 
   bool end(const Job& job) {
     for (std::size_t index = 0; index < job.nodes.size(); ++index) {
-      scene.book.forget("Pod", pod_of(job, index));
+      scene.node_cache.forget("Pod", pod_of(job, index));
       if (!job.nodes[index].empty()) {
         free_[job.nodes[index]] += job.cpus;
       }
@@ -125,7 +125,7 @@ class Simulation {
       job.nodes[index] = open[random_() % open.size()];
       free_[job.nodes[index]] -= job.cpus;
     }
-    scene.book.observe("Pod", pod_of(job, index));
+    scene.node_cache.observe("Pod", pod_of(job, index));
   }
 
   void bind_all() {
@@ -193,10 +193,10 @@ TEST_CASE("backfill never delays a reservation whose blockers have wall times", 
     backfilled += promises.empty() ? 0 : static_cast<int>(plan.releases.size());
     // A pod that was released before the node was kept is not steered, and is ahead in line.
     if (!plan.reservations.empty() && !cluster.has_unbound_pod()) {
-      const Reservation& first = plan.reservations.front();
+      const BackfillReservation& first = plan.reservations.front();
       REQUIRE(first.start.has_value());
-      if (plan.releases.empty() || plan.releases.front()->held_since > first.holder->held_since) {
-        promises.emplace(first.holder->name, first.start.value_or(Time()));
+      if (plan.releases.empty() || plan.releases.front()->held_since > first.workload->held_since) {
+        promises.emplace(first.workload->name, first.start.value_or(Time()));
       }
     }
   }
@@ -230,4 +230,4 @@ TEST_CASE("an endless stream of small Jobs starves a large one only without rese
 }
 
 }  // namespace
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

@@ -15,10 +15,11 @@ constexpr Time installed{std::chrono::sys_days{std::chrono::year{2027} / 1 / 1}}
 Strings service_hosts() { return {"gate.test.svc"}; }
 
 bool is_trusted_by(const CertificateSet& served, const CertificateSet& published, Time now) {
-  const Certificate certificate = Certificate::parse_all(served.certificate).at(0);
-  const auto key = PrivateKey::parse(served.key);
+  const net::Certificate certificate = net::Certificate::parse_all(served.certificate).at(0);
+  const auto key = net::PrivateKey::parse(served.key);
   return key && certificate.belongs_to(*key) && certificate.names_host("gate.test.svc") &&
-         certificate.chains_to(Certificate::parse_all(published.authorities), {}, Purpose::client, now);
+         certificate.chains_to(net::Certificate::parse_all(published.authorities), {}, net::Purpose::client,
+                               now);
 }
 
 }  // namespace
@@ -44,7 +45,7 @@ TEST_CASE("over 25 years, a replica and a caBundle that are a step apart always 
     CAPTURE(format_time(now));
     REQUIRE(is_trusted_by(next, current, now));
     REQUIRE(is_trusted_by(current, next, now));
-    REQUIRE(Certificate::parse_all(next.authorities).size() <= 2);
+    REQUIRE(net::Certificate::parse_all(next.authorities).size() <= 2);
     authority_changes += next.authority_key != current.authority_key ? 1 : 0;
     current = next;
   }
@@ -56,7 +57,7 @@ TEST_CASE("a new authority is published for a day before it is relied on", "[ren
   const Time due = installed + days{2440};
   const CertificateSet old = renew(renew({}, service_hosts(), installed), service_hosts(), before_due);
   const CertificateSet announced = renew(old, service_hosts(), due);
-  CHECK(Certificate::parse_all(announced.authorities).size() == 2);
+  CHECK(net::Certificate::parse_all(announced.authorities).size() == 2);
   CHECK(announced.certificate == old.certificate);
   CHECK((renew(announced, service_hosts(), due + authority_overlap - Seconds{1}) == announced));
   CHECK(renew(announced, service_hosts(), due + authority_overlap).certificate != old.certificate);

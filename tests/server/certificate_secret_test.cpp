@@ -25,13 +25,13 @@ class ObjectStore final : public kube::Client {
       std::exchange(before_next_write, nullptr)();
     }
     if (down) {
-      return {.status = kube::status::server_error};
+      return {.status = kube::http_status::server_error};
     }
     if (request.method != "GET") {
       return write(request);
     }
     const auto found = objects.find(request.path);
-    return found == objects.end() ? kube::Response{.status = kube::status::not_found}
+    return found == objects.end() ? kube::Response{.status = kube::http_status::not_found}
                                   : kube::Response{.status = 200, .body = found->second.dump()};
   }
   kube::Response stream(const kube::Request& request, const kube::Receiver& /*receiver*/) override {
@@ -51,9 +51,9 @@ class ObjectStore final : public kube::Client {
   }
 
   [[nodiscard]] bool bundles_match_secret() const {
-    const Node bundle = objects.at(secret_path).at("/data/ca.crt");
+    const JsonView bundle = objects.at(secret_path).at("/data/ca.crt");
     const auto matches = [&](const char* path) {
-      const Node webhooks = objects.at(path)["webhooks"];
+      const JsonView webhooks = objects.at(path)["webhooks"];
       return webhooks.at("/0/clientConfig/caBundle") == bundle &&
              webhooks.at("/1/clientConfig/caBundle") == bundle &&
              webhooks.at("/1/clientConfig/url").text() == "u";
@@ -73,7 +73,7 @@ class ObjectStore final : public kube::Client {
         request.method == "POST" ? request.path + "/" + sent.at("/metadata/name").str() : request.path;
     const Value stored = objects.contains(path) ? objects.at(path) : Value();
     if (sent.at("/metadata/resourceVersion").text() != stored.at("/metadata/resourceVersion").text()) {
-      return {.status = kube::status::conflict};
+      return {.status = kube::http_status::conflict};
     }
     store(path, sent);
     return {.status = 200};
@@ -85,7 +85,7 @@ struct SecretReplica {
       : tls(clock),
         secret({.ns = "test", .secret = "tls", .service = "gate", .webhook_configurations = {"gate"}}, api,
                tls, clock) {}
-  Tls tls;
+  net::Tls tls;
   CertificateSecret secret;
 };
 
@@ -105,7 +105,7 @@ TEST_CASE_METHOD(SecretFixture, "the first pass sets everything up, and later on
   CHECK(first.tls.expiry() == clock.now() + certificate_lifetime);
   CHECK(api.bundles_match_secret());
   const auto pem = decode_base64(api.objects.at(secret_path).at("/data/tls.crt").text());
-  CHECK(Certificate::parse_all(pem.value_or("")).at(0).names_host("gate.test.svc"));
+  CHECK(net::Certificate::parse_all(pem.value_or("")).at(0).names_host("gate.test.svc"));
 
   const int writes = api.writes;
   first.secret.refresh();

@@ -5,5 +5,6 @@ test_sources = files(
   'large_reviews_test.cpp',
   'metrics_test.cpp',
   'reviews_test.cpp',
+  'tls_test.cpp',
 )
 test_dependencies = [server_dep, openssl]

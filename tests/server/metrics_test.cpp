@@ -22,7 +22,7 @@ std::string text_of(const Metrics& metrics) {
 struct UsageFixture {
   void store(const std::string& ns, const std::string& queue, const std::string& user, std::int64_t cpus) {
     const std::string name = std::to_string(++stored);
-    const PodGroup pods{
+    const PodSetRecord pods{
         .count = 1, .per_pod = {{"cpu", Quantity::whole(cpus)}}, .demands = std::make_shared<NodeDemands>()};
     ledger.observe({.kind = "Job",
                     .ns = ns,

@@ -41,23 +41,23 @@ std::string review_of(const std::string& name, const std::string& queue = "main"
 class ReviewServer {
  public:
   // With a leader, it is a follower whose own ledger is not ready.
-  explicit ReviewServer(Tls& tls, const std::string& leader = {}, Senders senders = Senders::anyone)
+  explicit ReviewServer(net::Tls& tls, const std::string& leader = {}, Senders senders = Senders::anyone)
       : tls_(tls),
-        gate_(ledger, cluster_, clock,
-              {.decided = [this](const auto& /*review*/, const auto& /*judgement*/) { after_decision(); }}),
+        webhook_(ledger, cluster_, clock,
+                 {.decided = [this](const auto& /*review*/, const auto& /*decision*/) { after_decision(); }}),
         reviews_(
-            gate_, ledger,
+            webhook_, ledger,
             {.other_leader = [leader] { return leader; }, .informed = [this] { return informed.load(); }},
             tls, senders, metrics_),
-        listener({.address = any_port(), .tls = &tls}) {
+        listener({.address = net::any_port(), .tls = &tls}) {
     ledger.set_current(leader.empty());
-    listener.start([this](Request& request) {
+    listener.start([this](net::Request& request) {
       return reviews_.answer(request.path() == "/mutate" ? Phase::mutate : Phase::validate, request);
     });
   }
 
-  [[nodiscard]] Reply post(const std::string& path, const std::string& body) const {
-    return TestClient(listener, &tls_).post(path, body);
+  [[nodiscard]] net::Reply post(const std::string& path, const std::string& body) const {
+    return net::TestClient(listener, &tls_).post(path, body);
   }
 
   // The code that the API server gives its client; 0 if the answer is no review.
@@ -80,18 +80,18 @@ class ReviewServer {
     }
   }
 
-  Tls& tls_;
+  net::Tls& tls_;
   ClusterState cluster_;
   Metrics metrics_;
-  Gate gate_;
+  Webhook webhook_;
   Reviews reviews_;
 
  public:
-  Listener listener;
+  net::Listener listener;
 };
 
 struct ReviewFixture {
-  std::unique_ptr<Tls> tls = tls_with(identity_from(new_authority()));
+  std::unique_ptr<net::Tls> tls = net::tls_with(net::identity_from(net::new_authority()));
   ReviewServer leader{*tls};
 };
 
@@ -113,8 +113,8 @@ TEST_CASE_METHOD(ReviewFixture, "reviews sent to both replicas at once share one
     }
   }
   CHECK(granted == 3);
-  CHECK(leader.ledger.counts().reservations == 3);
-  CHECK(follower.ledger.counts().reservations == 0);
+  CHECK(leader.ledger.counts().pending_charges == 3);
+  CHECK(follower.ledger.counts().pending_charges == 0);
 }
 
 TEST_CASE_METHOD(ReviewFixture, "a follower without its leader says to try again", "[reviews]") {
@@ -140,18 +140,18 @@ TEST_CASE_METHOD(ReviewFixture, "nothing is decided on half a policy", "[reviews
 
 TEST_CASE_METHOD(ReviewFixture, "a malformed review is an HTTP error, on a follower too", "[reviews]") {
   const ReviewServer follower(*tls, leader.listener.address().str());
-  CHECK(leader.post("/validate", "{").status == Status::bad_request);
-  CHECK(follower.post("/mutate", "{}").status == Status::bad_request);
+  CHECK(leader.post("/validate", "{").status == net::Status::bad_request);
+  CHECK(follower.post("/mutate", "{}").status == net::Status::bad_request);
   CHECK(follower.outcome(review_of("a")) == allowed);
 }
 
 TEST_CASE_METHOD(ReviewFixture, "where senders must be certified, a stranger reserves nothing", "[reviews]") {
-  tls->set_client_authorities({new_authority().certificate});
+  tls->set_client_authorities({net::new_authority().certificate});
   const ReviewServer guarded(*tls, {}, Senders::certified);
-  const auto stranger = tls_with(identity_from(new_authority()));
-  CHECK(TestClient(guarded.listener, stranger.get()).post("/validate", review_of("a")).status ==
-        Status::forbidden);
-  CHECK(guarded.ledger.counts().reservations == 0);
+  const auto stranger = net::tls_with(net::identity_from(net::new_authority()));
+  CHECK(net::TestClient(guarded.listener, stranger.get()).post("/validate", review_of("a")).status ==
+        net::Status::forbidden);
+  CHECK(guarded.ledger.counts().pending_charges == 0);
   CHECK(guarded.outcome(review_of("a")) == allowed);
 }
 

@@ -5,7 +5,7 @@
 #include "queuegate/status/queue_table.hpp"
 #include "support/scene.hpp"
 
-namespace queuegate::report {
+namespace queuegate::status {
 namespace {
 
 Value status_in(const test::Scene& scene, const std::string& ns) {
@@ -54,10 +54,10 @@ TEST_CASE("the tables keep a user's name from steering the terminal", "[status]"
   scene.hold({.name = "waiting", .user = "\x1b[2J"});
   scene.pass();
   const Value status = status_in(scene, "team");
-  const std::string tables = queue_tables(std::array{Node(status)}, {});
+  const std::string tables = queue_tables(std::array{JsonView(status)}, {});
   CHECK(tables.find("[####################] 100%") != std::string::npos);
   CHECK(tables.find('\x1b') == std::string::npos);
 }
 
 }  // namespace
-}  // namespace queuegate::report
+}  // namespace queuegate::status

@@ -4,7 +4,7 @@
 
 #include "support/scene.hpp"
 
-namespace queuegate::report {
+namespace queuegate::status {
 namespace {
 
 SiteKinds kinds_told_by(const Value& workload_kinds) {
@@ -12,7 +12,7 @@ SiteKinds kinds_told_by(const Value& workload_kinds) {
 }
 
 TEST_CASE("a site's own kinds reach those who read its statuses", "[kinds]") {
-  CHECK_FALSE(own_kinds_json(*test::Scene(test::queue_document("{}")).ledger.policy()).node().exists());
+  CHECK_FALSE(own_kinds_json(*test::Scene(test::queue_document("{}")).ledger.policy()).view().exists());
 
   const test::Scene scene(test::policy_document(
       "WorkloadKind", "volcano",
@@ -30,7 +30,7 @@ TEST_CASE("a site's own kinds reach those who read its statuses", "[kinds]") {
   CHECK(kinds.named("jobs.v1.batch")->is_job());
   CHECK(kinds.named("po")->is_pod());
   CHECK(kinds.named("stage") == nullptr);
-  CHECK(kinds.find("batch.volcano.sh", "Stage")->role == Role::link);
+  CHECK(kinds.find("batch.volcano.sh", "Stage")->role == Role::intermediate_owner);
 }
 
 TEST_CASE("a status cannot name a path of its choice as a kind", "[kinds]") {
@@ -39,4 +39,4 @@ TEST_CASE("a status cannot name a path of its choice as a kind", "[kinds]") {
 }
 
 }  // namespace
-}  // namespace queuegate::report
+}  // namespace queuegate::status

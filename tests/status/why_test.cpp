@@ -4,7 +4,7 @@
 
 #include "support/yaml.hpp"
 
-namespace queuegate::report {
+namespace queuegate::status {
 namespace {
 
 TEST_CASE("why explains a Job that queuegate does not hold", "[why]") {
@@ -50,4 +50,4 @@ TEST_CASE("why explains a Job that queuegate does not hold", "[why]") {
 }
 
 }  // namespace
-}  // namespace queuegate::report
+}  // namespace queuegate::status

@@ -22,7 +22,7 @@ class Builder {
 
   [[nodiscard]] Builder with(const std::string& pointer, Value value) const {
     Builder copy = *this;
-    value.node().exists() ? copy.object_.set(pointer, std::move(value)) : copy.object_.erase(pointer);
+    value.view().exists() ? copy.object_.set(pointer, std::move(value)) : copy.object_.erase(pointer);
     return copy;
   }
   [[nodiscard]] Builder in_pod(const std::string& pointer, Value value) const {
@@ -60,7 +60,7 @@ class Builder {
         "/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution/nodeSelectorTerms/-",
         yaml("{matchExpressions: [" + expression + "]}"));
   }
-  [[nodiscard]] Builder owned_by(Node owner) const {
+  [[nodiscard]] Builder owned_by(JsonView owner) const {
     return with("/metadata/ownerReferences/-", Value::object({{"apiVersion", owner["apiVersion"]},
                                                               {"kind", owner["kind"]},
                                                               {"name", owner["metadata"]["name"]},

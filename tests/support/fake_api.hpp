@@ -180,7 +180,7 @@ class FakeApi final : public kube::Client {
     Value body = parse_json(request.body).value_or(Value{});
     if (request.method == "POST") {
       target.name = body["metadata"]["name"].text();
-      return objects_.contains(target) ? kube::Response{.status = kube::status::conflict}
+      return objects_.contains(target) ? kube::Response{.status = kube::http_status::conflict}
                                        : write(target, std::move(body));
     }
     if (target.name.empty()) {
@@ -192,11 +192,11 @@ class FakeApi final : public kube::Client {
     }
     const auto found = objects_.find(target);
     if (found == objects_.end()) {
-      return {.status = kube::status::not_found};
+      return {.status = kube::http_status::not_found};
     }
     if (request.method == "PUT") {
       const bool fresh = body["metadata"]["resourceVersion"] == found->second["metadata"]["resourceVersion"];
-      return fresh ? write(target, std::move(body)) : kube::Response{.status = kube::status::conflict};
+      return fresh ? write(target, std::move(body)) : kube::Response{.status = kube::http_status::conflict};
     }
     if (request.method == "DELETE") {
       record("DELETED", target, found->second);

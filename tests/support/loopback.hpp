@@ -11,7 +11,7 @@
 #include "queuegate/net/tls.hpp"
 
 // Real listeners and clients on 127.0.0.1.
-namespace queuegate::server {
+namespace queuegate::net {
 
 // Generous, because a sanitizer on a busy machine is slow. No test that passes waits this long.
 inline constexpr Seconds test_patience{60};
@@ -87,4 +87,4 @@ class TestClient {
   Connection connection_;
 };
 
-}  // namespace queuegate::server
+}  // namespace queuegate::net

@@ -53,7 +53,7 @@ class Scene {
  public:
   explicit Scene(const std::string& policy) : ledger(scene_policy(policy), clock) {}
 
-  [[nodiscard]] Facts facts_for(const Work& work) const {
+  [[nodiscard]] WorkloadRecord record_for(const Work& work) const {
     return {.kind = "Job",
             .ns = work.ns,
             .name = work.name,
@@ -69,25 +69,25 @@ class Scene {
             .created = clock.now()};
   }
 
-  void hold_facts(Facts facts) {
-    facts.held_since = clock.now() + std::chrono::microseconds{++arrivals_};
-    ledger.observe(std::move(facts));
+  void hold_record(WorkloadRecord record) {
+    record.held_since = clock.now() + std::chrono::microseconds{++arrivals_};
+    ledger.observe(std::move(record));
   }
-  void hold(const Work& work) { hold_facts(facts_for(work)); }
+  void hold(const Work& work) { hold_record(record_for(work)); }
 
-  void start(Facts facts) {
-    facts.resource_version = "2";
-    facts.held_since.reset();
-    facts.released = true;
-    facts.running = true;
-    facts.started = clock.now();
-    keys_[facts.name] = facts.key();
-    ledger.observe(std::move(facts));
+  void start(WorkloadRecord record) {
+    record.resource_version = "2";
+    record.held_since.reset();
+    record.released = true;
+    record.running = true;
+    record.started = clock.now();
+    keys_[record.name] = record.key();
+    ledger.observe(std::move(record));
   }
 
   // With its one pod on the node, if one is named.
   void run(const Work& work, const std::string& node = "") {
-    start(facts_for(work));
+    start(record_for(work));
     if (!node.empty()) {
       put_pod(work.name, work.requests, node);
     }
@@ -104,10 +104,10 @@ class Scene {
     Value node = yaml(fmt::format("{{metadata: {{name: {}, labels: {}}}{}}}", name, labels, extra));
     node.set("/status/allocatable/pods", "110");
     const Value amounts = yaml(allocatable);
-    for (const auto& [resource, amount] : amounts.node().members()) {
+    for (const auto& [resource, amount] : amounts.view().members()) {
       node.set(child_pointer("/status/allocatable", resource), amount);
     }
-    book.observe("Node", node);
+    node_cache.observe("Node", node);
   }
 
   [[nodiscard]] Value pod_object(const std::string& owner, std::string_view requests,
@@ -120,28 +120,28 @@ class Scene {
   }
   void put_pod(const std::string& owner, std::string_view requests, const std::string& node,
                std::string_view owner_kind = "Job") {
-    book.observe("Pod", pod_object(owner, requests, node, owner_kind));
+    node_cache.observe("Pod", pod_object(owner, requests, node, owner_kind));
   }
-  void drop_pod(const std::string& owner) { book.forget("Pod", pod_object(owner, "{}")); }
+  void drop_pod(const std::string& owner) { node_cache.forget("Pod", pod_object(owner, "{}")); }
 
   // Plans, starts what the plan releases, and gives their names.
-  Strings pass(const dispatch::FailedReleases& failed = {}) {
-    plan = dispatch::plan_releases(ledger.snapshot(), book.table(ledger), plan.nodes, failed);
+  Strings pass(const schedule::FailedReleases& failed = {}) {
+    plan = schedule::plan_releases(ledger.snapshot(), node_cache.table(ledger), plan.nodes, failed);
     Strings names;
-    for (const FactsPtr& facts : plan.releases) {
-      if (ledger.reserve_release(*facts).grant != Grant::granted) {
-        throw std::logic_error("the ledger refused to release " + facts->name);
+    for (const RecordPtr& record : plan.releases) {
+      if (ledger.reserve_release(*record).grant != Grant::granted) {
+        throw std::logic_error("the ledger refused to release " + record->name);
       }
-      start(*facts);
-      names.push_back(facts->name);
+      start(*record);
+      names.push_back(record->name);
     }
     return names;
   }
 
   void wait(int seconds) { clock.advance(Seconds{seconds}); }
 
-  [[nodiscard]] const dispatch::Waiting& waiting(const std::string& name) const {
-    for (const dispatch::Waiting& entry : plan.waiting) {
+  [[nodiscard]] const schedule::Waiting& waiting(const std::string& name) const {
+    for (const schedule::Waiting& entry : plan.waiting) {
       if (entry.workload->name == name) {
         return entry;
       }
@@ -157,9 +157,9 @@ class Scene {
     return time ? std::chrono::floor<Seconds>(*time - scene_start).count() : -1;
   }
 
-  [[nodiscard]] Strings kept_nodes() const {
+  [[nodiscard]] Strings reserved_nodes() const {
     Strings names;
-    for (const auto& [name, kept] : plan.nodes.kept) {
+    for (const auto& [name, reserved] : plan.nodes.reserved) {
       names.push_back(name);
     }
     return names;
@@ -167,8 +167,8 @@ class Scene {
 
   ManualClock clock{scene_start};
   Ledger ledger;
-  dispatch::NodeBook book;
-  dispatch::Plan plan;
+  schedule::NodeCache node_cache;
+  schedule::Plan plan;
 
  private:
   std::int64_t arrivals_ = 0;

@@ -22,22 +22,22 @@ inline Person controller(const std::string& name) {
 
 struct Admitted {
   Value object;
-  Judgement judgement;
+  Decision decision;
 
-  [[nodiscard]] bool allowed() const { return judgement.verdict != Verdict::deny; }
+  [[nodiscard]] bool allowed() const { return decision.verdict != Verdict::deny; }
   // Of errors and warnings, in order: "requirement never-fits".
   [[nodiscard]] std::string codes() const {
     Strings names;
-    for (const Finding& finding : judgement.findings) {
+    for (const Finding& finding : decision.findings) {
       names.emplace_back(name_of(finding.code));
     }
     return join(names, " ");
   }
-  [[nodiscard]] std::string text() const { return describe(judgement.findings); }
-  [[nodiscard]] Node pod_spec() const { return object.at("/spec/template/spec"); }
+  [[nodiscard]] std::string text() const { return describe(decision.findings); }
+  [[nodiscard]] JsonView pod_spec() const { return object.at("/spec/template/spec"); }
   [[nodiscard]] Value changed(const std::string& pointer, Value value) const {
     Value copy = object;
-    value.node().exists() ? copy.set(pointer, std::move(value)) : copy.erase(pointer);
+    value.view().exists() ? copy.set(pointer, std::move(value)) : copy.erase(pointer);
     return copy;
   }
 };
@@ -49,20 +49,21 @@ class ToyCluster {
   explicit ToyCluster(const std::string& policy, const LoadOptions& options = {})
       : ledger(policy_from(policy, options), clock) {}
 
-  Placement mutate(Node object, const Person& person = {}, Node old_object = {}) const {
+  Mutation mutate(JsonView object, const Person& person = {}, JsonView old_object = {}) const {
     const PolicyPtr policy = ledger.policy();
-    return place(
+    return queuegate::mutate(
         site(*policy),
         {.object = object, .old_object = old_object, .ns = ns, .user = person.user, .groups = person.groups});
   }
 
-  Judgement validate(Node object, const Person& person = {}, Node old_object = {}, bool dry_run = false) {
+  Decision validate(JsonView object, const Person& person = {}, JsonView old_object = {},
+                    bool dry_run = false) {
     const PolicyPtr policy = ledger.policy();
-    Judgement judgement = judge(
+    Decision decision = queuegate::validate(
         site(*policy),
         {.object = object, .old_object = old_object, .ns = ns, .user = person.user, .groups = person.groups});
-    reserve(ledger, judgement, dry_run);
-    return judgement;
+    reserve(ledger, decision, dry_run);
+    return decision;
   }
 
   // Allowed, but not yet seen by the watch.
@@ -74,8 +75,8 @@ class ToyCluster {
     placed.set("/metadata/uid", "uid-" + std::to_string(++version_));
     placed.set("/metadata/generation", 1);
     placed.set("/metadata/creationTimestamp", format_time(clock.now()));
-    Judgement judgement = validate(placed, person, {}, dry_run);
-    return {.object = std::move(placed), .judgement = std::move(judgement)};
+    Decision decision = validate(placed, person, {}, dry_run);
+    return {.object = std::move(placed), .decision = std::move(decision)};
   }
 
   Admitted dry_run(Value object, const Person& person = {}) { return admit(std::move(object), person, true); }
@@ -87,8 +88,8 @@ class ToyCluster {
     Value placed = mutate(object, person, old_object).object;
     placed.set("/metadata/generation", old_object["metadata"]["generation"].integer().value() +
                                            (placed["spec"] == old_object["spec"] ? 0 : 1));
-    Judgement judgement = validate(placed, person, old_object);
-    return keep({.object = std::move(placed), .judgement = std::move(judgement)});
+    Decision decision = validate(placed, person, old_object);
+    return keep({.object = std::move(placed), .decision = std::move(decision)});
   }
 
   // Past the webhooks, as a status or an object older than queuegate is.
@@ -99,7 +100,7 @@ class ToyCluster {
       object.set("/metadata/uid", "uid-" + std::to_string(version_));
       object.set("/metadata/generation", 1);
     }
-    if (std::optional<Facts> kept = facts(object)) {
+    if (std::optional<WorkloadRecord> kept = record(object)) {
       ledger.observe(std::move(*kept));
     }
     return stored[key_of(object)] = object;
@@ -118,9 +119,9 @@ class ToyCluster {
     stored.erase(key);
   }
 
-  [[nodiscard]] std::optional<Facts> facts(Node object) const {
+  [[nodiscard]] std::optional<WorkloadRecord> record(JsonView object) const {
     const PolicyPtr policy = ledger.policy();
-    return facts_of(*policy, state, kind_of(*policy, object), object);
+    return record_of(*policy, state, kind_of(*policy, object), object);
   }
 
   void set_policy(const std::string& text) { ledger.set_policy(policy_from(text)); }
@@ -132,15 +133,15 @@ class ToyCluster {
   std::map<std::string, Value> stored;
 
  private:
-  [[nodiscard]] Site site(const Policy& policy) const {
+  [[nodiscard]] DecisionContext site(const Policy& policy) const {
     return {.policy = policy, .cluster = state, .ledger = ledger, .now = clock.now()};
   }
-  static const Kind& kind_of(const Policy& policy, Node object) {
+  static const Kind& kind_of(const Policy& policy, JsonView object) {
     return *policy.find_kind(group_of(object["apiVersion"].text()), object["kind"].text());
   }
-  [[nodiscard]] std::string key_of(Node object) const {
-    return Facts::key_of(ledger_kind(kind_of(*ledger.policy(), object)),
-                         object["metadata"]["namespace"].text(), object["metadata"]["name"].text());
+  [[nodiscard]] std::string key_of(JsonView object) const {
+    return WorkloadRecord::key_of(ledger_kind(kind_of(*ledger.policy(), object)),
+                                  object["metadata"]["namespace"].text(), object["metadata"]["name"].text());
   }
   Admitted keep(Admitted admitted) {
     if (admitted.allowed()) {

@@ -29,9 +29,9 @@ struct Review {
 std::optional<Review> read_review(std::string_view text);
 
 // Allows, with the patch from the submitted object to this one.
-std::string answer_with_patch(const Review& review, Node edited, const Findings& warnings);
+std::string answer_with_patch(const Review& review, JsonView edited, const Findings& warnings);
 // Allows or refuses, with warnings and audit annotations.
-std::string answer_with_verdict(const Review& review, const Judgement& judgement);
+std::string answer_with_verdict(const Review& review, const Decision& decision);
 // A 429, which kubectl retries by itself, for when no decision can be made now.
 std::string answer_try_again(const Review& review, std::string_view reason, bool from_controller);
 

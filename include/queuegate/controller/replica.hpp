@@ -15,7 +15,7 @@
 #include "queuegate/ledger/ledger.hpp"
 #include "queuegate/workload/cluster_state.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 struct ReplicaOptions {
   // None is an empty policy.
@@ -25,7 +25,7 @@ struct ReplicaOptions {
   // HOST:PORT, at which the other replicas reach this one.
   std::string advertise;
   Seconds handover{5};
-  // Globs of Facts::kind: the custom kinds to go on without while they are unreadable.
+  // Globs of WorkloadRecord::kind: the custom kinds to go on without while they are unreadable.
   Strings tolerated_kinds;
 };
 
@@ -36,7 +36,7 @@ struct Leader {
   std::string address;
 };
 
-struct Figures {
+struct Stats {
   bool leading = false;
   // How often this replica took the Lease.
   std::uint64_t terms = 0;
@@ -92,15 +92,15 @@ class Replica {
   // From when it can first decide, or forward to a leader that can, until hand_over(). It stays ready
   // through a failover: an answer of "try again" is retried, and a Service with no endpoint is not.
   [[nodiscard]] bool ready() const;
-  [[nodiscard]] Figures figures() const;
+  [[nodiscard]] Stats stats() const;
   // For a submitter: which unreadable kinds keep the ledger from granting, and the way out. Empty if none.
   [[nodiscard]] std::string obstacle() const;
 
-  // The resource of a Facts::kind, in the version that the cluster serves.
+  // The resource of a WorkloadRecord::kind, in the version that the cluster serves.
   [[nodiscard]] std::optional<ApiResource> resource_of(std::string_view ledger_kind) const;
   // Lists the Pods again, for an observer that has so far kept nothing of them.
   void relist_pods();
-  // For GateHooks::refresh_kueue. Callers at the same time share one read, and reads are spaced out.
+  // For WebhookHooks::refresh_kueue. Callers at the same time share one read, and reads are spaced out.
   bool refresh_kueue(const std::string& ns);
 
  private:
@@ -108,4 +108,4 @@ class Replica {
   std::unique_ptr<Parts> parts_;
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -13,7 +13,7 @@
 namespace queuegate {
 
 // All that a decision reads besides the object.
-struct Site {
+struct DecisionContext {
   const Policy& policy;
   const ClusterState& cluster;
   const Ledger& ledger;
@@ -22,9 +22,9 @@ struct Site {
 
 struct Submission {
   // With the API server's defaults.
-  Node object;
+  JsonView object;
   // Nothing for a create.
-  Node old_object;
+  JsonView old_object;
   std::string ns;
   // Empty only offline, when none was given.
   std::string user;
@@ -38,7 +38,7 @@ struct Submission {
 enum class Verdict : std::uint8_t { allow, hold, deny, skip };
 std::string_view name_of(Verdict verdict);
 
-struct Judgement {
+struct Decision {
   // `hold` if it has to wait. One that passes through the line with room is `allow`.
   Verdict verdict = Verdict::skip;
   Findings findings;
@@ -58,25 +58,25 @@ struct Judgement {
   // The worst case, where the queue has a budget.
   std::optional<Money> cost;
   // What to reserve. Absent if the request adds nothing to the ledger.
-  std::optional<Claim> claim;
+  std::optional<ChargeRequest> charge_request;
 };
 
-struct Placement {
+struct Mutation {
   // With the edits and the stamps.
   Value object;
   // For a create, what judge() would say of that object at this moment.
-  Judgement judgement;
+  Decision decision;
   // About the edits of an update, which judge() cannot see.
   Findings warnings;
 };
 
 // Picks the queue and the flavor, and makes the edits. Placing its own output changes nothing.
-Placement place(const Site& site, const Submission& submission);
+Mutation mutate(const DecisionContext& context, const Submission& submission);
 
 // Judges an object that place() has been through, in the queue and flavor that it was given.
-Judgement judge(const Site& site, const Submission& submission);
+Decision validate(const DecisionContext& context, const Submission& submission);
 
 // Reserves the claim of a judgement that passed. Turns it into a refusal if the room has gone meanwhile.
-void reserve(Ledger& ledger, Judgement& judgement, bool dry_run);
+void reserve(Ledger& ledger, Decision& decision, bool dry_run);
 
 }  // namespace queuegate

@@ -10,10 +10,10 @@ namespace queuegate {
 // False for a custom kind with no suspend flag, where Kueue is off.
 bool can_hold(const Policy& policy, const Kind& kind);
 // Stamped, and really kept from starting.
-bool is_held(const Kind& kind, Node object);
+bool is_held(const Kind& kind, JsonView object);
 void put_hold(Value& object, const Policy& policy, const Kind& kind, Time since);
 // Gives the object the marks that an earlier version of it has.
-void restore_hold(Value& object, const Kind& kind, Node held);
+void restore_hold(Value& object, const Kind& kind, JsonView held);
 // Takes off the marks that are there, under whatever policy they were put on.
 void lift_hold(Value& object, const Kind& kind);
 

@@ -10,16 +10,16 @@
 
 namespace queuegate {
 
-// As Facts::kind has it.
+// As WorkloadRecord::kind has it.
 std::string ledger_kind(const Kind& kind);
 
 // What the ledger keeps of a stored workload or link. Nothing if it belongs to no queue, in which case
 // the ledger should forget it.
-std::optional<Facts> facts_of(const Policy& policy, const ClusterState& cluster, const Kind& kind,
-                              Node object);
+std::optional<WorkloadRecord> record_of(const Policy& policy, const ClusterState& cluster, const Kind& kind,
+                                        JsonView object);
 
 // A held workload as it would be on each other flavor that suits it, in the queue's order. Empty unless
 // a release may move it.
-std::vector<Facts> other_flavors(const Policy& policy, const Facts& held);
+std::vector<WorkloadRecord> other_flavors(const Policy& policy, const WorkloadRecord& held);
 
 }  // namespace queuegate

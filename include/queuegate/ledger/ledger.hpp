@@ -45,18 +45,18 @@ struct Assessment {
 
   [[nodiscard]] bool has_room() const;
   // Whether it may be stored: what makes others wait stops only a workload that is released.
-  [[nodiscard]] bool admits(const Facts& facts) const;
+  [[nodiscard]] bool admits(const WorkloadRecord& record) const;
 };
 
-enum class Grant : std::uint8_t { granted, no_room, not_ready, too_many_reservations, outdated };
+enum class Grant : std::uint8_t { granted, no_room, not_ready, too_many_pending_charges, outdated };
 
-struct Reserved {
+struct ChargeResult {
   Grant grant = Grant::granted;
   Assessment assessment;
 };
 
-struct Claim {
-  Facts facts;
+struct ChargeRequest {
+  WorkloadRecord record;
   // For an update, the resourceVersion that it replaces; empty for a create.
   std::string replaces;
   // The controller's ownerReference, for a child that it makes: it may retry under ever new names.
@@ -86,7 +86,7 @@ struct LedgerSnapshot {
   PolicyPtr policy;
   Time time;
   // The stored workloads that count by themselves. One with a pending release is shown released.
-  std::vector<FactsPtr> workloads;
+  std::vector<RecordPtr> workloads;
   // With reservations, by Charge::account. Accounts at 0 may be absent.
   std::unordered_map<std::string, AccountUsage> accounts;
   // By Bill::account(), for every account that has spend or a workload, held ones too.
@@ -95,11 +95,11 @@ struct LedgerSnapshot {
 
 struct LedgerCounts {
   std::size_t objects = 0;
-  std::size_t reservations = 0;
+  std::size_t pending_charges = 0;
   std::size_t held = 0;
 };
 
-inline constexpr Seconds reservation_lifetime{35};
+inline constexpr Seconds pending_charge_lifetime{35};
 
 // What every unfinished workload holds, and what was granted but is not yet seen stored. Safe to share
 // between threads. Only the calls that say so take time that grows with the number of workloads.
@@ -121,7 +121,7 @@ class Ledger {
   [[nodiscard]] bool ready() const;
 
   // A stored object, finished ones included: it confirms reservations.
-  void observe(Facts facts);
+  void observe(WorkloadRecord record);
   void forget(const std::string& key);
   // Forgets, in linear time, the objects of the kind that were not observed between the two calls.
   void begin_list(const std::string& kind);
@@ -131,25 +131,25 @@ class Ledger {
   // Called after a change, outside the lock, on the thread that made it. Set it before sharing the ledger.
   void on_change(std::function<void()> listener);
 
-  [[nodiscard]] Assessment assess(const Facts& facts) const;
+  [[nodiscard]] Assessment assess(const WorkloadRecord& record) const;
   // Checks and reserves in one step, on all accounts or none.
-  Reserved reserve(Claim claim, bool dry_run);
+  ChargeResult reserve(ChargeRequest request, bool dry_run);
 
   // `released` is a held workload's facts as they will be, with the resourceVersion that is held.
-  Reserved reserve_release(Facts released);
+  ChargeResult reserve_release(WorkloadRecord released);
   // After an answer that proves that the release was not stored.
   void cancel_release(const std::string& key);
   // The release that was reserved for this version, if any.
-  [[nodiscard]] FactsPtr pending_release(const std::string& key, std::string_view resource_version) const;
+  [[nodiscard]] RecordPtr pending_release(const std::string& key, std::string_view resource_version) const;
 
   // When the newest reservation was granted; nothing if there is none.
   [[nodiscard]] std::optional<SteadyTime> last_unconfirmed_grant() const;
   [[nodiscard]] std::vector<Overdue> overdue() const;
   // With what the GET found, if anything. A reservation stays if the watch has yet to bring that object.
-  void settle(const Overdue& overdue, const std::optional<Facts>& found);
+  void settle(const Overdue& overdue, const std::optional<WorkloadRecord>& found);
 
   // Whether children of this uid are charged through it.
-  [[nodiscard]] bool covers(const std::string& uid) const;
+  [[nodiscard]] bool is_charged_owner(const std::string& uid) const;
   // The uid of the workload that is charged for this one: its own, or an ancestor's. Empty if unknown.
   [[nodiscard]] std::string charged_uid(const std::string& uid) const;
 
@@ -168,8 +168,8 @@ class Ledger {
   [[nodiscard]] LedgerCounts counts() const;
 
  private:
-  class Books;
-  std::unique_ptr<Books> books_;
+  class State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace queuegate

@@ -14,7 +14,7 @@
 
 namespace queuegate {
 
-struct PodGroup {
+struct PodSetRecord {
   std::int64_t count = 0;
   Resources per_pod;
   Strings flavors;
@@ -25,7 +25,7 @@ struct PodGroup {
 };
 
 // All that the ledger keeps of one object.
-struct Facts {
+struct WorkloadRecord {
   // "Job", "Pod", and for a custom kind "JobSet.jobset.x-k8s.io".
   Name kind;
   Name ns;
@@ -47,7 +47,7 @@ struct Facts {
   // The controller that may be charged in its place. Empty for one that was judged by itself.
   std::string owner_uid;
 
-  std::vector<PodGroup> pods;
+  std::vector<PodSetRecord> pods;
   std::optional<Seconds> wall_time;
 
   Time created;
@@ -61,7 +61,7 @@ struct Facts {
   bool finished = false;
   bool deleting = false;
   // It has no pods of its own, and only joins its owner to its children.
-  bool is_link = false;
+  bool is_intermediate_owner = false;
 
   // "kind/namespace/name".
   [[nodiscard]] std::string key() const { return key_of(kind, ns, name); }
@@ -70,6 +70,6 @@ struct Facts {
   [[nodiscard]] Resources total() const;
 };
 
-using FactsPtr = std::shared_ptr<const Facts>;
+using RecordPtr = std::shared_ptr<const WorkloadRecord>;
 
 }  // namespace queuegate

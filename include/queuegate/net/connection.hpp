@@ -11,7 +11,7 @@
 
 #include "queuegate/net/socket.hpp"
 
-namespace queuegate::server {
+namespace queuegate::net {
 
 struct FreeTlsSession {
   void operator()(SSL* session) const;
@@ -64,4 +64,4 @@ class Connection {
   std::string_view unread_;
 };
 
-}  // namespace queuegate::server
+}  // namespace queuegate::net

@@ -15,7 +15,7 @@
 #include "queuegate/net/connection.hpp"
 
 // HTTP on a Connection. cpp-httplib does the work, and its header stays behind this one.
-namespace queuegate::server {
+namespace queuegate::net {
 
 enum class Status : std::uint16_t {
   ok = 200,
@@ -132,4 +132,4 @@ struct Reply {
 // The client's side, within the connection's deadline. Nothing if no whole answer came.
 std::optional<Reply> send_call(Connection& connection, const Address& host, const Call& call);
 
-}  // namespace queuegate::server
+}  // namespace queuegate::net

@@ -9,7 +9,7 @@
 #include "queuegate/net/http.hpp"
 #include "queuegate/net/socket.hpp"
 
-namespace queuegate::server {
+namespace queuegate::net {
 
 class Tls;
 
@@ -68,4 +68,4 @@ class Listener {
   std::thread acceptor_;
 };
 
-}  // namespace queuegate::server
+}  // namespace queuegate::net

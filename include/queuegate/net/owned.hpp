@@ -2,7 +2,7 @@
 
 #include <memory>
 
-namespace queuegate::kube {
+namespace queuegate::net {
 
 template <auto release>
 struct ReleasedBy {
@@ -13,4 +13,4 @@ struct ReleasedBy {
 template <typename Object, auto release>
 using Owned = std::unique_ptr<Object, ReleasedBy<release>>;
 
-}  // namespace queuegate::kube
+}  // namespace queuegate::net

@@ -8,7 +8,7 @@
 
 #include "queuegate/base/units/time.hpp"
 
-namespace queuegate::server {
+namespace queuegate::net {
 
 struct Address {
   std::string host;
@@ -59,4 +59,4 @@ enum class Direction : std::uint8_t { in, out };
 // False once the deadline has passed.
 bool wait_for(const Descriptor& socket, Direction direction, SteadyTime deadline);
 
-}  // namespace queuegate::server
+}  // namespace queuegate::net

@@ -12,7 +12,7 @@
 #include "queuegate/net/http.hpp"
 #include "queuegate/net/x509.hpp"
 
-namespace queuegate::server {
+namespace queuegate::net {
 
 // What all replicas share.
 struct Identity {
@@ -64,4 +64,4 @@ class Tls {
   Certificates client_authorities_;
 };
 
-}  // namespace queuegate::server
+}  // namespace queuegate::net

@@ -13,7 +13,7 @@
 #include "queuegate/base/units/time.hpp"
 
 // OpenSSL's keys and certificates as values.
-namespace queuegate::server {
+namespace queuegate::net {
 
 class PrivateKey {
  public:
@@ -79,4 +79,4 @@ KeyPair make_authority(const std::string& name, Validity validity);
 // For a server or a client with these DNS names.
 KeyPair issue_certificate(const KeyPair& authority, const Strings& hosts, Validity validity);
 
-}  // namespace queuegate::server
+}  // namespace queuegate::net

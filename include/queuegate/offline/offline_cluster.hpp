@@ -7,16 +7,16 @@
 #include "queuegate/offline/check.hpp"
 #include "queuegate/schedule/nodes/node_cache.hpp"
 
-namespace queuegate::report {
+namespace queuegate::offline {
 
 // The policy's documents, after those of the state that are Kueue's, so that the policy's own win.
 Documents with_kueue_objects(const Documents& policy, const std::vector<Document>& state);
 
 // A cluster as a dump shows it, at one moment.
-class OfflineSite {
+class OfflineCluster {
  public:
   // `objects` are the policy's documents and the state's. Throws Failure for a damaged spend checkpoint.
-  OfflineSite(PolicyPtr policy, const std::vector<Document>& objects, Time now);
+  OfflineCluster(PolicyPtr policy, const std::vector<Document>& objects, Time now);
 
   // Safe on many threads at once, while nothing is being charged.
   [[nodiscard]] Result check(const Submitter& submitter, const Document& document) const;
@@ -26,19 +26,19 @@ class OfflineSite {
   void refund(const std::vector<Document>& workloads);
 
  private:
-  [[nodiscard]] std::optional<Facts> facts_in(const Document& document) const;
+  [[nodiscard]] std::optional<WorkloadRecord> record_in(const Document& document) const;
   void restore_spend(const std::vector<Document>& objects);
-  void name_if_nameless(Facts& facts);
+  void name_if_nameless(WorkloadRecord& record);
   void plan_nodes();
 
   PolicyPtr policy_;
   ManualClock clock_;
   ClusterState cluster_;
   Ledger ledger_;
-  dispatch::NodeBook nodes_;
-  dispatch::NodePlan node_plan_;
+  schedule::NodeCache nodes_;
+  schedule::NodePlan node_plan_;
   bool judges_nodes_ = false;
   std::size_t names_made_ = 0;
 };
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

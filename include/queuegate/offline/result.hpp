@@ -7,10 +7,10 @@
 
 #include "queuegate/decide/decide.hpp"
 
-namespace queuegate::report {
+namespace queuegate::offline {
 
 // A finding and the line of the manifest that it is about.
-struct Remark {
+struct LocatedFinding {
   Finding finding;
   int line = 0;
 };
@@ -27,12 +27,12 @@ struct Result {
   std::int64_t pods = 0;
   Resources total;
   std::optional<Money> cost;
-  std::vector<Remark> remarks;
+  std::vector<LocatedFinding> remarks;
   // As it was written, with the edits unless it is refused, and the JSON Patch that makes those.
   Value manifest;
   Value patch = Value::array();
   // What it would be charged as.
-  std::optional<Claim> claim;
+  std::optional<ChargeRequest> charge_request;
 
   [[nodiscard]] Findings findings() const;
 };
@@ -52,6 +52,6 @@ struct Tally {
 // An entry of `check -o json`.
 Value to_json(const Result& result);
 // The reverse, without the manifest and the claim. Nothing if it is not such an entry.
-std::optional<Result> result_from_json(Node entry);
+std::optional<Result> result_from_json(JsonView entry);
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

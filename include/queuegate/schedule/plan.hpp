@@ -10,7 +10,7 @@
 
 #include "queuegate/ledger/workload_record.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 
 enum class Cause : std::uint8_t { paused, never_fits, limit, budget, nodes, release_failed };
 
@@ -26,7 +26,7 @@ struct Reason {
 };
 
 struct Waiting {
-  FactsPtr workload;
+  RecordPtr workload;
   Reason reason;
   // Among the waiting workloads of its queue, from 1.
   std::size_t place = 0;
@@ -39,7 +39,7 @@ struct Waiting {
 };
 
 // What is set aside for a workload, in a limit or on a node.
-struct Keep {
+struct ReservedCapacity {
   // When that workload will start at the latest. Whatever ends by then may use all that is free.
   std::optional<Time> until;
   // What others may take for longer.
@@ -48,58 +48,58 @@ struct Keep {
   [[nodiscard]] bool ends_in_time(std::optional<Time> end) const { return end && until && *end <= *until; }
 };
 
-struct Reservation {
-  FactsPtr holder;
+struct BackfillReservation {
+  RecordPtr workload;
   std::optional<Time> start;
   // Of limits and budgets.
   Strings accounts;
   Strings nodes;
 };
 
-struct KeptLimit {
+struct ReservedLimit {
   // Of its holder's queue.
   std::int64_t priority = 0;
-  Keep keep;
+  ReservedCapacity reservation;
 };
 
-struct KeptNode {
-  std::string holder_uid;
-  Keep keep;
+struct ReservedNode {
+  std::string reserved_for;
+  ReservedCapacity reservation;
 };
 
 // A released workload, as the nodes see it.
-struct Landing {
+struct PendingBinding {
   // Since when its unbound pods have had room.
   Time since;
   std::optional<Time> end;
   // All its pods have been bound once, so a missing one may well have ended for good.
-  bool settled = false;
+  bool was_fully_bound = false;
   // Its unbound pods have no room. That explains why they are unbound, so the timeout does not run.
-  bool stranded = false;
+  bool unschedulable = false;
   // The kept nodes that it was given room on.
-  Strings permits;
+  Strings permitted_nodes;
 };
 
 // What one pass leaves for the next, and for steering new pods meanwhile.
 struct NodePlan {
-  std::map<std::string, KeptNode, std::less<>> kept;
+  std::map<std::string, ReservedNode, std::less<>> reserved;
   // By node: the room of released pods that are not yet bound.
   std::unordered_map<std::string, Resources> promised;
   // By workload uid.
-  std::unordered_map<std::string, Landing> landings;
+  std::unordered_map<std::string, PendingBinding> pending_bindings;
 };
 
 struct Plan {
   // In order, each on the flavor that it is to start on. They are otherwise still as they were held.
-  std::vector<FactsPtr> releases;
+  std::vector<RecordPtr> releases;
   // By priority, then age.
   std::vector<Waiting> waiting;
-  std::vector<Reservation> reservations;
+  std::vector<BackfillReservation> reservations;
   // By account, as the pass left them.
-  std::unordered_map<std::string, KeptLimit> kept_limits;
+  std::unordered_map<std::string, ReservedLimit> reserved_limits;
   NodePlan nodes;
   // When the passing of time alone could change the plan.
-  std::optional<Time> review_at;
+  std::optional<Time> wake_at;
 };
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

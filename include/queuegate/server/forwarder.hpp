@@ -16,30 +16,30 @@ namespace queuegate::server {
 class Forwarder {
  public:
   // Well inside a webhook's timeout, so that a frozen leader costs a retry and not the create.
-  static constexpr Seconds default_patience{2};
+  static constexpr Seconds default_timeout{2};
 
-  explicit Forwarder(const Tls& tls, std::chrono::milliseconds patience = default_patience)
-      : tls_(tls), patience_(patience) {}
+  explicit Forwarder(const net::Tls& tls, std::chrono::milliseconds timeout = default_timeout)
+      : tls_(tls), timeout_(timeout) {}
 
   // Nothing if the leader did not answer in time, if it does not show the replicas' certificate, or if the
   // request has been forwarded once already.
-  std::optional<Reply> forward(const std::string& leader, Request& request);
+  std::optional<net::Reply> forward(const std::string& leader, net::Request& request);
 
-  static bool was_forwarded(const Request& request);
+  static bool was_forwarded(const net::Request& request);
 
  private:
-  std::unique_ptr<Connection> take_open(const Address& leader);
-  void keep_open(const Address& leader, std::unique_ptr<Connection> connection);
+  std::unique_ptr<net::Connection> take_open(const net::Address& leader);
+  void keep_open(const net::Address& leader, std::unique_ptr<net::Connection> connection);
   // Throws Failure.
-  [[nodiscard]] std::unique_ptr<Connection> dial(const Address& leader) const;
-  Reply deliver(const Address& leader, const Call& call);
+  [[nodiscard]] std::unique_ptr<net::Connection> dial(const net::Address& leader) const;
+  net::Reply deliver(const net::Address& leader, const net::Call& call);
 
-  const Tls& tls_;
-  std::chrono::milliseconds patience_;
+  const net::Tls& tls_;
+  std::chrono::milliseconds timeout_;
   std::atomic<bool> failing_ = false;
   std::mutex mutex_;
-  Address open_to_;
-  std::vector<std::unique_ptr<Connection>> open_;
+  net::Address open_to_;
+  std::vector<std::unique_ptr<net::Connection>> open_;
 };
 
 }  // namespace queuegate::server

@@ -14,10 +14,10 @@ struct ServerOptions {
   Strings policy_paths;
   // queuegate's own.
   std::string ns;
-  Address listen;
-  Address status_listen;
+  net::Address listen;
+  net::Address status_listen;
   // Port 0 stands for the one that is listened on.
-  Address advertise;
+  net::Address advertise;
   Seconds handover{};
   Strings tolerated_kinds;
   CertificateOptions certificates;

@@ -9,7 +9,7 @@
 #include "queuegate/ledger/ledger.hpp"
 #include "queuegate/schedule/plan.hpp"
 
-namespace queuegate::report {
+namespace queuegate::status {
 
 // One resource of one limit.
 struct LimitUse {
@@ -53,14 +53,14 @@ struct QueueStatus {
 
   std::vector<LimitUse> limits;
   std::vector<BudgetUse> budgets;
-  std::vector<dispatch::Waiting> line;
+  std::vector<schedule::Waiting> line;
   // From own_kinds_json().
   Value workload_kinds;
 };
 
 // Every queue that is offered in one of the namespaces or has workloads there, by namespace, then name.
 // Linear in the snapshot. With no plan (`{}`), each `line` is empty.
-std::vector<QueueStatus> queue_statuses(const LedgerSnapshot& snapshot, const dispatch::Plan& plan,
+std::vector<QueueStatus> queue_statuses(const LedgerSnapshot& snapshot, const schedule::Plan& plan,
                                         const Strings& namespaces);
 
 // The namespaces that have unfinished workloads or Kueue's LocalQueues, sorted.
@@ -76,4 +76,4 @@ std::string status_object_name(const std::string& queue);
 // The `status` of a QueueStatus object, whose CRD describes the keys. It has `queue` and `namespace` too.
 Value to_json(const QueueStatus& status);
 
-}  // namespace queuegate::report
+}  // namespace queuegate::status

@@ -5,7 +5,7 @@
 
 #include "queuegate/base/json/json.hpp"
 
-namespace queuegate::report {
+namespace queuegate::status {
 
 struct TableStyle {
   bool with_namespaces = false;
@@ -14,6 +14,6 @@ struct TableStyle {
 
 // The `status` of QueueStatus objects as tables: the queues, their limits and budgets with bars, and the head
 // of each line.
-std::string queue_tables(std::span<const Node> statuses, const TableStyle& style);
+std::string queue_tables(std::span<const JsonView> statuses, const TableStyle& style);
 
-}  // namespace queuegate::report
+}  // namespace queuegate::status

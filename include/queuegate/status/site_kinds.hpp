@@ -7,7 +7,7 @@
 #include "queuegate/policy/model/policy.hpp"
 
 // A site's WorkloadKinds reach those who cannot read its policy through the QueueStatus objects.
-namespace queuegate::report {
+namespace queuegate::status {
 
 // The `workloadKinds` of a status: the kinds that are not built in. Null if there are none.
 Value own_kinds_json(const Policy& policy);
@@ -15,7 +15,7 @@ Value own_kinds_json(const Policy& policy);
 // The built-in kinds, and those that the statuses tell of. The latter have no pod sets.
 class SiteKinds {
  public:
-  explicit SiteKinds(Node statuses = {});
+  explicit SiteKinds(JsonView statuses = {});
 
   [[nodiscard]] const std::vector<Kind>& all() const { return kinds_; }
   // Null if there is none.
@@ -27,4 +27,4 @@ class SiteKinds {
   std::vector<Kind> kinds_;
 };
 
-}  // namespace queuegate::report
+}  // namespace queuegate::status

@@ -7,7 +7,7 @@
 #include "queuegate/base/units/time.hpp"
 #include "queuegate/workload/kind.hpp"
 
-namespace queuegate::report {
+namespace queuegate::status {
 
 // What a namespace holds about one of its workloads. Whatever could not be read is left empty.
 struct Evidence {
@@ -21,10 +21,10 @@ struct Evidence {
   Value kueue_workload;
 
   // Its entry in the queue's line.
-  [[nodiscard]] Node place_in_line() const;
+  [[nodiscard]] JsonView place_in_line() const;
 };
 
 // Why the workload is not running, or that it is, in a few lines.
 std::string explain(const Evidence& evidence, Time now);
 
-}  // namespace queuegate::report
+}  // namespace queuegate::status

@@ -29,8 +29,8 @@ class ClusterState {
   ~ClusterState();
 
   // Other kinds are ignored. Each gives true if what a pod is charged may have changed.
-  bool observe(std::string_view kind, Node object);
-  bool forget(std::string_view kind, Node object);
+  bool observe(std::string_view kind, JsonView object);
+  bool forget(std::string_view kind, JsonView object);
   bool replace_all(std::string_view kind, const std::vector<Value>& objects);
 
   [[nodiscard]] ContainerDefaults container_defaults(std::string_view ns) const;

@@ -43,9 +43,9 @@ enum class Role : std::uint8_t {
   // Judged, edited and charged.
   workload,
   // Holds a template of which controllers make workloads.
-  holder,
+  template_owner,
   // Stands between a workload and its pods, as a RayCluster does.
-  link,
+  intermediate_owner,
 };
 
 struct Kind {
@@ -65,8 +65,8 @@ struct Kind {
   // Globs of the users that make its children.
   Strings controllers;
   // For a holder: the template, and whether it is a Job's rather than a Pod's.
-  std::string held_template;
-  bool holds_jobs = false;
+  std::string owned_template;
+  bool makes_jobs = false;
   Position source;
 
   [[nodiscard]] bool is_pod() const { return api.group.empty() && api.kind == "Pod"; }

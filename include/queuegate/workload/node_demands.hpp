@@ -18,7 +18,7 @@ struct LabelRequirement {
 
   [[nodiscard]] bool holds_for(const Labels& labels) const;
   [[nodiscard]] Value to_json() const;
-  static LabelRequirement read(Node expression);
+  static LabelRequirement read(JsonView expression);
   bool operator==(const LabelRequirement&) const = default;
 };
 
@@ -34,7 +34,7 @@ struct Taint {
   std::string value;
   std::string effect;
 
-  static Taint read(Node taint);
+  static Taint read(JsonView taint);
   bool operator==(const Taint&) const = default;
 };
 
@@ -47,7 +47,7 @@ struct Toleration {
 
   [[nodiscard]] bool tolerates(const Taint& taint) const;
   [[nodiscard]] Value to_json() const;
-  static Toleration read(Node toleration);
+  static Toleration read(JsonView toleration);
   bool operator==(const Toleration&) const = default;
 };
 
@@ -62,7 +62,7 @@ struct NodeDemands {
   std::vector<NodeTerm> terms;
   std::vector<Toleration> tolerations;
 
-  static NodeDemands read(Node pod_spec);
+  static NodeDemands read(JsonView pod_spec);
 
   // As kube-scheduler decides for a real node.
   [[nodiscard]] bool accepts_node(std::string_view name, const Labels& labels) const;
@@ -79,6 +79,6 @@ struct NodeDemands {
 };
 
 // Values that are not strings are left out.
-Labels read_labels(Node map);
+Labels read_labels(JsonView map);
 
 }  // namespace queuegate

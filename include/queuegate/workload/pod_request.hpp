@@ -9,18 +9,18 @@
 namespace queuegate {
 
 // An amount that does not parse, or is negative, is left out.
-Resources read_resources(Node list);
+Resources read_resources(JsonView list);
 Value resources_to_json(const Resources& resources);
 
 // As written, with a limit standing in for a missing request.
-Resources container_requests(Node container);
+Resources container_requests(JsonView container);
 
 // Kueue puts a LimitRange's default request before a container's own limit, and takes a pod-level limit
 // even when containers ask. The real Pod does neither.
 enum class Arithmetic : std::uint8_t { pod, kueue };
 
 // What the scheduler and ResourceQuota count for one pod of this spec. `overhead` is its RuntimeClass's.
-Resources pod_request(Node pod_spec, const ContainerDefaults& defaults = {}, const Resources& overhead = {},
-                      Arithmetic arithmetic = Arithmetic::pod);
+Resources pod_request(JsonView pod_spec, const ContainerDefaults& defaults = {},
+                      const Resources& overhead = {}, Arithmetic arithmetic = Arithmetic::pod);
 
 }  // namespace queuegate

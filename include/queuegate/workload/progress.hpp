@@ -23,9 +23,9 @@ struct Progress {
   std::optional<Time> ended;
 };
 
-Progress read_progress(const Kind& kind, Node object);
+Progress read_progress(const Kind& kind, JsonView object);
 
 // The longest of the kind's wall times, and under Kueue no more than maxExecTime. Nothing is endless.
-std::optional<Seconds> read_wall_time(const Kind& kind, Node object, bool under_kueue);
+std::optional<Seconds> read_wall_time(const Kind& kind, JsonView object, bool under_kueue);
 
 }  // namespace queuegate

@@ -32,8 +32,8 @@ inline constexpr auto all =
 }  // namespace stamp
 
 // `owner` is an object or a template: whatever has a `metadata`. Empty if absent.
-std::string_view annotation_of(Node owner, std::string_view key);
-std::string_view label_of(Node owner, std::string_view key);
+std::string_view annotation_of(JsonView owner, std::string_view key);
+std::string_view label_of(JsonView owner, std::string_view key);
 std::string annotation_pointer(std::string_view owner_pointer, std::string_view key);
 std::string label_pointer(std::string_view owner_pointer, std::string_view key);
 

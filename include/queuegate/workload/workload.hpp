@@ -34,12 +34,12 @@ struct Owner {
   std::string name;
   std::string uid;
 };
-std::optional<Owner> controller_of(Node object);
+std::optional<Owner> controller_of(JsonView object);
 
 // Any kind of workload, reduced to what the checks read. It must not outlive its object.
 struct Workload {
   const Kind* kind = nullptr;
-  Node object;
+  JsonView object;
   std::vector<PodSet> pod_sets;
   // The most that run at once, from now on.
   std::int64_t pods = 0;
@@ -49,17 +49,17 @@ struct Workload {
 // The status of a manifest that is only submitted means nothing, even if it was exported with one.
 enum class Stage : std::uint8_t { submitted, stored };
 
-Workload read_workload(const Kind& kind, Node object, std::string_view ns, const ClusterState& cluster,
+Workload read_workload(const Kind& kind, JsonView object, std::string_view ns, const ClusterState& cluster,
                        Stage stage);
 
 // The pointer and has_template of each pod set that read_workload would give.
-std::vector<std::pair<std::string, bool>> pod_set_places(const Kind& kind, Node object);
+std::vector<std::pair<std::string, bool>> pod_set_places(const Kind& kind, JsonView object);
 // The pointers to an object's pod templates; for a holder, to the one that it holds.
-Strings template_pointers(const Kind& kind, Node object);
+Strings template_pointers(const Kind& kind, JsonView object);
 // Of a pod spec's init containers and containers.
-Strings container_pointers(Node object, std::string_view spec_pointer);
+Strings container_pointers(JsonView object, std::string_view spec_pointer);
 
 // The name, or the prefix of a name that is yet to be generated.
-std::string display_name(Node object);
+std::string display_name(JsonView object);
 
 }  // namespace queuegate

@@ -3,9 +3,9 @@
 #include "queuegate/base/diagnostics/log.hpp"
 #include "queuegate/base/runtime/clock.hpp"
 
-namespace queuegate::kube {
+namespace queuegate {
 
-void Trouble::report(std::string cause, std::string_view fix) {
+void RepeatedErrorLog::report(std::string cause, std::string_view fix) {
   constexpr Seconds reminder_interval{60};
   const SteadyTime now = system_clock().steady();
   if (cause != cause_ || now - logged_ >= reminder_interval) {
@@ -15,11 +15,11 @@ void Trouble::report(std::string cause, std::string_view fix) {
   }
 }
 
-void Trouble::clear() {
+void RepeatedErrorLog::clear() {
   if (!cause_.empty()) {
     cause_.clear();
     log(Level::info, "can " + task_ + " again");
   }
 }
 
-}  // namespace queuegate::kube
+}  // namespace queuegate

@@ -8,8 +8,8 @@
 // What the files that make, read and edit trees share.
 namespace queuegate::json {
 
-inline Node new_node(Arena& arena, const Cell& content = {}) {
-  return Node(std::construct_at(arena.allocate<Cell>(1), content));
+inline JsonView new_node(Arena& arena, const Cell& content = {}) {
+  return JsonView(std::construct_at(arena.allocate<Cell>(1), content));
 }
 
 // Empty, with room for `capacity` elements.

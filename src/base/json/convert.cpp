@@ -20,7 +20,7 @@ json::Cell cell_from(const nlohmann::json& tree, Arena& arena) {
       return map;
     }
     case Type::array: {
-      json::List list = json::new_elements<Node>(arena, tree.size());
+      json::List list = json::new_elements<JsonView>(arena, tree.size());
       for (const nlohmann::json& item : tree) {
         json::add_last(list, json::new_node(arena, cell_from(item, arena)));
       }
@@ -44,7 +44,7 @@ struct ToNlohmann {
   nlohmann::json operator()(auto scalar) const { return scalar; }
   nlohmann::json operator()(json::List list) const {
     nlohmann::json::array_t items;
-    for (const Node item : std::span(list.data, list.size)) {
+    for (const JsonView item : std::span(list.data, list.size)) {
       items.push_back(to_nlohmann(item));
     }
     return items;
@@ -62,11 +62,11 @@ struct ToNlohmann {
 
 Value from_nlohmann(const nlohmann::json& tree) {
   Arena arena;
-  const Node root = json::new_node(arena, cell_from(tree, arena));
+  const JsonView root = json::new_node(arena, cell_from(tree, arena));
   return {std::move(arena), root};
 }
 
-nlohmann::json to_nlohmann(Node node) {
+nlohmann::json to_nlohmann(JsonView node) {
   return node.is_written() ? std::visit(ToNlohmann(), *node.cell()) : nlohmann::json();
 }
 

@@ -29,7 +29,7 @@ void write_string(std::string_view string, std::string& text) {
   text.append(string.substr(written)) += '"';
 }
 
-void write_compact(Node node, std::string& text) {
+void write_compact(JsonView node, std::string& text) {
   if (node.is_string()) {
     write_string(node.text(), text);
   } else if (const auto* whole = node.as<std::int64_t>()) {
@@ -44,7 +44,7 @@ void write_compact(Node node, std::string& text) {
       write_compact(value, text);
       text += ',';
     }
-    for (const Node item : node.items()) {
+    for (const JsonView item : node.items()) {
       write_compact(item, text);
       text += ',';
     }
@@ -54,7 +54,7 @@ void write_compact(Node node, std::string& text) {
 
 }  // namespace
 
-std::string Node::dump(int indent) const {
+std::string JsonView::dump(int indent) const {
   if (indent >= 0) {
     return library_dump(to_nlohmann(*this), indent);
   }

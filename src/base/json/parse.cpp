@@ -58,7 +58,7 @@ class TapeReader {
  public:
   TapeReader(Arena& arena, ManagedFields managed) : arena_(arena), managed_(managed) {}
 
-  Node read(simdjson::dom::element element, bool is_metadata = false) {
+  JsonView read(simdjson::dom::element element, bool is_metadata = false) {
     using Type = simdjson::dom::element_type;
     switch (element.type()) {
       case Type::OBJECT: return keep(read_map(element.get_object().value_unsafe(), is_metadata));
@@ -73,7 +73,7 @@ class TapeReader {
   }
 
  private:
-  Node keep(const json::Cell& cell) { return json::new_node(arena_, cell); }
+  JsonView keep(const json::Cell& cell) { return json::new_node(arena_, cell); }
 
   json::Map read_map(simdjson::dom::object members, bool is_metadata) {
     json::Map map = json::new_elements<Member>(arena_, count_of(members));
@@ -87,7 +87,7 @@ class TapeReader {
   }
 
   json::List read_list(simdjson::dom::array items) {
-    json::List list = json::new_elements<Node>(arena_, count_of(items));
+    json::List list = json::new_elements<JsonView>(arena_, count_of(items));
     for (const auto item : items) {
       json::add_last(list, read(item));
     }
@@ -109,7 +109,7 @@ std::optional<Value> parse_with(simdjson::dom::parser& parser, std::string_view 
   }
   // An API object's tree takes about three times its text.
   Arena arena(std::min(3 * text.size(), kept_capacity));
-  const Node root = TapeReader(arena, managed).read(tape);
+  const JsonView root = TapeReader(arena, managed).read(tape);
   return Value(std::move(arena), root);
 }
 

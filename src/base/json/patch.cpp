@@ -4,7 +4,7 @@
 namespace queuegate {
 namespace {
 
-void add_operation(Value& patch, std::string_view verb, std::string_view path, Node value = {}) {
+void add_operation(Value& patch, std::string_view verb, std::string_view path, JsonView value = {}) {
   Value operation;
   operation.put("op", verb);
   operation.put("path", path);
@@ -15,7 +15,7 @@ void add_operation(Value& patch, std::string_view verb, std::string_view path, N
 }
 
 // The two differ.
-void diff(Node from, Node to, const std::string& path, Value& patch) {
+void diff(JsonView from, JsonView to, const std::string& path, Value& patch) {
   if (from.is_object() && to.is_object()) {
     for (const auto& [key, value] : from.members()) {
       if (!to[key].is_written()) {
@@ -23,7 +23,7 @@ void diff(Node from, Node to, const std::string& path, Value& patch) {
       }
     }
     for (const auto& [key, value] : to.members()) {
-      if (const Node before = from[key]; !before.is_written()) {
+      if (const JsonView before = from[key]; !before.is_written()) {
         add_operation(patch, "add", child_pointer(path, key), value);
       } else if (before != value) {
         diff(before, value, child_pointer(path, key), patch);
@@ -44,7 +44,7 @@ void diff(Node from, Node to, const std::string& path, Value& patch) {
 
 }  // namespace
 
-Value json_patch(Node from, Node to) {
+Value json_patch(JsonView from, JsonView to) {
   Value patch = Value::array();
   if (from != to) {
     diff(from, to, "", patch);

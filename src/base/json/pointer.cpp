@@ -6,7 +6,7 @@ namespace queuegate {
 namespace {
 
 // `pointer` is that of `node`.
-void visit_below(std::string pointer, Node node, std::string_view pattern, const PointerVisitor& visit) {
+void visit_below(std::string pointer, JsonView node, std::string_view pattern, const PointerVisitor& visit) {
   std::size_t star = pattern.find("/*/");
   if (star == std::string_view::npos && pattern.ends_with("/*")) {
     star = pattern.size() - 2;
@@ -17,7 +17,7 @@ void visit_below(std::string pointer, Node node, std::string_view pattern, const
     visit(pointer);
     return;
   }
-  const Node parent = node.at(head);
+  const JsonView parent = node.at(head);
   const std::string_view tail = pattern.substr(star + 2);
   for (std::size_t index = 0; index < parent.items().size(); ++index) {
     visit_below(child_pointer(pointer, std::to_string(index)), parent.item(index), tail, visit);
@@ -91,13 +91,13 @@ std::string dotted(std::string_view pointer) {
   return path;
 }
 
-std::vector<std::string> expand_pointer(Node root, std::string_view pattern) {
+std::vector<std::string> expand_pointer(JsonView root, std::string_view pattern) {
   std::vector<std::string> pointers;
   visit_pointers(root, pattern, [&pointers](const std::string& pointer) { pointers.push_back(pointer); });
   return pointers;
 }
 
-void visit_pointers(Node root, std::string_view pattern, const PointerVisitor& visit) {
+void visit_pointers(JsonView root, std::string_view pattern, const PointerVisitor& visit) {
   visit_below({}, root, pattern, visit);
 }
 

@@ -12,12 +12,12 @@ using json::List;
 using json::Map;
 
 // A Value owns its cells, and lends them out as Nodes.
-Cell& owned(Node node) { return *const_cast<Cell*>(node.cell()); }
+Cell& owned(JsonView node) { return *const_cast<Cell*>(node.cell()); }
 
-std::size_t bytes_in(Node node) {
+std::size_t bytes_in(JsonView node) {
   std::size_t bytes = sizeof(Cell) + Arena::padded(node.text().size());
-  for (const Node item : node.items()) {
-    bytes += sizeof(Node) + bytes_in(item);
+  for (const JsonView item : node.items()) {
+    bytes += sizeof(JsonView) + bytes_in(item);
   }
   for (const auto& [key, value] : node.members()) {
     bytes += sizeof(Member) + Arena::padded(key.size()) + bytes_in(value);
@@ -25,7 +25,7 @@ std::size_t bytes_in(Node node) {
   return bytes;
 }
 
-Node copy_into(Arena& arena, Node node) {
+JsonView copy_into(Arena& arena, JsonView node) {
   if (node.is_object()) {
     Map map = json::new_elements<Member>(arena, node.members().size());
     for (const auto& [key, value] : node.members()) {
@@ -34,8 +34,8 @@ Node copy_into(Arena& arena, Node node) {
     return json::new_node(arena, map);
   }
   if (node.is_array()) {
-    List list = json::new_elements<Node>(arena, node.items().size());
-    for (const Node item : node.items()) {
+    List list = json::new_elements<JsonView>(arena, node.items().size());
+    for (const JsonView item : node.items()) {
       json::add_last(list, copy_into(arena, item));
     }
     return json::new_node(arena, list);
@@ -68,25 +68,25 @@ std::size_t place_of(const Map& map, std::string_view key) {
 
 // These two make the cell a map, or a list, if it is not one. What they add is null.
 Cell& member_cell(Arena& arena, Cell& cell, std::string_view key) {
-  if (const Node present = Node(&cell)[key]; present.is_written()) {
+  if (const JsonView present = JsonView(&cell)[key]; present.is_written()) {
     return owned(present);
   }
-  Map& map = Node(&cell).is_object() ? std::get<Map>(cell) : cell.emplace<Map>();
+  Map& map = JsonView(&cell).is_object() ? std::get<Map>(cell) : cell.emplace<Map>();
   const Member member{.key = arena.copy(key), .value = json::new_node(arena)};
   insert_at(arena, map, place_of(map, key), member);
   return owned(member.value);
 }
 
 Cell& appended_cell(Arena& arena, Cell& cell) {
-  List& list = Node(&cell).is_array() ? std::get<List>(cell) : cell.emplace<List>();
-  const Node item = json::new_node(arena);
+  List& list = JsonView(&cell).is_array() ? std::get<List>(cell) : cell.emplace<List>();
+  const JsonView item = json::new_node(arena);
   insert_at(arena, list, list.size, item);
   return owned(item);
 }
 
 }  // namespace
 
-Value::Value(Node node) {
+Value::Value(JsonView node) {
   if (node.exists()) {
     arena_ = Arena(bytes_in(node));
     root_ = copy_into(arena_, node);
@@ -105,7 +105,7 @@ Value& Value::operator=(Value&& other) noexcept {
   return *this;
 }
 
-Value Value::of(const Cell& cell) { return Node(&cell); }
+Value Value::of(const Cell& cell) { return JsonView(&cell); }
 
 Value Value::object(std::initializer_list<std::pair<std::string_view, Value>> members) {
   Value value = of(Map());
@@ -148,7 +148,7 @@ bool Value::set(std::string_view pointer, Value value) {
   Cell* target = &root();
   for (PointerReader reader(pointer); !reader.at_end();) {
     const std::string_view token = reader.next();
-    const Node parent(target);
+    const JsonView parent(target);
     if (token == "-" && (parent.is_array() || !parent.exists())) {
       target = &appended_cell(arena_, *target);
     } else if (parent.is_object() || !parent.exists()) {
@@ -166,7 +166,7 @@ bool Value::set(std::string_view pointer, Value value) {
 bool Value::erase(std::string_view pointer) {
   const std::string_view parent_path = parent_pointer(pointer);
   const std::string_view step = pointer.substr(parent_path.size());
-  const Node parent = at(parent_path);
+  const JsonView parent = at(parent_path);
   if (step.empty() || !parent.at(step).is_written()) {
     return false;
   }

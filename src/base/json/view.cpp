@@ -9,7 +9,7 @@ namespace queuegate {
 namespace {
 
 // Exact for every 64-bit integer too.
-std::optional<long double> number_in(Node node) {
+std::optional<long double> number_in(JsonView node) {
   if (const auto* whole = node.as<std::int64_t>()) {
     return static_cast<long double>(*whole);
   }
@@ -22,9 +22,9 @@ std::optional<long double> number_in(Node node) {
 
 }  // namespace
 
-bool Node::is_number() const { return number_in(*this).has_value(); }
+bool JsonView::is_number() const { return number_in(*this).has_value(); }
 
-std::string_view Node::type_name() const {
+std::string_view JsonView::type_name() const {
   if (is_object()) {
     return "a map";
   }
@@ -40,7 +40,7 @@ std::string_view Node::type_name() const {
   return is_bool() ? "a boolean" : "nothing";
 }
 
-Node Node::operator[](std::string_view key) const {
+JsonView JsonView::operator[](std::string_view key) const {
   std::span<const Member> candidates = members();
   // In a small map a scan is quicker, since most keys differ in length.
   if (candidates.size() > 24) {
@@ -56,10 +56,12 @@ Node Node::operator[](std::string_view key) const {
   return {};
 }
 
-Node Node::item(std::size_t index) const { return index < items().size() ? items()[index] : Node(); }
+JsonView JsonView::item(std::size_t index) const {
+  return index < items().size() ? items()[index] : JsonView();
+}
 
-Node Node::at(std::string_view pointer) const {
-  Node node = *this;
+JsonView JsonView::at(std::string_view pointer) const {
+  JsonView node = *this;
   for (PointerReader reader(pointer); !reader.at_end() && node.is_written();) {
     const std::string_view token = reader.next();
     const auto index = node.is_array() ? json::index_of(token) : std::nullopt;
@@ -68,7 +70,7 @@ Node Node::at(std::string_view pointer) const {
   return node;
 }
 
-std::optional<std::int64_t> Node::integer() const {
+std::optional<std::int64_t> JsonView::integer() const {
   if (const auto* real = as<double>();
       real != nullptr && std::trunc(*real) == *real && std::abs(*real) < 9e18) {
     return static_cast<std::int64_t>(*real);
@@ -77,16 +79,16 @@ std::optional<std::int64_t> Node::integer() const {
   return whole == nullptr ? std::nullopt : std::optional(*whole);
 }
 
-std::string Node::scalar() const {
+std::string JsonView::scalar() const {
   if (const auto whole = integer()) {
     return std::to_string(*whole);
   }
   return is_string() || !exists() ? str() : dump();
 }
 
-std::size_t Node::size() const { return items().size() + members().size(); }
+std::size_t JsonView::size() const { return items().size() + members().size(); }
 
-bool Node::operator==(const Node& other) const {
+bool JsonView::operator==(const JsonView& other) const {
   if (!exists() || !other.exists()) {
     return exists() == other.exists();
   }

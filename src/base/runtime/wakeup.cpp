@@ -1,6 +1,6 @@
 #include "queuegate/base/runtime/wakeup.hpp"
 
-namespace queuegate::kube {
+namespace queuegate {
 
 void Wakeup::notify() {
   {
@@ -21,4 +21,4 @@ bool sleep_for(std::chrono::milliseconds time, const std::stop_token& stop) {
   return Wakeup().wait(time, stop);
 }
 
-}  // namespace queuegate::kube
+}  // namespace queuegate

@@ -8,16 +8,16 @@
 namespace queuegate::cli {
 
 CheckOutput::CheckOutput(const Arguments& arguments)
-    : format_(&report::format_named(arguments.value("--output"))),
+    : format_(&offline::format_named(arguments.value("--output"))),
       style_{.colour = use_colour(), .strict = arguments.has("--strict")} {}
 
-void CheckOutput::add(const report::Result& result) {
+void CheckOutput::add(const offline::Result& result) {
   tally_.count(result);
   if (std::string piece = format_->piece(result, style_); !piece.empty()) {
     pieces_.push_back(std::move(piece));
   }
   if (format_->name == "yaml" && !result.remarks.empty()) {
-    asides_ += report::format_named("text").piece(result, {});
+    asides_ += offline::format_named("text").piece(result, {});
   }
 }
 
@@ -44,7 +44,7 @@ Exit CheckOutput::print(const Strings& paths) const {
   if (style_.strict && tally_.refused == 0 && (tally_.checked == 0 || tally_.warnings > 0)) {
     print_error(tally_.checked == 0
                     ? "queuegate: --strict: no document is a workload\n"
-                    : "queuegate: --strict: " + report::counted(tally_.warnings, "warning") + "\n");
+                    : "queuegate: --strict: " + offline::counted(tally_.warnings, "warning") + "\n");
     return Exit::refused;
   }
   return tally_.refused > 0 ? Exit::refused : Exit::passed;

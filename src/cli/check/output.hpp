@@ -12,7 +12,7 @@ class CheckOutput {
  public:
   explicit CheckOutput(const Arguments& arguments);
 
-  void add(const report::Result& result);
+  void add(const offline::Result& result);
   void add(const Problems& problems);
   void add(CheckOutput more);
 
@@ -20,12 +20,12 @@ class CheckOutput {
   [[nodiscard]] Exit print(const Strings& paths) const;
 
  private:
-  const report::Format* format_;
-  report::Style style_;
+  const offline::Format* format_;
+  offline::Style style_;
   Strings pieces_;
   // The findings, for a format that has no place for them.
   std::string asides_;
-  report::Tally tally_;
+  offline::Tally tally_;
   Problems problems_;
 };
 

@@ -51,11 +51,11 @@ Value ask_gate(kube::Client& gate, const Arguments& arguments, const std::string
   return response.json();
 }
 
-void add_answers(Node answer, const Documents& sent, CheckOutput& output) {
+void add_answers(JsonView answer, const Documents& sent, CheckOutput& output) {
   for (std::size_t index = 0; index < sent.documents.size(); ++index) {
-    std::optional<report::Result> result = report::result_from_json(answer["results"].item(index));
+    std::optional<offline::Result> result = offline::result_from_json(answer["results"].item(index));
     Value manifest = sent.documents[index].object;
-    if (!result || !report::apply_patch(manifest, result->patch)) {
+    if (!result || !offline::apply_patch(manifest, result->patch)) {
       throw Failure("the server's answer is not one of queuegate's; check --server");
     }
     result->manifest = std::move(manifest);
@@ -69,7 +69,7 @@ void check_on_server(const Arguments& arguments, const Strings& files, CheckOutp
   const std::unique_ptr<kube::Client> gate = connect_to_gate(arguments);
   for (const std::string& file : files) {
     std::string bytes = read_file(file);
-    const Documents documents = report::read_manifests(bytes, input_name(file));
+    const Documents documents = offline::read_manifests(bytes, input_name(file));
     output.add(documents.problems);
     if (documents.problems.empty() && !documents.documents.empty()) {
       add_answers(ask_gate(*gate, arguments, input_name(file), std::move(bytes)), documents, output);

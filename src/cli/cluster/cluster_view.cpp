@@ -48,8 +48,8 @@ ClusterView::Objects ClusterView::list(const kube::Collection& collection) const
 }
 
 Value ClusterView::queue_statuses(const std::string& ns) const {
-  const Objects objects = list({.api = report::queue_status_resource(), .ns = ns});
-  if (objects.failure && objects.failure->status == kube::status::not_found) {
+  const Objects objects = list({.api = status::queue_status_resource(), .ns = ns});
+  if (objects.failure && objects.failure->status == kube::http_status::not_found) {
     throw Failure(
         "the cluster has no QueueStatus resource\n"
         "  fix: ask an administrator to apply crds/queuestatuses.yaml from queuegate's chart");
@@ -60,8 +60,8 @@ Value ClusterView::queue_statuses(const std::string& ns) const {
   return statuses_in(objects.items);
 }
 
-report::SiteKinds ClusterView::kinds(const std::string& ns) const {
-  return report::SiteKinds(statuses_in(list({.api = report::queue_status_resource(), .ns = ns}).items));
+status::SiteKinds ClusterView::kinds(const std::string& ns) const {
+  return status::SiteKinds(statuses_in(list({.api = status::queue_status_resource(), .ns = ns}).items));
 }
 
 }  // namespace queuegate::cli

@@ -33,7 +33,7 @@ class ClusterView {
   // The `status` of each QueueStatus; an empty namespace is all. Throws Failure.
   [[nodiscard]] Value queue_statuses(const std::string& ns) const;
   // Only the built-in ones, if the namespace's statuses cannot be read.
-  [[nodiscard]] report::SiteKinds kinds(const std::string& ns) const;
+  [[nodiscard]] status::SiteKinds kinds(const std::string& ns) const;
 
  private:
   std::unique_ptr<kube::Client> client_;

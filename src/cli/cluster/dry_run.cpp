@@ -45,7 +45,7 @@ void add_answer(Value& result, const kube::Response& response) {
   result.put("messages", messages);
 }
 
-Value dry_run_one(const ClusterView& cluster, Node object, const std::string& default_ns) {
+Value dry_run_one(const ClusterView& cluster, JsonView object, const std::string& default_ns) {
   const std::string_view own_ns = object["metadata"]["namespace"].text();
   const std::string ns = own_ns.empty() ? default_ns : std::string(own_ns);
   Value result = Value::object({{"kind", object["kind"].text()},
@@ -53,7 +53,7 @@ Value dry_run_one(const ClusterView& cluster, Node object, const std::string& de
                                 {"namespace", ns},
                                 {"verdict", "skip"}});
   const std::string_view api_version = object["apiVersion"].text();
-  const report::SiteKinds kinds = cluster.kinds(is_dns_subdomain(ns) ? ns : cluster.ns());
+  const status::SiteKinds kinds = cluster.kinds(is_dns_subdomain(ns) ? ns : cluster.ns());
   const Kind* kind = kinds.find(group_of(api_version), object["kind"].text());
   if (kind == nullptr) {
     result.put("messages", Strings{"not a kind of workload that this page knows"});

@@ -49,7 +49,7 @@ class ClusterReader {
     });
     if (listed.failure) {
       const std::string cause = printable("cannot list the spend ConfigMaps: " + listed.failure->problem());
-      if (listed.failure->status != kube::status::forbidden || !ns.empty()) {
+      if (listed.failure->status != kube::http_status::forbidden || !ns.empty()) {
         throw Failure(cause);
       }
       print_error("queuegate: warning: " + cause +
@@ -78,7 +78,7 @@ class ClusterReader {
     }
     const std::string cause =
         printable(fmt::format("cannot list {}: {}", api.resource, listed.failure->problem()));
-    if (listed.failure->status != kube::status::forbidden || api == job_kind().api) {
+    if (listed.failure->status != kube::http_status::forbidden || api == job_kind().api) {
       throw Failure(cause);
     }
     print_error("queuegate: warning: " + cause + "\n");
@@ -101,7 +101,7 @@ OfflineInputs read_live_cluster(const Arguments& arguments, const Documents& pol
   std::vector<ApiResource> wanted{{"", "v1", "LimitRange", "limitranges"},
                                   {"", "v1", "Namespace", "namespaces"},
                                   {"node.k8s.io", "v1", "RuntimeClass", "runtimeclasses"}};
-  if (dispatch::needs_nodes(*inputs.policy)) {
+  if (schedule::needs_nodes(*inputs.policy)) {
     wanted.push_back({"", "v1", "Node", "nodes"});
   }
   std::ranges::transform(inputs.policy->kinds, std::back_inserter(wanted), &Kind::api);

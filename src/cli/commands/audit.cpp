@@ -17,10 +17,10 @@ Exit run_audit(const Arguments& arguments) {
   const Documents policy = read_policy_or_fail(arguments.values("--policy"));
   OfflineInputs inputs = arguments.has("--state") ? load_with_state(policy, read_state(arguments))
                                                   : read_live_cluster(arguments, policy, ns);
-  const report::Audit audit =
-      report::audit(inputs.policy, std::move(inputs.objects), ns, system_clock().now());
-  print_out(arguments.value("--output") == "json" ? report::to_json(audit).dump(2) + "\n"
-                                                  : report::audit_text(audit, {.colour = use_colour()}));
+  const offline::Audit audit =
+      offline::audit(inputs.policy, std::move(inputs.objects), ns, system_clock().now());
+  print_out(arguments.value("--output") == "json" ? offline::to_json(audit).dump(2) + "\n"
+                                                  : offline::audit_text(audit, {.colour = use_colour()}));
   return audit.tally.refused > 0 ? Exit::refused : Exit::passed;
 }
 

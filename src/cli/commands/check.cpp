@@ -21,7 +21,7 @@ Documents parse_batch(const Chunks& batch) {
   for (const Chunk& chunk : batch) {
     append(documents, parse_chunk(chunk));
   }
-  report::require_types(documents);
+  offline::require_types(documents);
   return documents;
 }
 
@@ -74,7 +74,7 @@ void stream_documents(const ChunkSource& source, const std::function<Outcome(Doc
   work.finish();
 }
 
-void check_each_alone(const report::OfflineSite& site, const report::Submitter& submitter,
+void check_each_alone(const offline::OfflineCluster& site, const offline::Submitter& submitter,
                       const ChunkSource& source, CheckOutput& output) {
   stream_documents<CheckOutput>(
       source,
@@ -89,12 +89,12 @@ void check_each_alone(const report::OfflineSite& site, const report::Submitter& 
       [&](CheckOutput part) { output.add(std::move(part)); });
 }
 
-void check_together(report::OfflineSite& site, const report::Submitter& submitter, const ChunkSource& source,
-                    CheckOutput& output) {
+void check_together(offline::OfflineCluster& site, const offline::Submitter& submitter,
+                    const ChunkSource& source, CheckOutput& output) {
   stream_documents<Documents>(source, std::identity(), [&](const Documents& documents) {
     output.add(documents.problems);
     for (const Document& document : documents.documents) {
-      const report::Result result = site.check(submitter, document);
+      const offline::Result result = site.check(submitter, document);
       site.charge(result);
       output.add(result);
     }
@@ -107,10 +107,10 @@ void check_offline(const Arguments& arguments, const Strings& files, CheckOutput
   OfflineInputs inputs = load_with_state(policy, read_state(arguments));
   const ChunkSource source =
       inputs.policy->kueue.on ? read_ahead_for_kueue(chunks_of(files), inputs) : chunks_of(files);
-  report::OfflineSite site(inputs.policy, inputs.objects, system_clock().now());
-  const report::Submitter submitter =
-      report::Submitter{arguments.value("--namespace"), arguments.value("--as"),
-                        arguments.values("--as-group")}
+  offline::OfflineCluster site(inputs.policy, inputs.objects, system_clock().now());
+  const offline::Submitter submitter =
+      offline::Submitter{arguments.value("--namespace"), arguments.value("--as"),
+                         arguments.values("--as-group")}
           .authenticated();
   if (arguments.has("--together")) {
     check_together(site, submitter, source, output);
@@ -177,7 +177,7 @@ Command check_command() {
               {.name = "--together",
                .help = "Charge the workloads one after another, instead of judging each alone"},
               {.name = "--strict", .help = "Also fail on a warning, or if there is no workload"},
-              output_flag(report::format_names()),
+              output_flag(offline::format_names()),
               {.name = "--server",
                .value_name = "URL",
                .help = "Ask a running queuegate, with the kubeconfig's token"},

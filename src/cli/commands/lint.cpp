@@ -76,7 +76,7 @@ Exit run_lint(const Arguments& arguments) {
   if (errors + warnings == 0) {
     print_out("no problems found\n");
   } else {
-    print_out(report::counted(errors, "error") + ", " + report::counted(warnings, "warning") + "\n");
+    print_out(offline::counted(errors, "error") + ", " + offline::counted(warnings, "warning") + "\n");
   }
   return errors > 0 || (warnings > 0 && arguments.has("--strict")) ? Exit::refused : Exit::passed;
 }

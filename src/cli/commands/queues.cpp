@@ -13,12 +13,12 @@ Exit run_queues(const Arguments& arguments) {
   const Value statuses = cluster.queue_statuses(everywhere ? "" : cluster.ns());
   if (arguments.value("--output") == "json") {
     print_out(Value::object({{"queues", statuses}}).dump(2) + "\n");
-  } else if (statuses.node().size() == 0) {
+  } else if (statuses.view().size() == 0) {
     print_error(
         "No queues found" + (everywhere ? "" : " in namespace " + printable(cluster.ns())) +
         ". A namespace shows its queues once it is labelled queuegate.io/enabled=true or has workloads.\n");
   } else {
-    print_out(report::queue_tables(statuses.node().items(),
+    print_out(status::queue_tables(statuses.view().items(),
                                    {.with_namespaces = everywhere, .colour = use_colour()}));
   }
   return Exit::passed;

@@ -16,8 +16,8 @@
 namespace queuegate::cli {
 namespace {
 
-server::Address address_in(const Arguments& arguments, const std::string& flag) {
-  const auto address = server::Address::parse(arguments.value(flag));
+net::Address address_in(const Arguments& arguments, const std::string& flag) {
+  const auto address = net::Address::parse(arguments.value(flag));
   if (!address) {
     throw Failure(fmt::format("{}: \"{}\" is not HOST:PORT, such as 127.0.0.1:8443", flag,
                               printable(arguments.value(flag))));
@@ -26,11 +26,11 @@ server::Address address_in(const Arguments& arguments, const std::string& flag) 
 }
 
 // The address also tells the Lease's holders apart, so two replicas must never both advertise 0.0.0.0.
-server::Address address_to_advertise(const Arguments& arguments, const kube::Cluster& cluster) {
-  server::Address address = address_in(arguments, arguments.has("--advertise") ? "--advertise" : "--listen");
+net::Address address_to_advertise(const Arguments& arguments, const kube::Cluster& cluster) {
+  net::Address address = address_in(arguments, arguments.has("--advertise") ? "--advertise" : "--listen");
   if (address.is_wildcard()) {
     const kube::Endpoint api = kube::parse_endpoint(cluster.connection.url);
-    address.host = server::own_host_towards({.host = api.host, .port = static_cast<std::uint16_t>(api.port)});
+    address.host = net::own_host_towards({.host = api.host, .port = static_cast<std::uint16_t>(api.port)});
   }
   if (address.host.empty()) {
     throw Failure("cannot tell at which address other replicas reach this one; give --advertise HOST:PORT");

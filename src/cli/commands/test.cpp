@@ -60,9 +60,10 @@ struct TestCounts {
   std::size_t failed = 0;
 };
 
-void print_failure(const report::TestCase& test, const report::TestOutcome& outcome,
-                   const report::Style& style) {
-  print_out(fmt::format("{} {}\n", report::paint("FAIL", report::Colour::red, style), printable(test.name)));
+void print_failure(const offline::TestCase& test, const offline::TestOutcome& outcome,
+                   const offline::Style& style) {
+  print_out(
+      fmt::format("{} {}\n", offline::paint("FAIL", offline::Colour::red, style), printable(test.name)));
   for (const Problem& mismatch : outcome.mismatches) {
     print_out("  " + printable(mismatch.position.str() + ": " + mismatch.message) + "\n");
   }
@@ -70,23 +71,23 @@ void print_failure(const report::TestCase& test, const report::TestOutcome& outc
 }
 
 void test_site(const std::string& site, const Strings& files, bool verbose, TestCounts& counts) {
-  const report::TestCases tests = report::read_tests(read_paths(files));
+  const offline::TestCases tests = offline::read_tests(read_paths(files));
   fail_on(tests.problems, "the tests cannot be read");
   if (tests.cases.empty()) {
     return;
   }
   const Documents documents = read_policy_or_fail({site});
   const PolicyPtr policy = load_policy_or_fail(documents);
-  const report::Style style{.colour = use_colour()};
+  const offline::Style style{.colour = use_colour()};
   std::size_t passed = 0;
-  for (const report::TestCase& test : tests.cases) {
-    const report::TestOutcome outcome = report::run_test(test, documents, policy, system_clock().now());
+  for (const offline::TestCase& test : tests.cases) {
+    const offline::TestOutcome outcome = offline::run_test(test, documents, policy, system_clock().now());
     passed += outcome.mismatches.empty() ? 1 : 0;
     if (!outcome.mismatches.empty()) {
       print_failure(test, outcome, style);
     } else if (verbose) {
       print_out(
-          fmt::format("{} {}\n", report::paint("ok", report::Colour::green, style), printable(test.name)));
+          fmt::format("{} {}\n", offline::paint("ok", offline::Colour::green, style), printable(test.name)));
     }
   }
   print_out(fmt::format("{}: {} of {} passed\n", printable(site), passed, tests.cases.size()));

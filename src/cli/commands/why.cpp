@@ -22,7 +22,7 @@ namespace {
 constexpr int status_reads = 10;
 constexpr std::chrono::milliseconds status_read_gap{400};
 
-std::vector<const Kind*> kinds_named(const report::SiteKinds& kinds, const std::string& word) {
+std::vector<const Kind*> kinds_named(const status::SiteKinds& kinds, const std::string& word) {
   if (word.empty()) {
     return {&job_kind(), &pod_kind()};
   }
@@ -44,7 +44,7 @@ ApiResource served_version(const ClusterView& cluster, const ApiResource& api) {
   return served && !served->empty() ? served->front() : api;
 }
 
-report::Evidence find_workload(const ClusterView& cluster, const report::SiteKinds& site,
+status::Evidence find_workload(const ClusterView& cluster, const status::SiteKinds& site,
                                const std::string& operand) {
   const std::size_t slash = operand.find('/');
   const std::string name = operand.substr(slash == std::string::npos ? 0 : slash + 1);
@@ -55,7 +55,7 @@ report::Evidence find_workload(const ClusterView& cluster, const report::SiteKin
     if (response.ok()) {
       return {.kind = kind, .object = response.json()};
     }
-    if (response.status != kube::status::not_found) {
+    if (response.status != kube::http_status::not_found) {
       throw Failure(
           printable(fmt::format("cannot read {} {}: {}", kind->api.kind, name, response.problem())));
     }
@@ -64,30 +64,30 @@ report::Evidence find_workload(const ClusterView& cluster, const report::SiteKin
       fmt::format("{} '{}' not found in namespace {}", kinds.front()->api.kind, name, cluster.ns())));
 }
 
-void read_queue(const ClusterView& cluster, report::Evidence& evidence) {
+void read_queue(const ClusterView& cluster, status::Evidence& evidence) {
   const std::string queue(label_of(evidence.object, queue_label));
   const std::string path =
-      kube::path_of(report::queue_status_resource(), cluster.ns(), report::status_object_name(queue));
+      kube::path_of(status::queue_status_resource(), cluster.ns(), status::status_object_name(queue));
   const bool is_waiting = is_held(*evidence.kind, evidence.object);
   for (int read = 0; read < status_reads && !queue.empty(); ++read) {
     const kube::Response response = cluster.client().get(path);
     evidence.queue = response.ok() ? response.json().copy_at("/status") : Value();
     // A cluster without the CRD answers with no details.
-    const bool may_come = response.ok() ? evidence.queue["line"].size() < report::max_line_entries
-                                        : response.status == kube::status::not_found &&
+    const bool may_come = response.ok() ? evidence.queue["line"].size() < status::max_line_entries
+                                        : response.status == kube::http_status::not_found &&
                                               response.json()["details"]["name"].exists();
     if (!is_waiting || !may_come || evidence.place_in_line().exists()) {
       return;
     }
-    kube::sleep_for(status_read_gap, {});
+    sleep_for(status_read_gap, {});
   }
 }
 
 // The uids of a custom workload, and of the Jobs and links that stand between it and its pods.
-Strings family_of(const ClusterView& cluster, const report::SiteKinds& kinds, const std::string& uid) {
+Strings family_of(const ClusterView& cluster, const status::SiteKinds& kinds, const std::string& uid) {
   std::multimap<std::string, std::string> children;
   for (const Kind& kind : kinds.all()) {
-    if (kind.role != Role::link && !kind.is_job()) {
+    if (kind.role != Role::intermediate_owner && !kind.is_job()) {
       continue;
     }
     for (const Value& object :
@@ -104,8 +104,8 @@ Strings family_of(const ClusterView& cluster, const report::SiteKinds& kinds, co
   return family;
 }
 
-std::vector<Value> pods_of(const ClusterView& cluster, const report::SiteKinds& kinds,
-                           const report::Evidence& evidence) {
+std::vector<Value> pods_of(const ClusterView& cluster, const status::SiteKinds& kinds,
+                           const status::Evidence& evidence) {
   if (evidence.kind->is_pod()) {
     return {evidence.object};
   }
@@ -130,9 +130,9 @@ Value kueue_workload_of(const ClusterView& cluster, const std::string& uid) {
       cluster,
       {.group = "kueue.x-k8s.io", .version = "v1beta2", .kind = "Workload", .resource = "workloads"});
   for (Value& workload : cluster.list({.api = api, .ns = cluster.ns()}).items) {
-    const std::span<const Node> owners = workload["metadata"]["ownerReferences"].items();
+    const std::span<const JsonView> owners = workload["metadata"]["ownerReferences"].items();
     if (label_of(workload, "kueue.x-k8s.io/job-uid") == uid ||
-        std::ranges::any_of(owners, [&uid](Node owner) { return owner["uid"].text() == uid; })) {
+        std::ranges::any_of(owners, [&uid](JsonView owner) { return owner["uid"].text() == uid; })) {
       return std::move(workload);
     }
   }
@@ -143,8 +143,8 @@ Exit run_why(const Arguments& arguments) {
   const ClusterView cluster(arguments);
   const std::string operand = arguments.value("JOB");
   const bool names_kind = operand.find('/') != std::string::npos;
-  const report::SiteKinds kinds = names_kind ? cluster.kinds(cluster.ns()) : report::SiteKinds();
-  report::Evidence evidence = find_workload(cluster, kinds, operand);
+  const status::SiteKinds kinds = names_kind ? cluster.kinds(cluster.ns()) : status::SiteKinds();
+  status::Evidence evidence = find_workload(cluster, kinds, operand);
   read_queue(cluster, evidence);
   if (is_held(*evidence.kind, evidence.object) && !evidence.place_in_line().exists()) {
     // It may have been released meanwhile.
@@ -160,7 +160,7 @@ Exit run_why(const Arguments& arguments) {
     evidence.pods = pods_of(cluster, kinds, evidence);
     evidence.kueue_workload = kueue_workload_of(cluster, uid);
   }
-  print_out(report::explain(evidence, system_clock().now()));
+  print_out(status::explain(evidence, system_clock().now()));
   return Exit::passed;
 }
 

@@ -52,7 +52,7 @@ std::vector<Document> read_state(const Arguments& arguments) {
   for (const std::string& path : arguments.values("--state")) {
     append(state, read_dump(path));
   }
-  report::require_types(state);
+  offline::require_types(state);
   for (const Document& document : state.documents) {
     note_what_was_never_stored(document, state.problems);
   }
@@ -70,7 +70,7 @@ std::string checked_namespace(const Arguments& arguments, const std::string& fla
 
 OfflineInputs load_with_state(const Documents& policy, std::vector<Document> state,
                               const LoadOptions& options) {
-  const Documents all = report::with_kueue_objects(policy, state);
+  const Documents all = offline::with_kueue_objects(policy, state);
   if (all.documents.empty() && all.problems.empty()) {
     throw Failure("no policy: give --policy PATH, or --server URL");
   }
@@ -80,7 +80,7 @@ OfflineInputs load_with_state(const Documents& policy, std::vector<Document> sta
 }
 
 void apply_kueue_objects(const std::vector<Document>& manifests, OfflineInputs& inputs) {
-  Documents applied = report::with_kueue_objects({}, manifests);
+  Documents applied = offline::with_kueue_objects({}, manifests);
   std::erase_if(applied.documents, [&inputs](const Document& document) {
     return !inputs.policy->kueue.knows(document.object["kind"].text());
   });

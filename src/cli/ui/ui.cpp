@@ -21,7 +21,7 @@ bool is_loopback_name(std::string_view host) {
 // Any port will do, so that the page works through an SSH tunnel.
 bool is_loopback_host(const std::string& header) {
   const bool has_port = header.find(':') != std::string::npos && !header.ends_with(']');
-  const auto address = server::Address::parse(has_port ? header : header + ":80");
+  const auto address = net::Address::parse(has_port ? header : header + ":80");
   return address && is_loopback_name(address->host);
 }
 
@@ -30,14 +30,14 @@ class StatusPage {
   // An empty namespace is all.
   StatusPage(const ClusterView& cluster, std::string ns) : cluster_(cluster), ns_(std::move(ns)) {}
 
-  server::Response operator()(server::Request& request) const {
+  net::Response operator()(net::Request& request) const {
     // Another site could point its own name at this address, or post to it from the user's browser.
     const std::string host = request.header("Host");
     const std::string origin = request.header("Origin");
     if (!is_loopback_host(host) || (!origin.empty() && origin != "http://" + host)) {
-      throw server::Refusal(server::Status::forbidden, "this page answers only to itself, on localhost");
+      throw net::Refusal(net::Status::forbidden, "this page answers only to itself, on localhost");
     }
-    server::Response response = route(request);
+    net::Response response = route(request);
     response.headers = {{"Content-Security-Policy",
                          "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
                          "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
@@ -47,7 +47,7 @@ class StatusPage {
   }
 
  private:
-  server::Response route(server::Request& request) const {
+  net::Response route(net::Request& request) const {
     const std::string_view path = request.path();
     if (path == "/api/check") {
       request.require_method("POST");
@@ -67,16 +67,16 @@ class StatusPage {
     if (path == "/api/queues") {
       return queues();
     }
-    throw server::Refusal(server::Status::not_found, "there is no such page");
+    throw net::Refusal(net::Status::not_found, "there is no such page");
   }
 
-  [[nodiscard]] server::Response queues() const {
+  [[nodiscard]] net::Response queues() const {
     try {
       return {
           .body =
               Value::object({{"namespace", cluster_.ns()}, {"queues", cluster_.queue_statuses(ns_)}}).dump()};
     } catch (const Failure& failure) {
-      throw server::Refusal(server::Status::unavailable, failure.what());
+      throw net::Refusal(net::Status::unavailable, failure.what());
     }
   }
 
@@ -87,14 +87,14 @@ class StatusPage {
 // With neither -n nor -A, as much as the user may see. Throws Failure if that is nothing.
 std::string namespace_to_show(const ClusterView& cluster, const Arguments& arguments) {
   const bool may_widen =
-      !arguments.has("--namespace") && !cluster.list({.api = report::queue_status_resource()}).failure;
+      !arguments.has("--namespace") && !cluster.list({.api = status::queue_status_resource()}).failure;
   std::string ns = may_widen || arguments.has("--all-namespaces") ? "" : cluster.ns();
   std::ignore = cluster.queue_statuses(ns);
   return ns;
 }
 
 Exit run_ui(const Arguments& arguments) {
-  const auto address = server::Address::parse(arguments.value("--listen"));
+  const auto address = net::Address::parse(arguments.value("--listen"));
   if (!address || !is_loopback_name(address->host)) {
     throw Failure(
         "--listen must be 127.0.0.1:PORT, localhost:PORT or [::1]:PORT, since the page acts with your "
@@ -104,7 +104,7 @@ Exit run_ui(const Arguments& arguments) {
   const StatusPage page(cluster, namespace_to_show(cluster, arguments));
 
   const StopSignals stop_signals;
-  server::Listener listener({.address = *address, .limits = {.body = 3 * server::mebibyte}});
+  net::Listener listener({.address = *address, .limits = {.body = 3 * net::mebibyte}});
   listener.start(page);
   print_out(fmt::format("The queues are at http://{}/ (Ctrl-C stops)\n", listener.address().str()));
   std::ignore = std::fflush(stdout);

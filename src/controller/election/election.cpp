@@ -6,7 +6,7 @@
 
 #include "queuegate/base/diagnostics/log.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
 // Also the longest that a Lease that was given up lies free.
@@ -49,14 +49,14 @@ Leader Election::leader() const {
   if (leading_) {
     return {.who = Leader::Who::self};
   }
-  if (other_ && office_.clock.steady() < other_->expires) {
+  if (other_ && dependencies_.clock.steady() < other_->expires) {
     return {.who = Leader::Who::other, .address = other_->address};
   }
   return {};
 }
 
 void Election::run(const std::stop_token& stop) {
-  kube::Lease lease(office_.client, office_.clock,
+  kube::Lease lease(dependencies_.client, dependencies_.clock,
                     {.ns = options_.ns,
                      .address = options_.advertise,
                      .process = new_process_id(),
@@ -71,7 +71,7 @@ void Election::run(const std::stop_token& stop) {
   hand_over(lease);
   retired_ = true;
   retired_.notify_all();
-  for (bool going = true; going; going = kube::sleep_for(election_interval, stop)) {
+  for (bool going = true; going; going = sleep_for(election_interval, stop)) {
     lease.observe(stop);
     publish(lease);
   }
@@ -88,10 +88,10 @@ void Election::match_term(const kube::Lease& lease) {
   if (term_ && tenure) {
     term_->renewed(tenure->grant_until);
   } else if (tenure) {
-    const auto wait = std::chrono::ceil<Seconds>(tenure->serve_from - office_.clock.steady());
+    const auto wait = std::chrono::ceil<Seconds>(tenure->serve_from - dependencies_.clock.steady());
     log(Level::info, "took the Lease", {{"handover", wait > Seconds{0} ? format_duration(wait) : ""}});
     ++terms_;
-    term_ = std::make_unique<Term>(office_, *tenure, [this] { wakeup_.notify(); });
+    term_ = std::make_unique<Term>(dependencies_, *tenure, [this] { wakeup_.notify(); });
   }
   publish(lease);
 }
@@ -103,8 +103,8 @@ void Election::hand_over(kube::Lease& lease) {
   term_->stop_granting();
   // A create that failed is never confirmed, so the wait ends where it would after a crash.
   const auto unsettled = [this] {
-    const auto grant = office_.ledger.last_unconfirmed_grant();
-    return grant && office_.clock.steady() < *grant + options_.handover;
+    const auto grant = dependencies_.ledger.last_unconfirmed_grant();
+    return grant && dependencies_.clock.steady() < *grant + options_.handover;
   };
   const auto holds_on = [&] { return lease.tenure() && lease.tenure()->number == term_->tenure().number; };
   while (unsettled() && holds_on()) {
@@ -114,7 +114,7 @@ void Election::hand_over(kube::Lease& lease) {
   }
   if (holds_on()) {
     term_->finish();
-    lease.resign(office_.clock.steady() >= term_->tenure().serve_from);
+    lease.resign(dependencies_.clock.steady() >= term_->tenure().serve_from);
     log(Level::info, "gave the Lease up");
   }
   publish(lease);
@@ -122,7 +122,7 @@ void Election::hand_over(kube::Lease& lease) {
 }
 
 void Election::publish(const kube::Lease& lease) {
-  const std::optional<kube::Holder> other = lease.other_holder();
+  const std::optional<kube::LeaseHolder> other = lease.other_holder();
   const bool leading = lease.tenure().has_value();
   const bool serving = leading && term_ && term_->answering();
   const std::scoped_lock lock(mutex_);
@@ -134,4 +134,4 @@ void Election::publish(const kube::Lease& lease) {
   ready_ = ready_ || serving || (other && other->serving);
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -7,7 +7,7 @@
 
 #include "queuegate/manifest/files.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 FileChanges::FileChanges(Strings paths) : paths_(std::move(paths)), seen_(fingerprint()), reported_(seen_) {}
 
@@ -33,4 +33,4 @@ std::string FileChanges::fingerprint() const {
   return print;
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

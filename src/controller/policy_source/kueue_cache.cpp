@@ -4,30 +4,30 @@
 
 #include <algorithm>
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
-std::string full_name(Node object) {
+std::string full_name(JsonView object) {
   const std::string ns = object["metadata"]["namespace"].str();
   return (ns.empty() ? "" : ns + "/") + object["metadata"]["name"].str();
 }
 
 // Without what changes while the object means the same.
-Value spec_of(Node object) {
+Value spec_of(JsonView object) {
   Value spec = object;
   spec.erase("/status");
   spec.put("metadata", Value::object({{"name", object["metadata"]["name"]}}));
-  if (const Node ns = object["metadata"]["namespace"]; ns.exists()) {
+  if (const JsonView ns = object["metadata"]["namespace"]; ns.exists()) {
     spec.set("/metadata/namespace", ns);
   }
   return spec;
 }
 
-std::int64_t generation_of(Node object) { return object["metadata"]["generation"].integer().value_or(0); }
+std::int64_t generation_of(JsonView object) { return object["metadata"]["generation"].integer().value_or(0); }
 
 }  // namespace
 
-bool KueueMirror::keep(Objects& objects, Node object) {
+bool KueueCache::keep(Objects& objects, JsonView object) {
   Kept& kept = objects[full_name(object)];
   Kept seen{
       .spec = spec_of(object), .uid = object["metadata"]["uid"].str(), .generation = generation_of(object)};
@@ -39,28 +39,28 @@ bool KueueMirror::keep(Objects& objects, Node object) {
   return changed;
 }
 
-bool KueueMirror::note(bool changed) {
+bool KueueCache::note(bool changed) {
   revision_ += changed ? 1 : 0;
   return changed;
 }
 
-bool KueueMirror::observe(const std::string& kind, Node object) {
+bool KueueCache::observe(const std::string& kind, JsonView object) {
   const std::scoped_lock lock(mutex_);
   return note(keep(kinds_[kind], object));
 }
 
-bool KueueMirror::forget(const std::string& kind, Node object) {
+bool KueueCache::forget(const std::string& kind, JsonView object) {
   const std::scoped_lock lock(mutex_);
   ++removals_;
   return note(kinds_[kind].erase(full_name(object)) > 0);
 }
 
-bool KueueMirror::replace_all(const std::string& kind, const std::vector<Value>& objects) {
+bool KueueCache::replace_all(const std::string& kind, const std::vector<Value>& objects) {
   Objects fresh;
   for (const Value& object : objects) {
     keep(fresh, object);
   }
-  const auto spec = [](const Objects::value_type& entry) { return entry.second.spec.node(); };
+  const auto spec = [](const Objects::value_type& entry) { return entry.second.spec.view(); };
   const std::scoped_lock lock(mutex_);
   ++removals_;
   const auto [known, is_new] = kinds_.try_emplace(kind);
@@ -68,19 +68,19 @@ bool KueueMirror::replace_all(const std::string& kind, const std::vector<Value>&
   return note(is_new || !std::ranges::equal(known->second, fresh, {}, spec, spec));
 }
 
-bool KueueMirror::drop(const std::string& kind) {
+bool KueueCache::drop(const std::string& kind) {
   const std::scoped_lock lock(mutex_);
   ++removals_;
   return note(kinds_.erase(kind) > 0);
 }
 
-std::uint64_t KueueMirror::removals() const {
+std::uint64_t KueueCache::removals() const {
   const std::scoped_lock lock(mutex_);
   return removals_;
 }
 
-bool KueueMirror::catch_up(const std::string& kind, const std::vector<Value>& objects,
-                           std::uint64_t removals_before) {
+bool KueueCache::catch_up(const std::string& kind, const std::vector<Value>& objects,
+                          std::uint64_t removals_before) {
   const std::scoped_lock lock(mutex_);
   const auto known = kinds_.find(kind);
   if (known == kinds_.end() || removals_ != removals_before) {
@@ -93,12 +93,12 @@ bool KueueMirror::catch_up(const std::string& kind, const std::vector<Value>& ob
   return note(changed);
 }
 
-std::uint64_t KueueMirror::revision() const {
+std::uint64_t KueueCache::revision() const {
   const std::scoped_lock lock(mutex_);
   return revision_;
 }
 
-KueueMirror::Contents KueueMirror::contents() const {
+KueueCache::Contents KueueCache::contents() const {
   const std::scoped_lock lock(mutex_);
   Contents contents;
   for (const auto& [kind, objects] : kinds_) {
@@ -111,4 +111,4 @@ KueueMirror::Contents KueueMirror::contents() const {
   return contents;
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

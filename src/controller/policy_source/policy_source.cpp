@@ -5,9 +5,9 @@
 #include "queuegate/base/diagnostics/log.hpp"
 #include "queuegate/policy/kueue/api.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
-PolicyKeeper::PolicyKeeper(Strings paths, const KueueMirror& kueue,
+PolicySource::PolicySource(Strings paths, const KueueCache& kueue,
                            const std::function<bool()>& kueue_is_served, Publish publish)
     : paths_(std::move(paths)),
       kueue_(kueue),
@@ -20,7 +20,7 @@ PolicyKeeper::PolicyKeeper(Strings paths, const KueueMirror& kueue,
     adopt(alone.policy);
     return;
   }
-  KueueMirror::Contents yet_to_come;
+  KueueCache::Contents yet_to_come;
   for (const ApiResource& api : kueue_policy_resources()) {
     yet_to_come.known_kinds.push_back(api.kind);
   }
@@ -33,12 +33,12 @@ PolicyKeeper::PolicyKeeper(Strings paths, const KueueMirror& kueue,
   adopt(beside_kueue.policy);
 }
 
-PolicyPtr PolicyKeeper::policy() const {
+PolicyPtr PolicySource::policy() const {
   const std::scoped_lock lock(mutex_);
   return policy_;
 }
 
-void PolicyKeeper::follow_files() {
+void PolicySource::follow_files() {
   if (!changes_.poll()) {
     return;
   }
@@ -57,14 +57,14 @@ void PolicyKeeper::follow_files() {
   }
 }
 
-void PolicyKeeper::follow_kueue() {
+void PolicySource::follow_kueue() {
   const std::scoped_lock lock(mutex_);
   if (kueue_revision_ != kueue_.revision()) {
     rebuild();
   }
 }
 
-void PolicyKeeper::remember_queues(Strings definitions) {
+void PolicySource::remember_queues(Strings definitions) {
   const std::scoped_lock lock(mutex_);
   if (definitions != earlier_queues_) {
     earlier_queues_ = std::move(definitions);
@@ -72,7 +72,7 @@ void PolicyKeeper::remember_queues(Strings definitions) {
   }
 }
 
-void PolicyKeeper::forget_queues(const Strings& definitions) {
+void PolicySource::forget_queues(const Strings& definitions) {
   const std::set<std::string_view> ended(definitions.begin(), definitions.end());
   const std::scoped_lock lock(mutex_);
   if (std::erase_if(earlier_queues_, [&](const std::string& queue) { return ended.contains(queue); }) > 0) {
@@ -80,15 +80,15 @@ void PolicyKeeper::forget_queues(const Strings& definitions) {
   }
 }
 
-LoadedPolicy PolicyKeeper::load(const Documents& files, const KueueMirror::Contents& kueue) const {
+LoadedPolicy PolicySource::load(const Documents& files, const KueueCache::Contents& kueue) const {
   Documents all = files;
   all.documents.insert(all.documents.end(), kueue.documents.begin(), kueue.documents.end());
   return load_policy(all, {.served_kueue_kinds = kueue.known_kinds, .earlier_queues = earlier_queues_});
 }
 
-void PolicyKeeper::rebuild() {
+void PolicySource::rebuild() {
   kueue_revision_ = kueue_.revision();
-  const KueueMirror::Contents kueue = kueue_.contents();
+  const KueueCache::Contents kueue = kueue_.contents();
   LoadedPolicy loaded = load(newer_files_ ? *newer_files_ : files_, kueue);
   log_new_problems(loaded.problems);
   const bool takes_new_files = loaded.policy && newer_files_;
@@ -110,7 +110,7 @@ void PolicyKeeper::rebuild() {
   }
 }
 
-void PolicyKeeper::adopt(PolicyPtr policy) {
+void PolicySource::adopt(PolicyPtr policy) {
   policy_ = std::move(policy);
   earlier_queues_.clear();
   for (const Queue* queue : all_queues(*policy_)) {
@@ -118,7 +118,7 @@ void PolicyKeeper::adopt(PolicyPtr policy) {
   }
 }
 
-void PolicyKeeper::log_new_problems(const Problems& problems) {
+void PolicySource::log_new_problems(const Problems& problems) {
   std::set<std::string> present;
   for (const Problem& problem : problems) {
     if (!logged_problems_.contains(*present.insert(problem.str()).first)) {
@@ -129,4 +129,4 @@ void PolicyKeeper::log_new_problems(const Problems& problems) {
   logged_problems_ = std::move(present);
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -8,7 +8,7 @@
 #include "release/releaser.hpp"
 #include "watches/node_watch.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
 using Pause = std::chrono::milliseconds;
@@ -27,9 +27,9 @@ constexpr Seconds first_list_patience{3};
 
 }  // namespace
 
-class Dispatcher::Line {
+class ReleaseLoop::Impl {
  public:
-  Line(Replica& replica, const Clock& clock, ReleaseListener on_release)
+  Impl(Replica& replica, const Clock& clock, ReleaseListener on_release)
       : replica_(replica),
         clock_(clock),
         on_release_(std::move(on_release)),
@@ -46,21 +46,21 @@ class Dispatcher::Line {
     replica.while_leading([this](const std::stop_token& stop) { statuses_.run(stop); });
   }
 
-  [[nodiscard]] std::shared_ptr<const dispatch::Plan> plan() const { return plan_.get(); }
+  [[nodiscard]] std::shared_ptr<const schedule::Plan> plan() const { return plan_.get(); }
 
-  [[nodiscard]] Strings kept_nodes(const std::string& charged_uid, Node pod) const {
-    return nodes_.book().nodes_to_avoid(plan()->nodes, charged_uid, pod);
+  [[nodiscard]] Strings reserved_nodes(const std::string& charged_uid, JsonView pod) const {
+    return nodes_.node_cache().nodes_to_avoid(plan()->nodes, charged_uid, pod);
   }
 
-  void check_nodes(Judgement& judgement) const {
-    if (!judgement.claim || !judgement.claim->facts.held_since) {
+  void check_nodes(Decision& decision) const {
+    if (!decision.charge_request || !decision.charge_request->record.held_since) {
       return;
     }
     const PolicyPtr policy = replica_.ledger().policy();
     const auto latest = plan();
-    dispatch::warn_of_reservation(*policy, *latest, clock_.now(), judgement);
+    schedule::warn_of_reservation(*policy, *latest, clock_.now(), decision);
     if (nodes_.is_complete()) {
-      nodes_.book().warn_of_wait(*policy, latest->nodes, clock_.now(), judgement);
+      nodes_.node_cache().warn_of_wait(*policy, latest->nodes, clock_.now(), decision);
     }
   }
 
@@ -90,7 +90,7 @@ class Dispatcher::Line {
       return pass(stop);
     }
     if (const auto last = plan(); !last->waiting.empty() || !last->nodes.promised.empty()) {
-      publish({.nodes = {.landings = last->nodes.landings}});
+      publish({.nodes = {.pending_bindings = last->nodes.pending_bindings}});
     }
     return idle_pause;
   }
@@ -98,40 +98,40 @@ class Dispatcher::Line {
   // With nothing held, passes go on only to see the latest releases onto their nodes.
   [[nodiscard]] bool has_work() const {
     const auto last = plan();
-    const bool is_landing = nodes_.is_on() && last->review_at.has_value() &&
-                            clock_.steady() < last_release_ + dispatch::binding_timeout;
-    return replica_.ledger().counts().held > 0 || !last->nodes.kept.empty() || is_landing ||
+    const bool awaits_binding = nodes_.is_on() && last->wake_at.has_value() &&
+                                clock_.steady() < last_release_ + schedule::binding_timeout;
+    return replica_.ledger().counts().held > 0 || !last->nodes.reserved.empty() || awaits_binding ||
            !last->releases.empty();
   }
 
   Pause pass(const std::stop_token& stop) {
     const SteadyTime began = clock_.steady();
-    const dispatch::NodeTable table = nodes_.table();
+    const schedule::NodeTable table = nodes_.table();
     // Before any release, so that its pods are steered by the plan that released it.
     publish(
-        dispatch::plan_releases(replica_.ledger().snapshot(), table, plan()->nodes, releaser_.failures()));
+        schedule::plan_releases(replica_.ledger().snapshot(), table, plan()->nodes, releaser_.failures()));
     const Pause rest = std::chrono::ceil<Pause>((clock_.steady() - began) * pass_rest_factor);
 
     const auto made = plan();
     Pause pause = release_all(made->releases, stop);
-    if (made->review_at) {
-      pause = std::clamp(std::chrono::ceil<Pause>(*made->review_at - clock_.now()), Pause{0}, pause);
+    if (made->wake_at) {
+      pause = std::clamp(std::chrono::ceil<Pause>(*made->wake_at - clock_.now()), Pause{0}, pause);
     }
-    kube::sleep_for(std::clamp(rest, shortest_pass_gap, longest_pass_gap), stop);
+    sleep_for(std::clamp(rest, shortest_pass_gap, longest_pass_gap), stop);
     return releaser_.has_failures() ? std::min<Pause>(pause, Seconds{1}) : pause;
   }
 
   // One after another, which keeps their order.
-  Pause release_all(const std::vector<FactsPtr>& releases, const std::stop_token& stop) {
+  Pause release_all(const std::vector<RecordPtr>& releases, const std::stop_token& stop) {
     const SteadyTime deadline = clock_.steady() + longest_release_run;
-    for (const FactsPtr& workload : releases) {
+    for (const RecordPtr& workload : releases) {
       const Release result = releaser_.release(*workload, stop);
       if (result == Release::done) {
         last_release_ = clock_.steady();
         on_release_(clock_.now() - workload->held_since.value_or(workload->created));
         events_.released(workload);
       } else if (result == Release::hindered) {
-        kube::sleep_for(hindered_pause, stop);
+        sleep_for(hindered_pause, stop);
       }
       if (result == Release::hindered || clock_.steady() > deadline) {
         return Pause{0};
@@ -140,7 +140,7 @@ class Dispatcher::Line {
     return releases.empty() ? idle_pause : outdated_pause;
   }
 
-  void publish(dispatch::Plan plan) {
+  void publish(schedule::Plan plan) {
     plan_.set(std::move(plan));
     events_.plan_changed();
     statuses_.notify();
@@ -149,9 +149,9 @@ class Dispatcher::Line {
   Replica& replica_;
   const Clock& clock_;
   ReleaseListener on_release_;
-  kube::Wakeup wakeup_;
+  Wakeup wakeup_;
   LatestPlan plan_;
-  NodeFeed nodes_;
+  NodeWatch nodes_;
   Releaser releaser_;
   HeldEvents events_;
   StatusWriter statuses_;
@@ -159,17 +159,17 @@ class Dispatcher::Line {
   SteadyTime last_release_;
 };
 
-Dispatcher::Dispatcher(Replica& replica, const Clock& clock, ReleaseListener on_release)
-    : line_(std::make_unique<Line>(replica, clock, std::move(on_release))) {}
+ReleaseLoop::ReleaseLoop(Replica& replica, const Clock& clock, ReleaseListener on_release)
+    : impl_(std::make_unique<Impl>(replica, clock, std::move(on_release))) {}
 
-Dispatcher::~Dispatcher() = default;
+ReleaseLoop::~ReleaseLoop() = default;
 
-std::shared_ptr<const dispatch::Plan> Dispatcher::plan() const { return line_->plan(); }
+std::shared_ptr<const schedule::Plan> ReleaseLoop::plan() const { return impl_->plan(); }
 
-Strings Dispatcher::kept_nodes(const std::string& charged_uid, Node pod) const {
-  return line_->kept_nodes(charged_uid, pod);
+Strings ReleaseLoop::reserved_nodes(const std::string& charged_uid, JsonView pod) const {
+  return impl_->reserved_nodes(charged_uid, pod);
 }
 
-void Dispatcher::check_nodes(Judgement& judgement) const { line_->check_nodes(judgement); }
+void ReleaseLoop::check_nodes(Decision& decision) const { impl_->check_nodes(decision); }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -5,7 +5,7 @@
 #include "queuegate/base/diagnostics/log.hpp"
 #include "queuegate/decide/hold.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
 // A workload keeps its turn through this many passing failures.
@@ -13,7 +13,7 @@ constexpr int patient_attempts = 4;
 constexpr Seconds longest_release_backoff{30};
 
 // With the resourceVersion, which makes the API server refuse it if the object has changed.
-Value release_patch(Node object, const Kind& kind) {
+Value release_patch(JsonView object, const Kind& kind) {
   Value lifted = object;
   lift_hold(lifted, kind);
   Value patch = json_patch(object, lifted);
@@ -26,7 +26,7 @@ Value release_patch(Node object, const Kind& kind) {
 // Any other failure may have come after the write, and the reservation must stand until a GET settles it.
 bool proves_not_stored(const kube::Response& response) {
   return response.fault == kube::Fault::not_sent ||
-         (response.fault == kube::Fault::none && response.status < kube::status::server_error) ||
+         (response.fault == kube::Fault::none && response.status < kube::http_status::server_error) ||
          response.body.find("failed calling webhook") != std::string::npos;
 }
 
@@ -34,15 +34,15 @@ bool proves_not_stored(const kube::Response& response) {
 
 Releaser::Attempt Releaser::judge_failure(const kube::Response& response) {
   const int status = response.status;
-  if (status == kube::status::conflict || status == kube::status::not_found) {
+  if (status == kube::http_status::conflict || status == kube::http_status::not_found) {
     return {.result = Release::outdated};
   }
-  return {.result = response.may_pass() ? Release::hindered : Release::refused,
+  return {.result = response.is_retryable() ? Release::hindered : Release::refused,
           .problem = response.problem()};
 }
 
-Releaser::Attempt Releaser::reserve(const Facts& held) {
-  const Reserved reserved = replica_.ledger().reserve_release(held);
+Releaser::Attempt Releaser::reserve(const WorkloadRecord& held) {
+  const ChargeResult reserved = replica_.ledger().reserve_release(held);
   if (reserved.grant == Grant::granted) {
     return {};
   }
@@ -55,7 +55,7 @@ Releaser::Attempt Releaser::reserve(const Facts& held) {
   return {.result = Release::outdated};
 }
 
-Releaser::Attempt Releaser::attempt(const Facts& held, const std::stop_token& stop) {
+Releaser::Attempt Releaser::attempt(const WorkloadRecord& held, const std::stop_token& stop) {
   const PolicyPtr policy = replica_.ledger().policy();
   const auto api = replica_.resource_of(held.kind);
   const Kind* kind = api ? policy->find_kind(api->group, api->kind) : nullptr;
@@ -85,7 +85,7 @@ Releaser::Attempt Releaser::attempt(const Facts& held, const std::stop_token& st
   return judge_failure(written);
 }
 
-Release Releaser::release(const Facts& held, const std::stop_token& stop) {
+Release Releaser::release(const WorkloadRecord& held, const std::stop_token& stop) {
   const auto [result, problem] = attempt(held, stop);
   if (result == Release::done) {
     setbacks_.erase(held.uid);
@@ -106,11 +106,11 @@ Release Releaser::release(const Facts& held, const std::stop_token& stop) {
   return result;
 }
 
-dispatch::FailedReleases Releaser::failures() {
+schedule::FailedReleases Releaser::failures() {
   const SteadyTime now = clock_.steady();
   std::erase_if(setbacks_,
                 [now](const auto& entry) { return now > entry.second.last + 2 * longest_release_backoff; });
-  dispatch::FailedReleases failed;
+  schedule::FailedReleases failed;
   for (const auto& [uid, setback] : setbacks_) {
     if (now < setback.retry_at) {
       failed.emplace(uid, "its release failed and will be tried again: " + setback.problem);
@@ -119,4 +119,4 @@ dispatch::FailedReleases Releaser::failures() {
   return failed;
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -8,7 +8,7 @@
 #include "queuegate/controller/replica.hpp"
 #include "queuegate/schedule/schedule.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 enum class Release : std::uint8_t {
   done,
@@ -24,9 +24,9 @@ class Releaser {
  public:
   Releaser(Replica& replica, const Clock& clock) : replica_(replica), clock_(clock) {}
 
-  Release release(const Facts& held, const std::stop_token& stop);
+  Release release(const WorkloadRecord& held, const std::stop_token& stop);
   // The workloads that are not to be tried again yet.
-  dispatch::FailedReleases failures();
+  schedule::FailedReleases failures();
   [[nodiscard]] bool has_failures() const { return !setbacks_.empty(); }
 
  private:
@@ -41,8 +41,8 @@ class Releaser {
     SteadyTime retry_at;
   };
 
-  Attempt attempt(const Facts& held, const std::stop_token& stop);
-  Attempt reserve(const Facts& held);
+  Attempt attempt(const WorkloadRecord& held, const std::stop_token& stop);
+  Attempt reserve(const WorkloadRecord& held);
   static Attempt judge_failure(const kube::Response& response);
 
   Replica& replica_;
@@ -50,4 +50,4 @@ class Releaser {
   std::unordered_map<std::string, Setback> setbacks_;
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -4,7 +4,7 @@
 
 #include "queuegate/status/queue_status.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
 // At most twice ten Events in a round.
@@ -16,11 +16,11 @@ constexpr Seconds shortest_event_gap{2};
 constexpr std::chrono::minutes longest_event_gap{50};
 constexpr std::size_t longest_event_stem = 200;
 
-std::string reason_key(const dispatch::Waiting& waiting) {
+std::string reason_key(const schedule::Waiting& waiting) {
   return fmt::format("{} {} {}", name_of(waiting.reason.cause), waiting.reserving, waiting.reason.topic);
 }
 
-std::string held_text(const dispatch::Waiting& waiting) {
+std::string held_text(const schedule::Waiting& waiting) {
   std::string text = fmt::format("Waiting at place {} in queue {}: {}", waiting.place,
                                  waiting.workload->queue, waiting.explanation());
   if (waiting.estimated_start) {
@@ -31,7 +31,7 @@ std::string held_text(const dispatch::Waiting& waiting) {
 
 }  // namespace
 
-void HeldEvents::released(FactsPtr workload) {
+void HeldEvents::released(RecordPtr workload) {
   const std::scoped_lock lock(mutex_);
   if (released_.size() < most_untold_releases) {
     released_.push_back(std::move(workload));
@@ -43,7 +43,7 @@ void HeldEvents::run(const std::stop_token& stop) {
   bool has_more = false;
   while (wakeup_.wait(has_more ? Seconds{0} : Seconds{60}, stop)) {
     has_more = tell(stop);
-    kube::sleep_for(event_round, stop);
+    sleep_for(event_round, stop);
   }
   told_.clear();
 }
@@ -59,7 +59,7 @@ bool HeldEvents::tell_released(const std::stop_token& stop) {
     if (released_.empty()) {
       return false;
     }
-    const FactsPtr workload = std::move(released_.front());
+    const RecordPtr workload = std::move(released_.front());
     released_.pop_front();
     lock.unlock();
     // One that went straight through has nothing to be told.
@@ -78,11 +78,11 @@ bool HeldEvents::tell_released(const std::stop_token& stop) {
   return true;
 }
 
-bool HeldEvents::tell_waiting(const dispatch::Plan& plan, const std::stop_token& stop) {
+bool HeldEvents::tell_waiting(const schedule::Plan& plan, const std::stop_token& stop) {
   const SteadyTime now = clock_.steady();
   int written = 0;
   bool has_more = false;
-  for (const dispatch::Waiting& waiting : plan.waiting) {
+  for (const schedule::Waiting& waiting : plan.waiting) {
     const auto known = told_.find(waiting.workload->uid);
     std::string reason = reason_key(waiting);
     if (known != told_.end()) {
@@ -96,13 +96,13 @@ bool HeldEvents::tell_waiting(const dispatch::Plan& plan, const std::stop_token&
       has_more = true;
       continue;
     }
-    const dispatch::Cause cause = waiting.reason.cause;
+    const schedule::Cause cause = waiting.reason.cause;
     const bool needs_a_person =
-        cause == dispatch::Cause::never_fits || cause == dispatch::Cause::release_failed;
+        cause == schedule::Cause::never_fits || cause == schedule::Cause::release_failed;
     ++written;
     if (write(*waiting.workload,
               {.type = needs_a_person ? "Warning" : "Normal",
-               .reason = report::held_event_reason,
+               .reason = status::held_event_reason,
                .text = held_text(waiting)},
               stop)) {
       told_[waiting.workload->uid] = {.reason = std::move(reason), .at = now, .seen = now};
@@ -118,7 +118,7 @@ bool HeldEvents::tell_waiting(const dispatch::Plan& plan, const std::stop_token&
 }
 
 // False if it is worth another try.
-bool HeldEvents::write(const Facts& workload, const Message& message, const std::stop_token& stop) {
+bool HeldEvents::write(const WorkloadRecord& workload, const Message& message, const std::stop_token& stop) {
   const auto api = replica_.resource_of(workload.kind);
   if (!api) {
     return true;
@@ -146,11 +146,11 @@ bool HeldEvents::write(const Facts& workload, const Message& message, const std:
   const ApiResource events{.version = "v1", .kind = "Event", .resource = "events"};
   const kube::Response response = replica_.client().post(kube::path_of(events, workload.ns), event, stop);
   if (response.ok()) {
-    trouble_.clear();
+    errors_.clear();
   } else if (!stop.stop_requested() && !response.namespace_is_terminating()) {
-    trouble_.report(response.problem());
+    errors_.report(response.problem());
   }
-  return !response.may_pass();
+  return !response.is_retryable();
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

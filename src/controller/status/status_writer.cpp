@@ -5,7 +5,7 @@
 #include "queuegate/controller/watches/gated_namespaces.hpp"
 #include "queuegate/status/queue_status.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
 // So no object is written more than once a second.
@@ -26,20 +26,20 @@ void StatusWriter::run(const std::stop_token& stop) {
     if (read_stored(stop)) {
       keep_current(stop);
     }
-    kube::sleep_for(crd_look_interval, stop);
+    sleep_for(crd_look_interval, stop);
   }
 }
 
 bool StatusWriter::read_stored(const std::stop_token& stop) {
   stored_.clear();
   const auto note = [this](const Value& object) {
-    const Node metadata = object["metadata"];
+    const JsonView metadata = object["metadata"];
     stored_[{metadata["namespace"].str(), metadata["name"].str()}] = stable_hash(object["status"].dump());
   };
   const kube::Listed listed =
-      kube::list(replica_.client(), {.api = report::queue_status_resource()}, note, stop);
+      kube::list(replica_.client(), {.api = status::queue_status_resource()}, note, stop);
   if (listed.failure) {
-    log_trouble(*listed.failure, stop);
+    log_error(*listed.failure, stop);
   }
   return !listed.failure;
 }
@@ -58,7 +58,7 @@ void StatusWriter::keep_current(const std::stop_token& stop) {
     }
     // Without the names, the objects of idle namespaces would be deleted only to be made again.
     if (!gated.is_known() || !replica_.ledger().ready()) {
-      is_behind = kube::sleep_for(write_gap_, stop);
+      is_behind = sleep_for(write_gap_, stop);
       continue;
     }
     const SteadyTime began = clock_.steady();
@@ -66,21 +66,20 @@ void StatusWriter::keep_current(const std::stop_token& stop) {
     const auto rest =
         std::chrono::ceil<std::chrono::milliseconds>((clock_.steady() - began) * status_rest_factor);
     is_behind = !write_some(due, stop);
-    kube::sleep_for(std::clamp<std::chrono::milliseconds>(rest, shortest_status_round, longest_status_round),
-                    stop);
+    sleep_for(std::clamp<std::chrono::milliseconds>(rest, shortest_status_round, longest_status_round), stop);
   }
 }
 
 StatusWriter::Changes StatusWriter::changes(Strings namespaces) const {
   const LedgerSnapshot snapshot = replica_.ledger().snapshot();
-  std::ranges::move(report::active_namespaces(snapshot), std::back_inserter(namespaces));
+  std::ranges::move(status::active_namespaces(snapshot), std::back_inserter(namespaces));
   Changes due;
   for (const auto& [key, hash] : stored_) {
     due.emplace(key, Value());
   }
-  for (const report::QueueStatus& status : report::queue_statuses(snapshot, *plan_.get(), namespaces)) {
-    const Key key{status.ns, report::status_object_name(status.queue)};
-    Value json = report::to_json(status);
+  for (const status::QueueStatus& status : status::queue_statuses(snapshot, *plan_.get(), namespaces)) {
+    const Key key{status.ns, status::status_object_name(status.queue)};
+    Value json = status::to_json(status);
     if (const auto stored = stored_.find(key);
         stored != stored_.end() && stored->second == stable_hash(json.dump())) {
       due.erase(key);
@@ -98,7 +97,7 @@ bool StatusWriter::write_some(const Changes& changes, const std::stop_token& sto
     auto next = changes.upper_bound(last_written_);
     next = next == changes.end() ? changes.begin() : next;
     last_written_ = next->first;
-    if (!write(next->first, next->second, stop) || !kube::sleep_for(write_gap_, stop)) {
+    if (!write(next->first, next->second, stop) || !sleep_for(write_gap_, stop)) {
       return false;
     }
   }
@@ -107,9 +106,9 @@ bool StatusWriter::write_some(const Changes& changes, const std::stop_token& sto
 
 // False if it is worth another try. One that is refused is left until it changes or the next list.
 bool StatusWriter::write(const Key& key, const Value& status, const std::stop_token& stop) {
-  const ApiResource api = report::queue_status_resource();
+  const ApiResource api = status::queue_status_resource();
   const std::string path = kube::path_of(api, key.first, key.second);
-  const bool deletes = !status.node().exists();
+  const bool deletes = !status.view().exists();
   const Value object = Value::object({{"apiVersion", api.api_version()},
                                       {"kind", api.kind},
                                       {"metadata", Value::object({{"name", key.second}})},
@@ -118,8 +117,8 @@ bool StatusWriter::write(const Key& key, const Value& status, const std::stop_to
                                       ? replica_.client().remove(path, stop)
                                       : replica_.client().patch(path + "?fieldManager=queuegate&force=true",
                                                                 object, kube::apply_patch_type, stop);
-  log_trouble(response, stop);
-  if (response.may_pass()) {
+  log_error(response, stop);
+  if (response.is_retryable()) {
     return false;
   }
   if (deletes) {
@@ -130,14 +129,14 @@ bool StatusWriter::write(const Key& key, const Value& status, const std::stop_to
   return true;
 }
 
-void StatusWriter::log_trouble(const kube::Response& response, const std::stop_token& stop) {
-  const bool is_expected = stop.stop_requested() || response.status == kube::status::not_found ||
+void StatusWriter::log_error(const kube::Response& response, const std::stop_token& stop) {
+  const bool is_expected = stop.stop_requested() || response.status == kube::http_status::not_found ||
                            response.namespace_is_terminating();
   if (response.ok()) {
-    trouble_.clear();
+    errors_.clear();
   } else if (!is_expected) {
-    trouble_.report(response.problem());
+    errors_.report(response.problem());
   }
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -2,7 +2,7 @@
 
 #include "queuegate/kube/client/api.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
 std::string config_map_path(std::string_view ns, std::string_view name) {
@@ -11,17 +11,17 @@ std::string config_map_path(std::string_view ns, std::string_view name) {
 
 }  // namespace
 
-kube::Response StoredMap::read(const std::stop_token& stop) {
+kube::Response ConfigMap::read(const std::stop_token& stop) {
   kube::Response response = client_->get(config_map_path(ns_, name_), stop);
   if (response.ok()) {
     resource_version_ = response.json()["metadata"]["resourceVersion"].text();
-  } else if (response.status == kube::status::not_found) {
+  } else if (response.status == kube::http_status::not_found) {
     resource_version_.clear();
   }
   return response;
 }
 
-kube::Response StoredMap::write(Value config_map, const std::stop_token& stop) {
+kube::Response ConfigMap::write(Value config_map, const std::stop_token& stop) {
   if (exists()) {
     config_map.set("/metadata/resourceVersion", resource_version_);
   }
@@ -33,4 +33,4 @@ kube::Response StoredMap::write(Value config_map, const std::stop_token& stop) {
   return response;
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

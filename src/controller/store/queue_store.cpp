@@ -7,7 +7,7 @@
 
 #include "queuegate/base/diagnostics/log.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
 constexpr std::string_view queues_map_name = "queuegate-queues";
@@ -42,11 +42,11 @@ Value queues_map(const Strings& definitions) {
 
 }  // namespace
 
-DrainKeeper::DrainKeeper(kube::Client& client, const Clock& clock, const Ledger& ledger, PolicyKeeper& policy,
-                         const std::string& ns)
+QueueStore::QueueStore(kube::Client& client, const Clock& clock, const Ledger& ledger, PolicySource& policy,
+                       const std::string& ns)
     : clock_(clock), ledger_(ledger), policy_(policy), map_(client, ns, std::string(queues_map_name)) {}
 
-bool DrainKeeper::load(const std::stop_token& stop) {
+bool QueueStore::load(const std::stop_token& stop) {
   if (!read(stop)) {
     return false;
   }
@@ -56,19 +56,19 @@ bool DrainKeeper::load(const std::stop_token& stop) {
   return true;
 }
 
-bool DrainKeeper::read(const std::stop_token& stop) {
+bool QueueStore::read(const std::stop_token& stop) {
   const kube::Response response = map_.read(stop);
   stored_.clear();
   untouchable_ = false;
-  if (response.status == kube::status::not_found) {
+  if (response.status == kube::http_status::not_found) {
     return true;
   }
   if (!response.ok()) {
     if (!stop.stop_requested()) {
-      trouble_.report(response.problem());
+      errors_.report(response.problem());
     }
     untouchable_ = true;
-    return response.status == kube::status::forbidden;
+    return response.status == kube::http_status::forbidden;
   }
   const Value map = response.json();
   stored_ = split(map["data"]["queues"].text(), '\n');
@@ -76,13 +76,13 @@ bool DrainKeeper::read(const std::stop_token& stop) {
       map["data"]["version"].text() != queues_map_version ||
       !std::ranges::all_of(stored_, [](const std::string& line) { return parse_json(line).has_value(); });
   if (untouchable_) {
-    trouble_.report(fmt::format("the ConfigMap {} is damaged or from a newer queuegate", queues_map_name),
-                    "run the version that wrote it, or delete it");
+    errors_.report(fmt::format("the ConfigMap {} is damaged or from a newer queuegate", queues_map_name),
+                   "run the version that wrote it, or delete it");
   }
   return true;
 }
 
-void DrainKeeper::keep(const std::stop_token& stop) {
+void QueueStore::keep(const std::stop_token& stop) {
   const SteadyTime now = clock_.steady();
   if (PolicyPtr policy = ledger_.policy(); policy != seen_) {
     seen_ = std::move(policy);
@@ -93,20 +93,21 @@ void DrainKeeper::keep(const std::stop_token& stop) {
     store(*seen_, stop);
   }
   // A reservation from before the queue left the policy may yet become a workload in it.
-  if (now >= next_look_ && (ledger_.counts().reservations == 0 || now >= seen_at_ + reservation_lifetime)) {
+  if (now >= next_look_ &&
+      (ledger_.counts().pending_charges == 0 || now >= seen_at_ + pending_charge_lifetime)) {
     next_look_ = now + drain_look_interval;
     forget_drained();
   }
 }
 
-void DrainKeeper::forget_drained() {
+void QueueStore::forget_drained() {
   std::set<const Queue*> drained;
   std::ranges::copy_if(all_queues(*seen_), std::inserter(drained, drained.end()), &Queue::draining);
   if (drained.empty()) {
     return;
   }
-  for (const FactsPtr& facts : ledger_.snapshot().workloads) {
-    if (const auto queue = seen_->find_queue(facts->queue, {.ns = facts->ns, .user = facts->user})) {
+  for (const RecordPtr& record : ledger_.snapshot().workloads) {
+    if (const auto queue = seen_->find_queue(record->queue, {.ns = record->ns, .user = record->user})) {
       drained.erase(queue->spec);
     }
   }
@@ -118,7 +119,7 @@ void DrainKeeper::forget_drained() {
   policy_.forget_queues(definitions);
 }
 
-void DrainKeeper::store(const Policy& policy, const std::stop_token& stop) {
+void QueueStore::store(const Policy& policy, const std::stop_token& stop) {
   next_write_ = clock_.steady() + queues_retry_interval;
   Strings wanted = definitions_to_store(policy);
   if (untouchable_ || wanted != stored_) {
@@ -126,13 +127,13 @@ void DrainKeeper::store(const Policy& policy, const std::stop_token& stop) {
       return;
     }
     if (const kube::Response response = map_.write(queues_map(wanted), stop); !response.ok()) {
-      trouble_.report(response.problem());
+      errors_.report(response.problem());
       return;
     }
     stored_ = std::move(wanted);
   }
-  trouble_.clear();
+  errors_.clear();
   next_write_.reset();
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

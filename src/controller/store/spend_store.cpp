@@ -7,7 +7,7 @@
 #include "queuegate/base/diagnostics/log.hpp"
 #include "queuegate/ledger/spend/checkpoint.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
 // Under the promised minute, to leave time for the writes.
@@ -18,37 +18,37 @@ constexpr Seconds rest_after_failure{1};
 // Whether the earlier checkpoint, run on at its own rates, gives the later one.
 bool foretells(const SpendCheckpoint& earlier, const SpendCheckpoint& later) {
   const auto elapsed = std::chrono::floor<Seconds>(later.time - earlier.time);
-  return std::ranges::equal(earlier.records, later.records,
-                            [&](SpendRecord record, const SpendRecord& actual) {
-                              for (WindowSpend& window : record.windows) {
-                                window.spent = window.spent + record.rate.over(elapsed);
+  return std::ranges::equal(earlier.balances, later.balances,
+                            [&](SpendBalance balance, const SpendBalance& actual) {
+                              for (WindowSpend& window : balance.windows) {
+                                window.spent = window.spent + balance.rate.over(elapsed);
                               }
-                              return record == actual;
+                              return balance == actual;
                             });
 }
 
 }  // namespace
 
-SpendKeeper::SpendKeeper(kube::Client& client, const Clock& clock, Ledger& ledger, const std::string& ns,
-                         std::function<bool()> may_write, SpendFigures& figures)
-    : clock_(clock), ledger_(ledger), may_write_(std::move(may_write)), figures_(figures) {
+SpendStore::SpendStore(kube::Client& client, const Clock& clock, Ledger& ledger, const std::string& ns,
+                       std::function<bool()> may_write, SpendStats& stats)
+    : clock_(clock), ledger_(ledger), may_write_(std::move(may_write)), stats_(stats) {
   for (std::size_t index = 0; index < checkpoint_shards; ++index) {
-    shards_.push_back({.map = StoredMap(client, ns, checkpoint_name(index))});
+    shards_.push_back({.map = ConfigMap(client, ns, checkpoint_name(index))});
   }
 }
 
-bool SpendKeeper::load(const std::stop_token& stop) {
+bool SpendStore::load(const std::stop_token& stop) {
   return std::ranges::all_of(shards_, [&](Shard& shard) { return read(shard, stop); });
 }
 
-void SpendKeeper::restore() {
+void SpendStore::restore() {
   std::vector<SpendCheckpoint> checkpoints;
   std::ranges::transform(shards_, std::back_inserter(checkpoints), &Shard::stored);
   ledger_.restore_spend(checkpoints);
   publish_problems();
 }
 
-void SpendKeeper::keep(const std::stop_token& stop) {
+void SpendStore::keep(const std::stop_token& stop) {
   const SteadyTime now = clock_.steady();
   if (now < resting_until_ || !may_write_()) {
     return;
@@ -70,18 +70,18 @@ void SpendKeeper::keep(const std::stop_token& stop) {
   }
 }
 
-void SpendKeeper::flush(const std::stop_token& stop) { write(true, stop); }
+void SpendStore::flush(const std::stop_token& stop) { write(true, stop); }
 
-bool SpendKeeper::read(Shard& shard, const std::stop_token& stop) {
+bool SpendStore::read(Shard& shard, const std::stop_token& stop) {
   const kube::Response response = shard.map.read(stop);
   ReadCheckpoint found;
   if (response.ok()) {
     found = read_checkpoint(response.json());
-  } else if (response.status == kube::status::forbidden) {
+  } else if (response.status == kube::http_status::forbidden) {
     found.problem = fmt::format("queuegate is not allowed to read the ConfigMap {}", shard.map.name());
-  } else if (response.status != kube::status::not_found) {
+  } else if (response.status != kube::http_status::not_found) {
     if (!stop.stop_requested()) {
-      trouble_.report(response.problem());
+      errors_.report(response.problem());
     }
     return false;
   }
@@ -98,7 +98,7 @@ bool SpendKeeper::read(Shard& shard, const std::stop_token& stop) {
   return true;
 }
 
-bool SpendKeeper::write(bool all, const std::stop_token& stop) {
+bool SpendStore::write(bool all, const std::stop_token& stop) {
   bool complete = true;
   for (Shard& shard : shards_) {
     if (shard.in_doubt) {
@@ -111,7 +111,7 @@ bool SpendKeeper::write(bool all, const std::stop_token& stop) {
   std::vector<SpendCheckpoint> present = split_checkpoint(ledger_.spend());
   for (std::size_t index = 0; index < shards_.size(); ++index) {
     Shard& shard = shards_[index];
-    const bool due = (all && !present[index].records.empty()) || !foretells(shard.stored, present[index]);
+    const bool due = (all && !present[index].balances.empty()) || !foretells(shard.stored, present[index]);
     if (!due || !shard.problem.empty()) {
       continue;
     }
@@ -127,20 +127,20 @@ bool SpendKeeper::write(bool all, const std::stop_token& stop) {
     shard.in_doubt = true;
     complete = false;
     if (!stop.stop_requested()) {
-      ++figures_.write_failures;
-      trouble_.report(response.problem());
+      ++stats_.write_failures;
+      errors_.report(response.problem());
     }
     if (response.fault != kube::Fault::none) {
       return false;
     }
   }
   if (complete) {
-    trouble_.clear();
+    errors_.clear();
   }
   return complete;
 }
 
-void SpendKeeper::take_in_repairs(const std::stop_token& stop) {
+void SpendStore::take_in_repairs(const std::stop_token& stop) {
   for (std::size_t index = 0; index < shards_.size(); ++index) {
     Shard& shard = shards_[index];
     if (shard.problem.empty() || !read(shard, stop) || !shard.problem.empty()) {
@@ -157,11 +157,11 @@ void SpendKeeper::take_in_repairs(const std::stop_token& stop) {
   }
 }
 
-void SpendKeeper::publish_problems() {
+void SpendStore::publish_problems() {
   Strings problems;
   std::ranges::transform(shards_, std::back_inserter(problems), &Shard::problem);
-  figures_.unreadable = problems.size() - static_cast<std::size_t>(std::ranges::count(problems, ""));
+  stats_.unreadable = problems.size() - static_cast<std::size_t>(std::ranges::count(problems, ""));
   ledger_.set_unknown_spend([problems](const std::string& account) { return problems[shard_of(account)]; });
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

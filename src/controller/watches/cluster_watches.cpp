@@ -7,7 +7,7 @@
 #include "queuegate/kube/watch/watcher.hpp"
 #include "queuegate/policy/kueue/api.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
 // A burst of refusals must not become a burst of lists, nor keep its callers long.
@@ -33,9 +33,9 @@ std::vector<ApiResource> site_resources(const Served& served) {
 
 }  // namespace
 
-class Site::Source final : public kube::Observer {
+class ClusterWatches::Source final : public kube::Observer {
  public:
-  Source(Site& site, const ApiResource& api)
+  Source(ClusterWatches& site, const ApiResource& api)
       : site_(site),
         api_(api),
         is_kueue_(api.group == kueue_group()),
@@ -46,7 +46,7 @@ class Site::Source final : public kube::Observer {
 
   void begin_list() override { listed_.emplace(); }
 
-  void observe(Node object) override {
+  void observe(JsonView object) override {
     if (listed_) {
       listed_->emplace_back(object);
     } else {
@@ -54,7 +54,7 @@ class Site::Source final : public kube::Observer {
     }
   }
 
-  void forget(Node object) override {
+  void forget(JsonView object) override {
     tell(site_.cluster_.forget(api_.kind, object), is_kueue_ && site_.kueue_.forget(api_.kind, object));
   }
 
@@ -68,9 +68,10 @@ class Site::Source final : public kube::Observer {
   // A kind that the API server keeps refusing stays unknown, rather than keep every submission waiting.
   void stale(const kube::Response& cause) override {
     constexpr int most_refusals = 15;
-    const bool final = cause.status == kube::status::forbidden || cause.status == kube::status::not_found;
+    const bool final =
+        cause.status == kube::http_status::forbidden || cause.status == kube::http_status::not_found;
     if (!settled_ &&
-        (final || (cause.status >= kube::status::server_error && ++refusals_ >= most_refusals))) {
+        (final || (cause.status >= kube::http_status::server_error && ++refusals_ >= most_refusals))) {
       settle();
     }
   }
@@ -87,7 +88,7 @@ class Site::Source final : public kube::Observer {
     }
   }
 
-  Site& site_;
+  ClusterWatches& site_;
   const ApiResource api_;
   const bool is_kueue_;
   std::optional<std::vector<Value>> listed_;
@@ -96,13 +97,13 @@ class Site::Source final : public kube::Observer {
   kube::Watcher watcher_;
 };
 
-Site::Site(kube::Client& client, const Clock& clock, ClusterState& cluster, KueueMirror& kueue,
-           SiteListeners listeners)
+ClusterWatches::ClusterWatches(kube::Client& client, const Clock& clock, ClusterState& cluster,
+                               KueueCache& kueue, ClusterWatchListeners listeners)
     : client_(client), clock_(clock), cluster_(cluster), kueue_(kueue), listeners_(std::move(listeners)) {}
 
-Site::~Site() = default;
+ClusterWatches::~ClusterWatches() = default;
 
-void Site::follow(const Served& served) {
+void ClusterWatches::follow(const Served& served) {
   const std::vector<ApiResource> wanted = site_resources(served);
   const std::scoped_lock lock(sources_mutex_);
   Strings ended;
@@ -128,18 +129,18 @@ void Site::follow(const Served& served) {
   listeners_.changed();
 }
 
-void Site::stop() {
+void ClusterWatches::stop() {
   const std::scoped_lock lock(sources_mutex_);
   sources_.clear();
 }
 
-bool Site::settled() const {
+bool ClusterWatches::settled() const {
   const std::scoped_lock lock(sources_mutex_);
   return !sources_.empty() &&
          std::ranges::all_of(sources_, [](const auto& entry) { return entry.second->settled(); });
 }
 
-void Site::read_kueue_again(const std::string& ns, const Served& served) {
+void ClusterWatches::read_kueue_again(const std::string& ns, const Served& served) {
   const ApiResource* local_queues = served.find({.group = kueue_group(), .kind = "LocalQueue"});
   if (local_queues == nullptr) {
     return;
@@ -170,7 +171,7 @@ void Site::read_kueue_again(const std::string& ns, const Served& served) {
   }
 }
 
-bool Site::read_again(const ApiResource& api, const std::string& ns) {
+bool ClusterWatches::read_again(const ApiResource& api, const std::string& ns) {
   const std::uint64_t removals = kueue_.removals();
   std::vector<Value> objects;
   // What a failed list did bring is true all the same.
@@ -179,4 +180,4 @@ bool Site::read_again(const ApiResource& api, const std::string& ns) {
   return kueue_.catch_up(api.kind, objects, removals);
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 kube::Collection gated_namespaces() {
   return {.api = {.version = "v1", .kind = "Namespace", .resource = "namespaces"},
@@ -16,7 +16,7 @@ void GatedNamespaces::end_list() {
   changed_.notify();
 }
 
-void GatedNamespaces::observe(Node object) {
+void GatedNamespaces::observe(JsonView object) {
   if (object["metadata"]["deletionTimestamp"].exists()) {
     forget(object);
     return;
@@ -27,14 +27,14 @@ void GatedNamespaces::observe(Node object) {
   }
 }
 
-void GatedNamespaces::forget(Node object) {
+void GatedNamespaces::forget(JsonView object) {
   const std::scoped_lock lock(mutex_);
   names_.erase(object["metadata"]["name"].str());
   changed_.notify();
 }
 
 void GatedNamespaces::stale(const kube::Response& cause) {
-  if (!cause.may_pass()) {
+  if (!cause.is_retryable()) {
     known_ = true;
   }
 }
@@ -44,4 +44,4 @@ Strings GatedNamespaces::names() const {
   return {names_.begin(), names_.end()};
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

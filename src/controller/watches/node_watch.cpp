@@ -2,41 +2,41 @@
 
 #include "queuegate/schedule/schedule.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
-NodeFeed::NodeFeed(Replica& replica, const Clock& clock, kube::Wakeup& changed)
+NodeWatch::NodeWatch(Replica& replica, const Clock& clock, Wakeup& changed)
     : replica_(replica), clock_(clock), changed_(changed) {
   replica.observe_pods(pods_);
 }
 
 // Deciding here lets a new leader use the list of Pods that its ledger needs anyway.
-void NodeFeed::Source::begin_list() {
-  on = on || dispatch::needs_nodes(*feed.replica_.ledger().policy());
-  feed.book_.begin_list(kind);
+void NodeWatch::Source::begin_list() {
+  on = on || schedule::needs_nodes(*watches.replica_.ledger().policy());
+  watches.node_cache_.begin_list(kind);
 }
 
-void NodeFeed::Source::end_list() {
+void NodeWatch::Source::end_list() {
   if (on) {
-    feed.book_.end_list(kind);
+    watches.node_cache_.end_list(kind);
     listed = true;
-    feed.changed_.notify();
+    watches.changed_.notify();
   }
 }
 
-void NodeFeed::Source::observe(Node object) {
-  if (on && feed.book_.observe(kind, object)) {
-    feed.changed_.notify();
+void NodeWatch::Source::observe(JsonView object) {
+  if (on && watches.node_cache_.observe(kind, object)) {
+    watches.changed_.notify();
   }
 }
 
-void NodeFeed::Source::forget(Node object) {
-  if (on && feed.book_.forget(kind, object)) {
-    feed.changed_.notify();
+void NodeWatch::Source::forget(JsonView object) {
+  if (on && watches.node_cache_.forget(kind, object)) {
+    watches.changed_.notify();
   }
 }
 
-void NodeFeed::follow_policy() {
-  if (!dispatch::needs_nodes(*replica_.ledger().policy())) {
+void NodeWatch::follow_policy() {
+  if (!schedule::needs_nodes(*replica_.ledger().policy())) {
     stop();
     return;
   }
@@ -51,7 +51,7 @@ void NodeFeed::follow_policy() {
   }
 }
 
-void NodeFeed::stop() {
+void NodeWatch::stop() {
   if (!watcher_ && !pods_.on) {
     return;
   }
@@ -60,11 +60,11 @@ void NodeFeed::stop() {
     source->on = false;
     source->listed = false;
   }
-  book_.clear();
+  node_cache_.clear();
 }
 
-dispatch::NodeTable NodeFeed::table() const {
-  return is_complete() ? book_.table(replica_.ledger()) : dispatch::NodeTable{.complete = false};
+schedule::NodeTable NodeWatch::table() const {
+  return is_complete() ? node_cache_.table(replica_.ledger()) : schedule::NodeTable{.complete = false};
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -7,12 +7,12 @@
 #include "queuegate/controller/replica.hpp"
 #include "queuegate/schedule/nodes/node_cache.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
-// Keeps a NodeBook current, but only while some queue has waitForNodes.
-class NodeFeed {
+// Keeps a NodeCache current, but only while some queue has waitForNodes.
+class NodeWatch {
  public:
-  NodeFeed(Replica& replica, const Clock& clock, kube::Wakeup& changed);
+  NodeWatch(Replica& replica, const Clock& clock, Wakeup& changed);
 
   // These two are for the release loop's thread.
   void follow_policy();
@@ -20,18 +20,18 @@ class NodeFeed {
 
   [[nodiscard]] bool is_on() const { return nodes_.on; }
   [[nodiscard]] bool is_complete() const { return nodes_.listed && pods_.listed; }
-  [[nodiscard]] const dispatch::NodeBook& book() const { return book_; }
-  [[nodiscard]] dispatch::NodeTable table() const;
+  [[nodiscard]] const schedule::NodeCache& node_cache() const { return node_cache_; }
+  [[nodiscard]] schedule::NodeTable table() const;
 
  private:
   struct Source final : kube::Observer {
-    Source(NodeFeed& feed, std::string_view kind) : feed(feed), kind(kind) {}
+    Source(NodeWatch& watches, std::string_view kind) : watches(watches), kind(kind) {}
     void begin_list() override;
     void end_list() override;
-    void observe(Node object) override;
-    void forget(Node object) override;
+    void observe(JsonView object) override;
+    void forget(JsonView object) override;
 
-    NodeFeed& feed;
+    NodeWatch& watches;
     std::string_view kind;
     std::atomic<bool> on = false;
     std::atomic<bool> listed = false;
@@ -39,11 +39,11 @@ class NodeFeed {
 
   Replica& replica_;
   const Clock& clock_;
-  kube::Wakeup& changed_;
-  dispatch::NodeBook book_;
+  Wakeup& changed_;
+  schedule::NodeCache node_cache_;
   Source nodes_{*this, "Node"};
   Source pods_{*this, "Pod"};
   std::optional<kube::Watcher> watcher_;
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

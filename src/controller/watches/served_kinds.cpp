@@ -5,7 +5,7 @@
 #include "queuegate/kube/client/api.hpp"
 #include "queuegate/policy/kueue/api.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 const ApiResource* Served::find(const ApiResource& wanted) const {
   const auto found = std::ranges::find_if(resources, [&](const ApiResource& api) {
@@ -35,21 +35,21 @@ bool ServedKinds::refresh(const Policy& policy, const std::stop_token& stop) {
 }
 
 std::optional<Served> ServedKinds::ask(const Policy& policy, const std::stop_token& stop) {
-  Served served{.facts_signature = policy.facts_signature, .resources = {job_kind().api, pod_kind().api}};
+  Served served{.records_signature = policy.records_signature, .resources = {job_kind().api, pod_kind().api}};
   std::vector<ApiResource> wanted = kueue_policy_resources();
   for (const Kind& kind : policy.kinds) {
-    if (kind.role != Role::holder && served.find(kind.api) == nullptr) {
+    if (kind.role != Role::template_owner && served.find(kind.api) == nullptr) {
       wanted.push_back(kind.api);
     }
   }
   const auto found = kube::discover(client_, wanted, stop);
   if (!found) {
     if (const kube::Response groups = client_.get("/apis", stop); !stop.stop_requested()) {
-      trouble_.report(groups.ok() ? "the API server does not describe one of its groups" : groups.problem());
+      errors_.report(groups.ok() ? "the API server does not describe one of its groups" : groups.problem());
     }
     return std::nullopt;
   }
-  trouble_.clear();
+  errors_.clear();
   served.resources.insert(served.resources.end(), found->begin(), found->end());
   return served;
 }
@@ -58,9 +58,9 @@ bool ServedKinds::server_is_starting(const std::stop_token& stop) {
   // One that stays unready for some other reason is believed in the end.
   constexpr int most_doubts = 30;
   const kube::Response readiness = client_.get("/readyz", stop);
-  const bool unready = !readiness.ok() && readiness.status != kube::status::not_found;
+  const bool unready = !readiness.ok() && readiness.status != kube::http_status::not_found;
   doubts_ = unready ? std::min(doubts_ + 1, most_doubts) : 0;
   return unready && doubts_ < most_doubts;
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -8,16 +8,16 @@
 #include "queuegate/base/diagnostics/repeated_error_log.hpp"
 #include "queuegate/controller/watches/workload_watches.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 // Nothing for an object that the ledger does not keep.
-std::optional<Facts> stored_facts(const Policy& policy, const ClusterState& cluster, const ApiResource& api,
-                                  Node object);
+std::optional<WorkloadRecord> stored_record(const Policy& policy, const ClusterState& cluster,
+                                            const ApiResource& api, JsonView object);
 
 // The watch of one kind, and how far the ledger can be trusted about that kind.
-class LedgerFeed::Source final : public kube::Observer {
+class WorkloadWatches::Source final : public kube::Observer {
  public:
-  Source(LedgerFeed& feed, std::string kind, const ApiResource& api);
+  Source(WorkloadWatches& watches, std::string kind, const ApiResource& api);
 
   [[nodiscard]] const ApiResource& api() const { return api_; }
   [[nodiscard]] kube::Watcher& watcher() { return watcher_; }
@@ -33,8 +33,8 @@ class LedgerFeed::Source final : public kube::Observer {
 
   void begin_list() override;
   void end_list() override;
-  void observe(Node object) override;
-  void forget(Node object) override;
+  void observe(JsonView object) override;
+  void forget(JsonView object) override;
   void current() override;
   void stale(const kube::Response& cause) override;
 
@@ -46,12 +46,12 @@ class LedgerFeed::Source final : public kube::Observer {
   void log_unreadable(const kube::Response& cause);
   void become(State state);
 
-  LedgerFeed& feed_;
+  WorkloadWatches& watches_;
   const std::string kind_;
   const ApiResource api_;
   const std::vector<kube::Observer*> others_;
   const bool tolerated_;
-  kube::Trouble trouble_;
+  RepeatedErrorLog errors_;
   // Nothing while it is current.
   std::optional<SteadyTime> behind_since_;
   bool ever_listed_ = false;
@@ -59,4 +59,4 @@ class LedgerFeed::Source final : public kube::Observer {
   kube::Watcher watcher_;
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -5,16 +5,16 @@
 #include "queuegate/decide/record_of.hpp"
 #include "watches/workload_watch.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 namespace {
 
 constexpr Seconds relist_delay{1};
 
-// By Facts::kind.
+// By WorkloadRecord::kind.
 std::map<std::string, ApiResource> resources_to_watch(const Policy& policy, const Served& served) {
   std::map<std::string, ApiResource> resources;
   for (const Kind& kind : policy.kinds) {
-    if (const ApiResource* api = served.find(kind.api); api != nullptr && kind.role != Role::holder) {
+    if (const ApiResource* api = served.find(kind.api); api != nullptr && kind.role != Role::template_owner) {
       resources.emplace(ledger_kind(kind), *api);
     }
   }
@@ -30,8 +30,9 @@ std::optional<ApiResource> find_resource(const Policy& policy, const Served& ser
   return found == resources.end() ? std::nullopt : std::optional(found->second);
 }
 
-LedgerFeed::LedgerFeed(kube::Client& client, const Clock& clock, Ledger& ledger, const ClusterState& cluster,
-                       Strings tolerated, std::function<void()> changed)
+WorkloadWatches::WorkloadWatches(kube::Client& client, const Clock& clock, Ledger& ledger,
+                                 const ClusterState& cluster, Strings tolerated,
+                                 std::function<void()> changed)
     : client_(client),
       clock_(clock),
       ledger_(ledger),
@@ -41,37 +42,37 @@ LedgerFeed::LedgerFeed(kube::Client& client, const Clock& clock, Ledger& ledger,
   ledger_.set_current(false);
 }
 
-LedgerFeed::~LedgerFeed() { stop(); }
+WorkloadWatches::~WorkloadWatches() { stop(); }
 
-void LedgerFeed::set_policy(const PolicyPtr& policy) {
+void WorkloadWatches::set_policy(const PolicyPtr& policy) {
   const std::scoped_lock lock(mutex_);
-  if (policy->facts_signature != ledger_.policy()->facts_signature) {
+  if (policy->records_signature != ledger_.policy()->records_signature) {
     outdated_ = true;
     tell_ledger();
   }
   ledger_.set_policy(policy);
 }
 
-void LedgerFeed::charges_changed() {
+void WorkloadWatches::charges_changed() {
   const std::scoped_lock lock(mutex_);
   relist_due_ = relist_due_.value_or(clock_.steady() + relist_delay);
 }
 
-void LedgerFeed::relist_pods() {
+void WorkloadWatches::relist_pods() {
   const std::scoped_lock lock(mutex_);
   if (const auto pods = sources_.find(ledger_kind(pod_kind())); pods != sources_.end()) {
     pods->second->watcher().relist();
   }
 }
 
-void LedgerFeed::follow(const Served& served) {
+void WorkloadWatches::follow(const Served& served) {
   std::unique_lock lock(mutex_);
   if (relist_due_ && clock_.steady() >= *relist_due_) {
     relist_due_.reset();
     std::ranges::for_each(sources_, [](const auto& entry) { entry.second->watcher().relist(); });
   }
   const PolicyPtr policy = ledger_.policy();
-  if (served.facts_signature != policy->facts_signature || (!outdated_ && served == followed_)) {
+  if (served.records_signature != policy->records_signature || (!outdated_ && served == followed_)) {
     return;
   }
   const auto wanted = resources_to_watch(*policy, served);
@@ -109,13 +110,13 @@ void LedgerFeed::follow(const Served& served) {
   tell_ledger();
 }
 
-void LedgerFeed::open() {
+void WorkloadWatches::open() {
   const std::scoped_lock lock(mutex_);
   open_ = true;
   tell_ledger();
 }
 
-void LedgerFeed::stop() {
+void WorkloadWatches::stop() {
   Sources ended;
   {
     const std::scoped_lock lock(mutex_);
@@ -128,23 +129,23 @@ void LedgerFeed::stop() {
   ledger_.clear();
 }
 
-bool LedgerFeed::whole() const {
+bool WorkloadWatches::has_synced() const {
   const std::scoped_lock lock(mutex_);
-  return whole_locked();
+  return has_synced_locked();
 }
 
-bool LedgerFeed::whole_locked() const {
+bool WorkloadWatches::has_synced_locked() const {
   return !outdated_ && !followed_.resources.empty() &&
          std::ranges::none_of(sources_, [](const auto& entry) { return entry.second->blocks(); });
 }
 
-bool LedgerFeed::reads_core_kinds() const {
+bool WorkloadWatches::reads_core_kinds() const {
   const std::scoped_lock lock(mutex_);
   return std::ranges::all_of(
       sources_, [](const auto& entry) { return entry.second->is_custom() || !entry.second->blocks(); });
 }
 
-std::vector<UnreadableKind> LedgerFeed::unreadable_kinds() const {
+std::vector<UnreadableKind> WorkloadWatches::unreadable_kinds() const {
   // Or no kind is at fault, but the API server or the way to it.
   if (!reads_core_kinds()) {
     return {};
@@ -159,12 +160,12 @@ std::vector<UnreadableKind> LedgerFeed::unreadable_kinds() const {
   return kinds;
 }
 
-void LedgerFeed::tell_ledger() {
-  ledger_.set_current(open_ && whole_locked());
+void WorkloadWatches::tell_ledger() {
+  ledger_.set_current(open_ && has_synced_locked());
   changed_();
 }
 
-std::optional<SteadyTime> LedgerFeed::last_heard() const {
+std::optional<SteadyTime> WorkloadWatches::last_heard() const {
   const std::scoped_lock lock(mutex_);
   std::optional<SteadyTime> oldest;
   for (const auto& [kind, source] : sources_) {
@@ -175,7 +176,7 @@ std::optional<SteadyTime> LedgerFeed::last_heard() const {
   return oldest;
 }
 
-void LedgerFeed::settle_overdue(const Served& served, const std::stop_token& stop) {
+void WorkloadWatches::settle_overdue(const Served& served, const std::stop_token& stop) {
   const PolicyPtr policy = ledger_.policy();
   // The rest of such a kind would fail too. They stay reserved until the next pass.
   Strings failing_kinds;
@@ -185,15 +186,15 @@ void LedgerFeed::settle_overdue(const Served& served, const std::stop_token& sto
     }
     const auto api = find_resource(*policy, served, overdue.kind);
     const kube::Response found = api ? client_.get(kube::path_of(*api, overdue.ns, overdue.name), stop)
-                                     : kube::Response{.status = kube::status::not_found};
+                                     : kube::Response{.status = kube::http_status::not_found};
     if (found.ok()) {
-      ledger_.settle(overdue, stored_facts(*policy, cluster_, *api, found.json()));
-    } else if (found.status == kube::status::not_found) {
+      ledger_.settle(overdue, stored_record(*policy, cluster_, *api, found.json()));
+    } else if (found.status == kube::http_status::not_found) {
       ledger_.settle(overdue, std::nullopt);
-    } else if (found.status != kube::status::forbidden) {
+    } else if (found.status != kube::http_status::forbidden) {
       failing_kinds.push_back(overdue.kind);
     }
   }
 }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -11,16 +11,16 @@ namespace queuegate {
 namespace {
 
 // Waiting cannot help if a whole empty period is too small, or the window never resets.
-bool is_hopeless(const Shortfall& shortfall, const Facts& facts) {
+bool is_hopeless(const Shortfall& shortfall, const WorkloadRecord& record) {
   const BudgetPeriod& period = shortfall.period;
   if (!period.window) {
     return period.spent + shortfall.cost > period.amount;
   }
-  return shortfall.bill.rate.over(std::min(facts.wall_time.value_or(longest_span), *period.window)) >
+  return shortfall.bill.rate.over(std::min(record.wall_time.value_or(longest_span), *period.window)) >
          period.amount;
 }
 
-Finding shortfall_finding(const Shortfall& shortfall, const Facts& facts) {
+Finding shortfall_finding(const Shortfall& shortfall, const WorkloadRecord& record) {
   const BudgetPeriod& period = shortfall.period;
   const std::string when = period.window && period.until
                                ? fmt::format("in the {} window that resets at {}",
@@ -31,8 +31,8 @@ Finding shortfall_finding(const Shortfall& shortfall, const Facts& facts) {
                   shortfall.cost.str(), period.is_next ? " after the next reset" : "", shortfall.bill.scope(),
                   std::max(period.left(), Money()).str(), period.amount.str(), when, period.spent.str(),
                   period.promised.str());
-  const bool hopeless = is_hopeless(shortfall, facts);
-  if (shortfall.bill.budget->when_exceeded == WhenExceeded::wait && !facts.released && !hopeless) {
+  const bool hopeless = is_hopeless(shortfall, record);
+  if (shortfall.bill.budget->when_exceeded == WhenExceeded::wait && !record.released && !hopeless) {
     return {.code = Code::held,
             .severity = Severity::warning,
             .message = "it waits for its budget: " + numbers,
@@ -62,7 +62,7 @@ Finding endless_finding(const Case& placed) {
 
 }  // namespace
 
-Findings shortfall_findings(const Assessment& assessment, const Facts& facts) {
+Findings shortfall_findings(const Assessment& assessment, const WorkloadRecord& record) {
   if (!assessment.unknown_spend.empty()) {
     return {{.code = Code::over_budget,
              .message = "what is left of the budget is not known: " + assessment.unknown_spend,
@@ -70,8 +70,8 @@ Findings shortfall_findings(const Assessment& assessment, const Facts& facts) {
   }
   Findings findings;
   for (const Shortfall& shortfall : assessment.shortfalls) {
-    Finding finding = shortfall_finding(shortfall, facts);
-    if (finding.code != Code::held || facts.held_since) {
+    Finding finding = shortfall_finding(shortfall, record);
+    if (finding.code != Code::held || record.held_since) {
       findings.push_back(std::move(finding));
     }
   }
@@ -83,9 +83,9 @@ Findings check_budget(const Case& placed) {
     return {};
   }
   // What costs nothing by the hour needs no end.
-  const bool has_no_end = !placed.facts.wall_time && placed.charges.bill->rate != Rate();
+  const bool has_no_end = !placed.record.wall_time && placed.charges.bill->rate != Rate();
   Findings findings =
-      has_no_end ? Findings{endless_finding(placed)} : shortfall_findings(placed.assessment, placed.facts);
+      has_no_end ? Findings{endless_finding(placed)} : shortfall_findings(placed.assessment, placed.record);
   for (Finding& finding : findings) {
     finding.pointer = placed.subject.submitted_pointer(placed.subject.kind.wall_time);
   }

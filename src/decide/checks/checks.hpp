@@ -14,7 +14,7 @@ struct Case {
   // For each pod set, before a flavor added to them.
   const std::vector<NodeDemands>& own_demands;
   const std::vector<const Rule*>& rules;
-  const Facts& facts;
+  const WorkloadRecord& record;
   const Charges& charges;
   // Empty for a template, which takes no room yet.
   const Assessment& assessment;
@@ -41,17 +41,17 @@ Findings check_scheduling_paused(const Case& placed);
 Findings run_checks(const Case& placed);
 
 // Gives a finding on a limit its source, and the mode, message and fix of its rule.
-Finding in_words_of(const Charge& charge, const Facts& facts, Finding finding);
+Finding in_words_of(const Charge& charge, const WorkloadRecord& record, Finding finding);
 
 // Shared with the reservation, which finds the same when the room has gone meanwhile.
-Findings excess_findings(const Assessment& assessment, const Facts& facts);
-Findings shortfall_findings(const Assessment& assessment, const Facts& facts);
+Findings excess_findings(const Assessment& assessment, const WorkloadRecord& record);
+Findings shortfall_findings(const Assessment& assessment, const WorkloadRecord& record);
 
 // With Kueue on, a workload must end in a LocalQueue.
 bool lacks_local_queue(const Policy& policy, const QueueRef& queue);
 
 // Why the label names no queue that admits.
-Finding queue_missing_finding(const Subject& subject, Node object);
+Finding queue_missing_finding(const Subject& subject, JsonView object);
 Finding queue_unknown_finding(const Subject& subject, const std::string& name);
 
 }  // namespace queuegate

@@ -7,7 +7,7 @@
 namespace queuegate {
 
 Findings check_kueue_priority(const Case& placed) {
-  const KueueSite& kueue = placed.subject.policy.kueue;
+  const KueueObjects& kueue = placed.subject.policy.kueue;
   const std::string_view name = label_of(placed.workload.object, priority_class_label);
   if (!kueue.on || name.empty() || !kueue.knows("WorkloadPriorityClass") ||
       contains(kueue.priority_classes, name)) {

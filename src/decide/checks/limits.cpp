@@ -5,12 +5,12 @@
 
 namespace queuegate {
 
-Finding in_words_of(const Charge& charge, const Facts& facts, Finding finding) {
+Finding in_words_of(const Charge& charge, const WorkloadRecord& record, Finding finding) {
   finding.source = charge.limit->source;
   if (charge.rule == nullptr) {
     return finding;
   }
-  const Variables variables{.ns = facts.ns, .user = facts.user};
+  const Variables variables{.ns = record.ns, .user = record.user};
   if (!charge.enforced()) {
     finding.severity = Severity::warning;
   }
@@ -23,14 +23,14 @@ Finding in_words_of(const Charge& charge, const Facts& facts, Finding finding) {
   return finding;
 }
 
-Findings excess_findings(const Assessment& assessment, const Facts& facts) {
+Findings excess_findings(const Assessment& assessment, const WorkloadRecord& record) {
   Findings findings;
   for (const auto& [charge, resource, used, temporary] : assessment.excesses) {
     const Quantity amount = charge.amount.get(resource);
     const Quantity most = charge.max.get(resource);
-    const bool waits = charge.waits() && charge.enforced() && !facts.released;
+    const bool waits = charge.waits() && charge.enforced() && !record.released;
     // The first never fits, and the second was suspended by its owner and is not in the line yet.
-    if (amount > most || (waits && !facts.held_since)) {
+    if (amount > most || (waits && !record.held_since)) {
       continue;
     }
     const std::string usage =
@@ -50,13 +50,13 @@ Findings excess_findings(const Assessment& assessment, const Facts& facts) {
                                        "ask for at most {} {}, or submit again when other work has finished",
                                        free.str(resource), resource)
                                  : "submit again when other work has finished, or delete some"};
-    findings.push_back(in_words_of(charge, facts, std::move(finding)));
+    findings.push_back(in_words_of(charge, record, std::move(finding)));
   }
   return findings;
 }
 
 Findings check_limits(const Case& placed) {
-  Findings findings = excess_findings(placed.assessment, placed.facts);
+  Findings findings = excess_findings(placed.assessment, placed.record);
   for (Finding& finding : findings) {
     finding.pointer = size_pointer(placed.subject, placed.workload);
   }

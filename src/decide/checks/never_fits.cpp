@@ -21,7 +21,7 @@ Findings check_never_fits(const Case& placed) {
                                 : fmt::format("ask for at most {} {} over all the pods that run at once",
                                               most.str(resource), resource),
           .pointer = size_pointer(placed.subject, placed.workload)};
-      findings.push_back(in_words_of(charge, placed.facts, std::move(finding)));
+      findings.push_back(in_words_of(charge, placed.record, std::move(finding)));
     }
   }
   return findings;

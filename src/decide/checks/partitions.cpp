@@ -49,7 +49,7 @@ Findings check_partitions(const Case& placed) {
   Findings findings;
   for (std::size_t index = 0; index < placed.own_demands.size(); ++index) {
     for (const LabelRequirement& exclusion :
-         exclusions_for(subject.policy, placed.facts.pods[index].flavors)) {
+         exclusions_for(subject.policy, placed.record.pods[index].flavors)) {
       if (!asks_only_for(placed.own_demands[index], exclusion)) {
         continue;
       }

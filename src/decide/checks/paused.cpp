@@ -18,7 +18,7 @@ Findings check_paused(const Subject& /*subject*/, const QueueRef& queue) {
 }
 
 Findings check_scheduling_paused(const Case& placed) {
-  if (!placed.queue.spec->pause_scheduling || !placed.facts.held_since) {
+  if (!placed.queue.spec->pause_scheduling || !placed.record.held_since) {
     return {};
   }
   return {{.code = Code::held,

@@ -45,7 +45,7 @@ std::string label_fix(const Subject& subject, std::string_view verb, const Strin
 }
 
 // Where the user seems to have tried to name a queue, to follow a fix; else empty.
-std::string misplaced_label(const Kind& kind, Node object) {
+std::string misplaced_label(const Kind& kind, JsonView object) {
   for (const std::string& pointer : template_pointers(kind, object)) {
     if (!label_of(object.at(pointer), queue_label).empty()) {
       return fmt::format("; it counts in the {}'s own metadata, not in its pod template's", kind.api.kind);
@@ -72,7 +72,7 @@ bool lacks_local_queue(const Policy& policy, const QueueRef& queue) {
          queue.spec->route_to.empty();
 }
 
-Finding queue_missing_finding(const Subject& subject, Node object) {
+Finding queue_missing_finding(const Subject& subject, JsonView object) {
   return {.code = Code::queue_missing,
           .message = fmt::format("the {} has no queue", subject.identity.submitted_kind),
           .fix = label_fix(subject, "add the label", queues_open_to(subject)) +

@@ -16,7 +16,7 @@ Seconds as_seconds(Quantity number) { return Seconds{static_cast<std::int64_t>(n
 std::string operand_text(const Condition& condition, const Operand& operand, const Variables& variables,
                          bool for_manifest) {
   if (!is_duration(condition.field) || !operand.number) {
-    return variables.show(operand.text, usage_of(condition.field));
+    return variables.show(operand.text, escaping_of(condition.field));
   }
   const Seconds duration = as_seconds(*operand.number);
   return for_manifest ? fmt::format("{} ({})", duration.count(), format_duration(duration))
@@ -124,7 +124,7 @@ bool has_room(const Findings& findings, std::size_t before_condition, const Read
 void test_conditions(const FieldSource& source, const QueueRef& queue, const Rule* rule, Findings& findings) {
   const Subject& subject = source.subject;
   for (const Condition& condition : rule == nullptr ? queue.spec->require : rule->require) {
-    if (condition.field == Field::kind && subject.origin == Origin::holder_child) {
+    if (condition.field == Field::kind && subject.origin == Origin::template_child) {
       continue;
     }
     const std::size_t before = findings.size();

@@ -18,7 +18,7 @@ Findings check_route_only(const Subject& subject, const QueueRef& queue) {
     const auto router = subject.policy.find_queue(name, variables);
     return !router || router->spec->route_only ||
            std::ranges::none_of(router->spec->route_to, [&](const std::string& destination) {
-             return variables.expand(destination, Usage::queue_name) == queue.name;
+             return variables.expand(destination, Escaping::queue_name) == queue.name;
            });
   });
   return {{.code = Code::queue_route_only,

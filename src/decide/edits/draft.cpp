@@ -12,7 +12,7 @@ namespace queuegate {
 namespace {
 
 // The API server respells quantities.
-bool stored_as(Node stored, Node written, std::string_view path) {
+bool stored_as(JsonView stored, JsonView written, std::string_view path) {
   if (stored == written) {
     return true;
   }
@@ -23,8 +23,8 @@ bool stored_as(Node stored, Node written, std::string_view path) {
   return amount && amount == Quantity::parse(written.scalar());
 }
 
-std::optional<std::size_t> index_in(Node list, Node element) {
-  const std::span<const Node> items = list.items();
+std::optional<std::size_t> index_in(JsonView list, JsonView element) {
+  const std::span<const JsonView> items = list.items();
   const auto found = std::ranges::find(items, element);
   return found == items.end() ? std::nullopt : std::optional<std::size_t>(found - items.begin());
 }
@@ -50,9 +50,9 @@ bool may_be_edited(std::string_view path) {
 // As JSON, with every byte escaped and with room for a number, a key and their punctuation.
 std::size_t most_bytes(std::string_view text) { return (6 * text.size()) + 32; }
 
-std::size_t most_bytes(Node node) {
+std::size_t most_bytes(JsonView node) {
   std::size_t bytes = most_bytes(node.text());
-  for (const Node item : node.items()) {
+  for (const JsonView item : node.items()) {
     bytes += most_bytes(item);
   }
   for (const auto& [key, value] : node.members()) {
@@ -65,7 +65,7 @@ std::size_t most_bytes(Node node) {
 // that is put back is decided on.
 class StampAllowance {
  public:
-  bool take(std::string_view path, Node was) {
+  bool take(std::string_view path, JsonView was) {
     const std::size_t values = values_put_back_ + values_in(was);
     if (values > most_put_back || (path.ends_with("/-") && ++additions_[path] > most_added_to_a_list)) {
       return false;
@@ -78,9 +78,9 @@ class StampAllowance {
   static constexpr std::size_t most_put_back = 10'000;
   static constexpr int most_added_to_a_list = 256;
 
-  static std::size_t values_in(Node node) {
+  static std::size_t values_in(JsonView node) {
     std::size_t values = 1;
-    std::ranges::for_each(node.items(), [&values](Node item) { values += values_in(item); });
+    std::ranges::for_each(node.items(), [&values](JsonView item) { values += values_in(item); });
     std::ranges::for_each(node.members(),
                           [&values](const Member& member) { values += values_in(member.value); });
     return values;
@@ -92,13 +92,13 @@ class StampAllowance {
 
 }  // namespace
 
-Edits read_edits(Node object) {
+Edits read_edits(JsonView object) {
   const std::string_view text = annotation_of(object, stamp::edits);
   const std::optional<Value> list =
       text.size() > 2 && text.size() <= largest_stamp ? parse_json(text) : std::nullopt;
   StampAllowance allowance;
   Edits edits;
-  for (const Node item : list ? list->node().items() : std::span<const Node>()) {
+  for (const JsonView item : list ? list->view().items() : std::span<const JsonView>()) {
     const std::string_view path = item["path"].text();
     if (may_be_edited(path) && item["now"].exists() && allowance.take(path, item["was"])) {
       edits.push_back({.path = std::string(path),
@@ -116,7 +116,7 @@ std::string encode_edits(const Edits& edits) {
     Value item;
     item.put("path", edit.path);
     item.put("now", edit.now);
-    if (edit.was.node().exists()) {
+    if (edit.was.view().exists()) {
       item.put("was", edit.was);
     }
     if (edit.by == Editor::flavor) {
@@ -137,7 +137,7 @@ bool Draft::fits_stamp() const {
 }
 
 bool Draft::set(const std::string& path, Value value, Editor by) {
-  const Node present = object_.at(path);
+  const JsonView present = object_.at(path);
   if (is_overfull() || stored_as(present, value, path) ||
       (old_object_.exists() && present == old_object_.at(path))) {
     return false;
@@ -170,7 +170,7 @@ bool Draft::take_back(const Edit& edit) {
   if (!stored_as(object_.at(edit.path), edit.now, edit.path)) {
     return false;
   }
-  if (edit.was.node().exists()) {
+  if (edit.was.view().exists()) {
     object_.set(edit.path, edit.was);
   } else {
     erase_with_parents(object_, edit.path);

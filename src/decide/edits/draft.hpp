@@ -23,7 +23,7 @@ struct Edit {
 using Edits = std::vector<Edit>;
 
 // The edits stamp. What does not parse is no edit at all.
-Edits read_edits(Node object);
+Edits read_edits(JsonView object);
 std::string encode_edits(const Edits& edits);
 
 // The API server stores no larger annotations, though it shows them to /mutate.
@@ -37,7 +37,7 @@ class Draft {
   explicit Draft(Value object) : object_(std::move(object)) {}
 
   Value& object() { return object_; }
-  [[nodiscard]] Node node() const { return object_.node(); }
+  [[nodiscard]] JsonView view() const { return object_.view(); }
   [[nodiscard]] const Edits& edits() const { return edits_; }
   // Then it takes no further edit, and so must not be admitted.
   [[nodiscard]] bool is_overfull() const { return edits_.size() > most_edits; }
@@ -58,14 +58,14 @@ class Draft {
   // Makes earlier edits again where the object has gone back to what was submitted.
   void put_back(const Edits& earlier);
   // From now on, leaves alone what is the same in this object.
-  void spare_unchanged(Node old_object) { old_object_ = old_object; }
+  void spare_unchanged(JsonView old_object) { old_object_ = old_object; }
 
  private:
   bool take_back(const Edit& edit);
 
   Value object_;
   Edits edits_;
-  Node old_object_;
+  JsonView old_object_;
 };
 
 }  // namespace queuegate

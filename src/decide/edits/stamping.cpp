@@ -9,22 +9,23 @@ namespace {
 
 // Calls visit(pointer, key, text) for each stamp but the workload's own held and edits.
 template <typename Visit>
-void for_each_stamp(const Subject& subject, const std::optional<Facts>& facts, Node object, Visit visit) {
+void for_each_stamp(const Subject& subject, const std::optional<WorkloadRecord>& record, JsonView object,
+                    Visit visit) {
   const std::string groups = encode_groups(subject.identity.groups);
   const auto visit_shared = [&](std::string_view pointer, const Strings& flavors) {
     visit(pointer, stamp::user, subject.identity.user);
     visit(pointer, stamp::groups, groups);
-    visit(pointer, stamp::queue, facts ? std::string_view(facts->queue) : "");
+    visit(pointer, stamp::queue, record ? std::string_view(record->queue) : "");
     visit(pointer, stamp::flavors, join(flavors, ","));
   };
-  visit_shared("", facts ? all_flavors(*facts) : Strings());
-  visit("", stamp::routed_from, facts ? std::string_view(facts->routed_from) : "");
+  visit_shared("", record ? all_flavors(*record) : Strings());
+  visit("", stamp::routed_from, record ? std::string_view(record->routed_from) : "");
   visit("", stamp::submitted_as,
-        subject.origin == Origin::holder_child ? std::string_view(subject.identity.submitted_kind) : "");
+        subject.origin == Origin::template_child ? std::string_view(subject.identity.submitted_kind) : "");
   std::size_t index = 0;
   for (const auto& [pointer, has_template] : pod_set_places(subject.kind, object)) {
     if (has_template && !pointer.empty()) {
-      visit_shared(pointer, facts && index < facts->pods.size() ? facts->pods[index].flavors : Strings());
+      visit_shared(pointer, record && index < record->pods.size() ? record->pods[index].flavors : Strings());
       for (const std::string_view key :
            {stamp::routed_from, stamp::submitted_as, stamp::held, stamp::edits}) {
         visit(pointer, key, "");
@@ -36,16 +37,16 @@ void for_each_stamp(const Subject& subject, const std::optional<Facts>& facts, N
 
 }  // namespace
 
-void write_stamps(const Subject& subject, const std::optional<Facts>& facts, Value& object) {
-  for_each_stamp(subject, facts, object.node(),
+void write_stamps(const Subject& subject, const std::optional<WorkloadRecord>& record, Value& object) {
+  for_each_stamp(subject, record, object.view(),
                  [&object](std::string_view pointer, std::string_view key, std::string_view text) {
                    set_annotation(object, pointer, key, text);
                  });
 }
 
-bool has_stamps(const Subject& subject, const std::optional<Facts>& facts, Node object) {
+bool has_stamps(const Subject& subject, const std::optional<WorkloadRecord>& record, JsonView object) {
   bool same = true;
-  for_each_stamp(subject, facts, object,
+  for_each_stamp(subject, record, object,
                  [&](std::string_view pointer, std::string_view key, std::string_view text) {
                    same = same && annotation_of(object.at(pointer), key) == text;
                  });
@@ -60,15 +61,15 @@ void write_user_stamps(const Subject& subject, std::string_view pointer, Value& 
   set_annotation(object, pointer, stamp::groups, encode_groups(subject.identity.groups));
 }
 
-void copy_stamps(Node from, std::string_view pointer, Value& object) {
+void copy_stamps(JsonView from, std::string_view pointer, Value& object) {
   for (const std::string_view key : stamp::all) {
     set_annotation(object, pointer, key, annotation_of(from.at(pointer), key));
   }
 }
 
-Strings all_flavors(const Facts& facts) {
+Strings all_flavors(const WorkloadRecord& record) {
   Strings names;
-  for (const PodGroup& group : facts.pods) {
+  for (const PodSetRecord& group : record.pods) {
     std::ranges::for_each(group.flavors, [&names](const std::string& name) { add_once(names, name); });
   }
   return names;

@@ -6,18 +6,18 @@ namespace queuegate {
 
 // Writes the stamps of an outcome on the workload and its pod templates, and removes all others.
 // Without a queue that is the user's stamps alone.
-void write_stamps(const Subject& subject, const std::optional<Facts>& facts, Value& object);
+void write_stamps(const Subject& subject, const std::optional<WorkloadRecord>& record, Value& object);
 
 // Whether write_stamps would leave it as it is. The held and edits stamps are not looked at.
-bool has_stamps(const Subject& subject, const std::optional<Facts>& facts, Node object);
+bool has_stamps(const Subject& subject, const std::optional<WorkloadRecord>& record, JsonView object);
 
 // Only the user's and the groups' stamps stay at the pointer.
 void write_user_stamps(const Subject& subject, std::string_view pointer, Value& object);
 
 // Makes every stamp at the pointer what it is in the other object.
-void copy_stamps(Node from, std::string_view pointer, Value& object);
+void copy_stamps(JsonView from, std::string_view pointer, Value& object);
 
 // Those of all pod sets, each once.
-Strings all_flavors(const Facts& facts);
+Strings all_flavors(const WorkloadRecord& record);
 
 }  // namespace queuegate

@@ -16,11 +16,11 @@ namespace {
 
 enum class Verb : std::uint8_t { fill, cap, set };
 
-std::optional<Quantity> amount_at(Node node) {
+std::optional<Quantity> amount_at(JsonView node) {
   return node.exists() ? Quantity::parse(node.scalar()) : std::nullopt;
 }
 
-Value expanded(Node value, const Variables& variables, Usage usage) {
+Value expanded(JsonView value, const Variables& variables, Escaping usage) {
   if (value.is_string()) {
     return variables.expand(value.text(), usage);
   }
@@ -34,7 +34,7 @@ Value expanded(Node value, const Variables& variables, Usage usage) {
   return copy;
 }
 
-bool acts(Verb verb, Field field, Node present, Node wanted) {
+bool acts(Verb verb, Field field, JsonView present, JsonView wanted) {
   if (verb == Verb::set) {
     return true;
   }
@@ -51,10 +51,10 @@ void assign_container(Verb verb, const Assignment& assignment, const std::string
   const std::string& resource = assignment.key;
   const std::string request_path = child_pointer(container + "/resources/requests", resource);
   const std::string limit_path = child_pointer(container + "/resources/limits", resource);
-  const auto request = amount_at(draft.node().at(request_path));
-  const auto limit = amount_at(draft.node().at(limit_path));
+  const auto request = amount_at(draft.view().at(request_path));
+  const auto limit = amount_at(draft.view().at(limit_path));
   const bool is_limit = assignment.field == Field::per_container_limit;
-  if (!acts(verb, assignment.field, draft.node().at(is_limit || !request ? limit_path : request_path),
+  if (!acts(verb, assignment.field, draft.view().at(is_limit || !request ? limit_path : request_path),
             assignment.value)) {
     return;
   }
@@ -72,10 +72,10 @@ void assign_container(Verb verb, const Assignment& assignment, const std::string
 }
 
 // Another field of the manifest may give this one its value.
-bool is_given_elsewhere(Verb verb, const Assignment& assignment, const Subject& subject, Node object) {
+bool is_given_elsewhere(Verb verb, const Assignment& assignment, const Subject& subject, JsonView object) {
   if (assignment.field == Field::wall_time && verb != Verb::set && subject.policy.kueue.on) {
     const auto wall_time = read_wall_time(subject.kind, object, true);
-    return wall_time && (verb == Verb::fill || wall_time->count() <= assignment.value.node().integer());
+    return wall_time && (verb == Verb::fill || wall_time->count() <= assignment.value.view().integer());
   }
   if (assignment.field == Field::priority_class && verb == Verb::fill) {
     const Workload workload = subject.read(object);
@@ -89,22 +89,22 @@ bool is_given_elsewhere(Verb verb, const Assignment& assignment, const Subject& 
 
 void assign(Verb verb, const Assignment& assignment, const Subject& subject, Draft& draft) {
   if (is_resource(assignment.field)) {
-    for (const std::string& pod : template_pointers(subject.kind, draft.node())) {
-      for (const std::string& container : container_pointers(draft.node(), pod + "/spec")) {
+    for (const std::string& pod : template_pointers(subject.kind, draft.view())) {
+      for (const std::string& container : container_pointers(draft.view(), pod + "/spec")) {
         assign_container(verb, assignment, container, draft);
       }
     }
     return;
   }
-  if (is_given_elsewhere(verb, assignment, subject, draft.node())) {
+  if (is_given_elsewhere(verb, assignment, subject, draft.view())) {
     return;
   }
-  const Value value = expanded(assignment.value, subject.variables(), usage_of(assignment.field));
-  visit_field_pointers(subject, draft.node(), assignment.field, assignment.key,
+  const Value value = expanded(assignment.value, subject.variables(), escaping_of(assignment.field));
+  visit_field_pointers(subject, draft.view(), assignment.field, assignment.key,
                        [&](const std::string& pointer) {
-                         if (acts(verb, assignment.field, draft.node().at(pointer), value)) {
+                         if (acts(verb, assignment.field, draft.view().at(pointer), value)) {
                            draft.set(pointer, parent_pointer(pointer).ends_with("/metadata/labels")
-                                                  ? Value(value.node().scalar())
+                                                  ? Value(value.view().scalar())
                                                   : value);
                          }
                        });
@@ -119,7 +119,7 @@ struct Author {
 std::set<std::string_view> paths_filled(std::span<const Edit> edits) {
   std::set<std::string_view> paths;
   for (const Edit& edit : edits) {
-    if (!edit.was.node().exists()) {
+    if (!edit.was.view().exists()) {
       paths.insert(edit.path);
     }
   }
@@ -137,7 +137,7 @@ void assign_and_tell(Verb verb, const Assignment& assignment, const Author& auth
   }
   const std::set<std::string_view> filled = paths_filled(edits.first(before));
   for (const Edit& edit : edits.subspan(before)) {
-    const bool was_the_users = edit.was.node().exists() && !filled.contains(edit.path);
+    const bool was_the_users = edit.was.view().exists() && !filled.contains(edit.path);
     if ((was_the_users || pretend) && findings.size() < most_findings) {
       const bool explains = author.rule != nullptr && !author.rule->message.empty();
       findings.push_back(
@@ -188,11 +188,12 @@ Findings apply_rules(const Subject& subject, const std::vector<const Rule*>& rul
   return apply_filtered(subject, rules, draft, [](const Assignment&) { return true; });
 }
 
-Findings apply_to_holder(const Subject& subject, const std::vector<const Rule*>& rules, Draft& holder) {
+Findings apply_to_template_owner(const Subject& subject, const std::vector<const Rule*>& rules,
+                                 Draft& template_owner) {
   Subject whole = subject;
   whole.origin = Origin::person;
-  whole.holder_pointer.clear();
-  return apply_filtered(whole, rules, holder,
+  whole.template_pointer.clear();
+  return apply_filtered(whole, rules, template_owner,
                         [](const Assignment& assignment) { return assignment.field == Field::field; });
 }
 
@@ -200,11 +201,11 @@ std::string describe_edit(const Subject& subject, const Edit& edit) {
   const std::string path =
       dotted(subject.submitted_pointer(edit.appends() ? parent_pointer(edit.path) : edit.path));
   if (edit.appends()) {
-    return fmt::format("{} by adding {}", path, edit.now.node().scalar());
+    return fmt::format("{} by adding {}", path, edit.now.view().scalar());
   }
-  const Node was = edit.was;
+  const JsonView was = edit.was;
   return fmt::format("{}{}{} to {}", path, was.exists() ? " from " : "", was.scalar(),
-                     edit.now.node().scalar());
+                     edit.now.view().scalar());
 }
 
 }  // namespace queuegate

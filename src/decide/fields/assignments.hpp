@@ -13,7 +13,8 @@ Findings apply_defaults(const Subject& subject, const QueueRef& queue, Draft& dr
 Findings apply_rules(const Subject& subject, const std::vector<const Rule*>& rules, Draft& draft);
 
 // Only the `field` edits, on the holder of the subject's template.
-Findings apply_to_holder(const Subject& subject, const std::vector<const Rule*>& rules, Draft& holder);
+Findings apply_to_template_owner(const Subject& subject, const std::vector<const Rule*>& rules,
+                                 Draft& template_owner);
 
 // "spec.backoffLimit from 6 to 2".
 std::string describe_edit(const Subject& subject, const Edit& edit);

@@ -6,7 +6,7 @@ namespace queuegate {
 namespace {
 
 bool comparison_holds(const Comparison& comparison, const Reading& reading, const Variables& variables,
-                      Usage usage) {
+                      Escaping usage) {
   const auto equals = [&](const Operand& operand) {
     return operand.number && reading.number ? *operand.number == *reading.number
                                             : variables.expand(operand.text, usage) == reading.text;
@@ -40,7 +40,7 @@ bool comparison_holds(const Comparison& comparison, const Reading& reading, cons
 bool passes(const Condition& condition, const Reading& reading, const Variables& variables) {
   return (condition.optional && !reading.written) ||
          std::ranges::all_of(condition.comparisons, [&](const Comparison& comparison) {
-           return comparison_holds(comparison, reading, variables, usage_of(condition.field));
+           return comparison_holds(comparison, reading, variables, escaping_of(condition.field));
          });
 }
 
@@ -55,7 +55,7 @@ bool meets(const FieldSource& source, const Conditions& conditions) {
   });
 }
 
-std::vector<const Rule*> rules_met(const Subject& subject, Node submitted) {
+std::vector<const Rule*> rules_met(const Subject& subject, JsonView submitted) {
   const bool has_conditions =
       !std::ranges::all_of(subject.policy.rules, [](const Rule& rule) { return rule.when.empty(); });
   const Workload workload = has_conditions ? subject.read(submitted) : Workload();

@@ -10,6 +10,6 @@ bool passes(const Condition& condition, const Reading& reading, const Variables&
 bool meets(const FieldSource& source, const Conditions& conditions);
 
 // The rules whose `when` the submitted workload meets. Their `match` is still to be tested.
-std::vector<const Rule*> rules_met(const Subject& subject, Node submitted);
+std::vector<const Rule*> rules_met(const Subject& subject, JsonView submitted);
 
 }  // namespace queuegate

@@ -32,7 +32,7 @@ std::string spoken_name(Field field, const std::string& key, const std::string& 
   }
 }
 
-Reading reading_of(Node node, Field field, const std::string& key, std::string pointer) {
+Reading reading_of(JsonView node, Field field, const std::string& key, std::string pointer) {
   Reading reading{.name = spoken_name(field, key, pointer), .written = node.exists(), .text = node.scalar()};
   reading.pointer = std::move(pointer);
   if (reading.written && reading.text.find_first_of("0123456789") != std::string::npos) {
@@ -69,13 +69,13 @@ bool visit_wall_time(const FieldSource& source, const ReadingVisitor& visit) {
 
 Readings read_containers(const FieldSource& source, Field field, const std::string& resource) {
   const Subject& subject = source.subject;
-  const Node object = source.workload.object;
+  const JsonView object = source.workload.object;
   const bool is_limit = field == Field::per_container_limit;
   const ContainerDefaults defaults = subject.cluster.container_defaults(subject.identity.ns);
   Readings readings;
   for (const PodSet& set : source.workload.pod_sets) {
     for (const std::string& pointer : container_pointers(object, set.spec_pointer())) {
-      const Node container = object.at(pointer);
+      const JsonView container = object.at(pointer);
       Resources amounts =
           is_limit ? read_resources(container["resources"]["limits"]) : container_requests(container);
       const bool written = amounts.has(resource);
@@ -94,14 +94,14 @@ Readings read_containers(const FieldSource& source, Field field, const std::stri
 }
 
 Readings read_images(const FieldSource& source) {
-  const Node object = source.workload.object;
+  const JsonView object = source.workload.object;
   Readings readings;
   for (const PodSet& set : source.workload.pod_sets) {
     Strings pointers = container_pointers(object, set.spec_pointer());
     std::ranges::move(expand_pointer(object, set.spec_pointer() + "/ephemeralContainers/*"),
                       std::back_inserter(pointers));
     for (const std::string& pointer : pointers) {
-      const Node container = object.at(pointer);
+      const JsonView container = object.at(pointer);
       readings.push_back({.pointer = source.subject.submitted_pointer(pointer + "/image"),
                           .name = "the image of container " + container["name"].str(),
                           .written = container["image"].exists(),
@@ -112,7 +112,7 @@ Readings read_images(const FieldSource& source) {
 }
 
 Readings read_pod_sets(const FieldSource& source, Field field, const std::string& key) {
-  const Node object = source.workload.object;
+  const JsonView object = source.workload.object;
   Readings readings;
   for (const PodSet& set : source.workload.pod_sets) {
     const std::string spec = source.subject.submitted_pointer(set.spec_pointer());
@@ -129,7 +129,7 @@ Readings read_pod_sets(const FieldSource& source, Field field, const std::string
       const auto found = selector.find(key);
       readings.push_back(reading_of(found == selector.end() ? Value() : Value(found->second), field, key,
                                     child_pointer(spec + "/nodeSelector", key)));
-    } else if (const Node label = object["metadata"]["labels"][priority_class_label]; label.exists()) {
+    } else if (const JsonView label = object["metadata"]["labels"][priority_class_label]; label.exists()) {
       return {reading_of(label, field, key,
                          source.subject.submitted_pointer(label_pointer("", priority_class_label)))};
     } else {
@@ -142,10 +142,11 @@ Readings read_pod_sets(const FieldSource& source, Field field, const std::string
 
 bool visit_submitted_field(const FieldSource& source, const std::string& pattern,
                            const ReadingVisitor& visit) {
-  if (source.subject.origin == Origin::holder_child) {
+  if (source.subject.origin == Origin::template_child) {
     return false;
   }
-  const Node root = source.subject.holder.exists() ? source.subject.holder : source.workload.object;
+  const JsonView root =
+      source.subject.template_owner.exists() ? source.subject.template_owner : source.workload.object;
   visit_pointers(root, pattern, [&](const std::string& pointer) {
     visit(reading_of(root.at(pointer), Field::field, pattern, pointer));
   });
@@ -166,12 +167,13 @@ bool is_resource(Field field) {
 
 bool points_at_image(std::string_view pointer) { return pointer.ends_with("/image"); }
 
-Usage usage_of(Field field) {
-  return field == Field::labels || field == Field::pod_labels || field == Field::node_selector ? Usage::label
-                                                                                               : Usage::text;
+Escaping escaping_of(Field field) {
+  return field == Field::labels || field == Field::pod_labels || field == Field::node_selector
+             ? Escaping::label
+             : Escaping::text;
 }
 
-bool visit_field_pointers(const Subject& subject, Node object, Field field, const std::string& key,
+bool visit_field_pointers(const Subject& subject, JsonView object, Field field, const std::string& key,
                           const PointerVisitor& visit) {
   const auto at = [&visit](const std::string& pointer) {
     visit(pointer);

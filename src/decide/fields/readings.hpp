@@ -45,11 +45,11 @@ bool is_wall_time(Field field);
 bool is_resource(Field field);
 // An update is judged image by image, so findings on these are told apart by their messages.
 bool points_at_image(std::string_view pointer);
-Usage usage_of(Field field);
+Escaping escaping_of(Field field);
 
 // The pointers into the workload at which a field that is one value of the object stands.
 // False if the kind lacks it.
-bool visit_field_pointers(const Subject& subject, Node object, Field field, const std::string& key,
+bool visit_field_pointers(const Subject& subject, JsonView object, Field field, const std::string& key,
                           const PointerVisitor& visit);
 
 }  // namespace queuegate

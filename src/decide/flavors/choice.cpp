@@ -48,7 +48,7 @@ class Chooser {
     };
     return names_it(request_.queue.spec->limits) ||
            std::ranges::any_of(subject_.policy.rules, [&](const Rule& rule) {
-             return names_it(rule.limits) && rule_covers(rule, request_.facts);
+             return names_it(rule.limits) && rule_covers(rule, request_.record);
            });
   }
 
@@ -62,8 +62,8 @@ class Chooser {
     const PodSet& set = request_.workload.pod_sets[slot.pod_set];
     Objections objections = node_objections(flavor, set.demands, set.per_pod);
     if (is_limited(flavor)) {
-      Facts& alone = alone_ ? *alone_ : alone_.emplace(request_.facts);
-      alone.pods = {request_.facts.pods[slot.pod_set]};
+      WorkloadRecord& alone = alone_ ? *alone_ : alone_.emplace(request_.record);
+      alone.pods = {request_.record.pods[slot.pod_set]};
       alone.pods.front().flavors = {flavor.name};
       std::ranges::move(limit_objections(subject_.policy, flavor, alone), std::back_inserter(objections));
     }
@@ -88,7 +88,7 @@ class Chooser {
     std::vector<const Flavor*> only_silent;
     for (const Flavor* flavor : slot.flavors) {
       Objections& own = objections.emplace_back(objections_to(*flavor, slot));
-      const Objections silence = silence_objections(*flavor, set.demands, request_.reach);
+      const Objections silence = missing_label_reasons(*flavor, set.demands, request_.reach);
       if (own.empty()) {
         (silence.empty() ? suitable : only_silent).push_back(flavor);
       }
@@ -97,7 +97,7 @@ class Chooser {
     // Kueue runs a Job on a flavor that is silent on its selector, so that is no ground to refuse one
     // that was submitted to this queue. A route still looks for a better destination.
     if (suitable.empty() && slot.group != nullptr &&
-        (request_.facts.routed_from.empty() || !is_offered_only_elsewhere(slot))) {
+        (request_.record.routed_from.empty() || !is_offered_only_elsewhere(slot))) {
       suitable = std::move(only_silent);
     }
     if (suitable.empty()) {
@@ -108,9 +108,10 @@ class Chooser {
 
   [[nodiscard]] bool is_offered_only_elsewhere(const Slot& slot) const {
     const NodeDemands& demands = request_.workload.pod_sets[slot.pod_set].demands;
-    return std::ranges::none_of(
-        flavors_in_reach(subject_.policy, request_.queue, subject_.variables()),
-        [&](const Flavor* flavor) { return silence_objections(*flavor, demands, request_.reach).empty(); });
+    return std::ranges::none_of(flavors_in_reach(subject_.policy, request_.queue, subject_.variables()),
+                                [&](const Flavor* flavor) {
+                                  return missing_label_reasons(*flavor, demands, request_.reach).empty();
+                                });
   }
 
   [[nodiscard]] bool injects(const Slot& slot) const {
@@ -140,17 +141,17 @@ class Chooser {
   }
 
   [[nodiscard]] Fit fit_of(const Combination& combination) const {
-    Facts facts = request_.facts;
+    WorkloadRecord record = request_.record;
     std::vector<Strings> names = names_of(combination);
     for (std::size_t index = 0; index < names.size(); ++index) {
-      facts.pods[index].flavors = std::move(names[index]);
+      record.pods[index].flavors = std::move(names[index]);
     }
     const KueueDraw draw = draw_of(combination);
     bool never = !draw.shortages(Horizon::ever).empty();
     std::set<const Flavor*> tested;
     for (std::size_t index = 0; !never && index < slots_.size() && slots_.size() > 1; ++index) {
       const Flavor* flavor = slots_[index].flavors[combination[index]];
-      never = tested.insert(flavor).second && !limit_objections(subject_.policy, *flavor, facts).empty();
+      never = tested.insert(flavor).second && !limit_objections(subject_.policy, *flavor, record).empty();
     }
     if (never || request_.ledger == nullptr) {
       return never ? Fit::never : Fit::now;
@@ -158,7 +159,7 @@ class Chooser {
     const auto on_flavor = [](const Excess& excess) {
       return excess.charge.enforced() && !excess.charge.limit->flavor.empty();
     };
-    const Assessment assessment = request_.ledger->assess(facts);
+    const Assessment assessment = request_.ledger->assess(record);
     if (std::ranges::any_of(assessment.excesses, on_flavor)) {
       return Fit::after_limits;
     }
@@ -237,7 +238,7 @@ class Chooser {
   std::vector<Slot> slots_;
   std::vector<bool> injects_;
   // The facts with one pod set at a time.
-  std::optional<Facts> alone_;
+  std::optional<WorkloadRecord> alone_;
   bool tried_all_ = true;
   ChosenFlavors chosen_;
 };

@@ -11,7 +11,7 @@ struct FlavorRequest {
   const QueueRef& queue;
   const Workload& workload;
   // In that queue, and with no flavors yet.
-  const Facts& facts;
+  const WorkloadRecord& record;
   const std::vector<const Flavor*>& reach;
   // Null where usage plays no part.
   const Ledger* ledger = nullptr;

@@ -28,17 +28,17 @@ void require_in_each_term(const std::vector<LabelRequirement>& requirements, std
     return;
   }
   const std::string terms = spec_pointer + std::string(node_terms_pointer);
-  if (draft.node().at(terms).size() == 0) {
+  if (draft.view().at(terms).size() == 0) {
     Value items = Value::array();
     std::ranges::for_each(
         requirements, [&items](const LabelRequirement& requirement) { items.push(requirement.to_json()); });
     draft.set(terms, Value::array({Value::object({{list, std::move(items)}})}), Editor::flavor);
     return;
   }
-  for (const std::string& term : expand_pointer(draft.node(), terms + "/*")) {
+  for (const std::string& term : expand_pointer(draft.view(), terms + "/*")) {
     // A term with nothing in it matches no node, and would match most with an exclusion in it.
     const bool is_empty =
-        draft.node().at(term)["matchExpressions"].size() + draft.node().at(term)["matchFields"].size() == 0;
+        draft.view().at(term)["matchExpressions"].size() + draft.view().at(term)["matchFields"].size() == 0;
     for (std::size_t index = 0; !is_empty && index < requirements.size(); ++index) {
       draft.append(child_pointer(term, list), requirements[index].to_json(), Editor::flavor);
     }

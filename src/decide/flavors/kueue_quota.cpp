@@ -16,7 +16,7 @@ void KueueDraw::add(const Workload& workload, const Slot& slot, const Flavor& fl
 }
 
 Objections KueueDraw::shortages(Horizon horizon) const {
-  const KueueSite& kueue = subject_.policy.kueue;
+  const KueueObjects& kueue = subject_.policy.kueue;
   Objections objections;
   for (const auto& [flavor, amounts] : by_flavor_) {
     const ClusterQueue& queue = *queue_.cluster_queue;

@@ -34,7 +34,7 @@ void collect_reach(const Policy& policy, const QueueRef& queue, const Variables&
     std::ranges::for_each(queue.cluster_queue->groups, add, &ResourceGroup::flavors);
   }
   for (const std::string& destination : queue.spec->route_to) {
-    const std::string name = variables.expand(destination, Usage::queue_name);
+    const std::string name = variables.expand(destination, Escaping::queue_name);
     const auto next = contains(visited, name) ? std::nullopt : policy.find_queue(name, variables);
     if (next) {
       visited.push_back(name);
@@ -87,7 +87,7 @@ std::vector<const Flavor*> flavors_in_reach(const Policy& policy, const QueueRef
 Resources kueue_request(const Subject& subject, const Workload& workload, const PodSet& set) {
   Resources per_pod = set.per_pod;
   if (set.has_template) {
-    const Node spec = workload.object.at(set.spec_pointer());
+    const JsonView spec = workload.object.at(set.spec_pointer());
     per_pod = pod_request(spec, subject.cluster.container_defaults(subject.identity.ns),
                           subject.cluster.overhead(spec["runtimeClassName"].text()), Arithmetic::kueue);
   }

@@ -83,8 +83,8 @@ Objections node_objections(const Flavor& flavor, const NodeDemands& demands, con
   return objections;
 }
 
-Objections silence_objections(const Flavor& flavor, const NodeDemands& demands,
-                              const std::vector<const Flavor*>& reach) {
+Objections missing_label_reasons(const Flavor& flavor, const NodeDemands& demands,
+                                 const std::vector<const Flavor*>& reach) {
   if (demands.selector.empty() && demands.terms.empty()) {
     return {};
   }
@@ -98,9 +98,9 @@ Objections silence_objections(const Flavor& flavor, const NodeDemands& demands,
   return {};
 }
 
-Objections limit_objections(const Policy& policy, const Flavor& flavor, const Facts& facts) {
+Objections limit_objections(const Policy& policy, const Flavor& flavor, const WorkloadRecord& record) {
   Objections objections;
-  for (const Charge& charge : charges_of(policy, facts).limits) {
+  for (const Charge& charge : charges_of(policy, record).limits) {
     for (const auto& [resource, amount] : charge.amount) {
       if (const Quantity most = charge.max.get(resource);
           charge.limit->flavor == flavor.name && charge.enforced() && amount > most) {

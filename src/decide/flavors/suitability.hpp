@@ -20,10 +20,10 @@ std::string reasons_of(const Objections& objections);
 // Its labels, its taints and its largest pod.
 Objections node_objections(const Flavor& flavor, const NodeDemands& demands, const Resources& per_pod);
 // A flavor in reach has a value that the pods ask for, and this one is silent on that key.
-Objections silence_objections(const Flavor& flavor, const NodeDemands& demands,
-                              const std::vector<const Flavor*>& reach);
+Objections missing_label_reasons(const Flavor& flavor, const NodeDemands& demands,
+                                 const std::vector<const Flavor*>& reach);
 // The limits on the flavor that could never hold the workload, which is on that flavor already.
-Objections limit_objections(const Policy& policy, const Flavor& flavor, const Facts& facts);
+Objections limit_objections(const Policy& policy, const Flavor& flavor, const WorkloadRecord& record);
 
 // Why none of a slot's flavors suits. `objections` has an entry for each of them.
 Finding no_flavor_finding(const Subject& subject, const QueueRef& queue, const PodSet& set, const Slot& slot,

@@ -16,58 +16,58 @@ std::string_view name_of(Verdict verdict) {
   return "skip";
 }
 
-Judgement conclude(const Subject& subject, Outcome outcome) {
-  Judgement judgement{.verdict = Verdict::allow,
-                      .findings = std::move(outcome.findings),
-                      .user = subject.identity.user,
-                      .cost = outcome.cost};
-  if (has_error(judgement.findings)) {
-    judgement.verdict = Verdict::deny;
-    judgement.temporary = outcome.temporary;
+Decision conclude(const Subject& subject, Outcome outcome) {
+  Decision decision{.verdict = Verdict::allow,
+                    .findings = std::move(outcome.findings),
+                    .user = subject.identity.user,
+                    .cost = outcome.cost};
+  if (has_error(decision.findings)) {
+    decision.verdict = Verdict::deny;
+    decision.temporary = outcome.temporary;
     // What would have followed an admission is noise beside a refusal.
-    std::erase_if(judgement.findings, [](const Finding& finding) {
+    std::erase_if(decision.findings, [](const Finding& finding) {
       return finding.code == Code::held || finding.code == Code::queued;
     });
-    judgement.misses_kueue_object =
-        subject.policy.kueue.on && std::ranges::any_of(judgement.findings, [](const Finding& finding) {
+    decision.misses_kueue_object =
+        subject.policy.kueue.on && std::ranges::any_of(decision.findings, [](const Finding& finding) {
           return finding.code == Code::queue_missing || finding.code == Code::queue_unknown ||
                  finding.code == Code::no_route || finding.code == Code::no_flavor ||
                  finding.code == Code::invalid || finding.code == Code::access_denied;
         });
-  } else if (std::ranges::find(judgement.findings, Code::held, &Finding::code) != judgement.findings.end()) {
-    judgement.verdict = Verdict::hold;
+  } else if (std::ranges::find(decision.findings, Code::held, &Finding::code) != decision.findings.end()) {
+    decision.verdict = Verdict::hold;
   }
-  if (outcome.facts) {
-    judgement.queue = outcome.facts->queue;
-    judgement.flavors = all_flavors(*outcome.facts);
-    judgement.pods = outcome.facts->pod_count();
-    judgement.total = outcome.facts->total();
-    if (judgement.verdict != Verdict::deny) {
-      judgement.claim = Claim{.facts = std::move(*outcome.facts)};
+  if (outcome.record) {
+    decision.queue = outcome.record->queue;
+    decision.flavors = all_flavors(*outcome.record);
+    decision.pods = outcome.record->pod_count();
+    decision.total = outcome.record->total();
+    if (decision.verdict != Verdict::deny) {
+      decision.charge_request = ChargeRequest{.record = std::move(*outcome.record)};
     }
   }
-  return judgement;
+  return decision;
 }
 
-Judgement only_warn(const Subject& subject, Outcome outcome, const Edits& edits) {
-  Judgement judgement = conclude(subject, std::move(outcome));
-  std::erase_if(judgement.findings, [](const Finding& finding) { return finding.code == Code::changed; });
-  for (Finding& finding : judgement.findings) {
+Decision only_warn(const Subject& subject, Outcome outcome, const Edits& edits) {
+  Decision decision = conclude(subject, std::move(outcome));
+  std::erase_if(decision.findings, [](const Finding& finding) { return finding.code == Code::changed; });
+  for (Finding& finding : decision.findings) {
     if (finding.severity == Severity::error || finding.code == Code::held) {
       finding.message.insert(0, finding.code == Code::held ? "would be held: " : "would be refused: ");
       finding.severity = Severity::warning;
     }
   }
-  for (std::size_t index = 0; judgement.verdict != Verdict::deny && index < edits.size(); ++index) {
-    judgement.findings.push_back({.code = Code::changed,
-                                  .severity = Severity::warning,
-                                  .message = "would change " + describe_edit(subject, edits[index]),
-                                  .pointer = subject.submitted_pointer(edits[index].path)});
+  for (std::size_t index = 0; decision.verdict != Verdict::deny && index < edits.size(); ++index) {
+    decision.findings.push_back({.code = Code::changed,
+                                 .severity = Severity::warning,
+                                 .message = "would change " + describe_edit(subject, edits[index]),
+                                 .pointer = subject.submitted_pointer(edits[index].path)});
   }
-  judgement.verdict = Verdict::allow;
-  judgement.temporary = false;
-  judgement.claim.reset();
-  return judgement;
+  decision.verdict = Verdict::allow;
+  decision.temporary = false;
+  decision.charge_request.reset();
+  return decision;
 }
 
 }  // namespace queuegate

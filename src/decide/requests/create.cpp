@@ -12,9 +12,9 @@ namespace {
 
 // The object as it was submitted, and the edits that it had.
 struct Submitted {
-  explicit Submitted(const Entrance& entrance)
-      : draft(Value(entrance.object)), stamped(read_edits(entrance.object)), found(draft.undo(stamped)) {
-    lift_hold(draft.object(), entrance.subject.kind);
+  explicit Submitted(const CreateRequest& create)
+      : draft(Value(create.object)), stamped(read_edits(create.object)), found(draft.undo(stamped)) {
+    lift_hold(draft.object(), create.subject.kind);
   }
 
   Draft draft;
@@ -22,42 +22,43 @@ struct Submitted {
   Edits found;
 };
 
-Outcome route_entrance(const Entrance& entrance, Draft& draft, const Pins* pins = nullptr) {
-  return route({.subject = entrance.subject,
-                .ledger = &entrance.site.ledger,
-                .pins = pins,
-                .arrival = entrance.arrival},
+Outcome route_create(const CreateRequest& create, Draft& draft,
+                     const EarlierChoice* earlier_choice = nullptr) {
+  return route({.subject = create.subject,
+                .ledger = &create.context.ledger,
+                .earlier_choice = earlier_choice,
+                .arrival = create.arrival},
                draft);
 }
 
 // With the size of a workload that reached no queue too.
-Judgement conclude_entrance(const Entrance& entrance, Outcome outcome) {
-  const bool has_size = outcome.facts.has_value();
-  Judgement judgement = conclude(entrance.subject, std::move(outcome));
+Decision conclude_create(const CreateRequest& create, Outcome outcome) {
+  const bool has_size = outcome.record.has_value();
+  Decision decision = conclude(create.subject, std::move(outcome));
   if (!has_size) {
-    Workload workload = entrance.subject.read(entrance.object);
-    judgement.pods = workload.pods;
-    judgement.total = std::move(workload.total);
+    Workload workload = create.subject.read(create.object);
+    decision.pods = workload.pods;
+    decision.total = std::move(workload.total);
   }
-  return judgement;
+  return decision;
 }
 
 // The judgement on a workload that gets the user's stamps and nothing else.
-std::optional<Judgement> judge_unenforced(const Entrance& entrance) {
-  const Subject& subject = entrance.subject;
+std::optional<Decision> decide_unenforced(const CreateRequest& create) {
+  const Subject& subject = create.subject;
   if (is_exempt(subject.policy, subject.identity.ns, subject.identity.user, subject.identity.groups)) {
-    return conclude_entrance(entrance, {});
+    return conclude_create(create, {});
   }
   if (subject.policy.settings.mode == Mode::enforce) {
     return std::nullopt;
   }
-  Submitted submitted(entrance);
-  Outcome outcome = route_entrance(entrance, submitted.draft);
+  Submitted submitted(create);
+  Outcome outcome = route_create(create, submitted.draft);
   return only_warn(subject, std::move(outcome), submitted.draft.edits());
 }
 
 // The API server looked a Pod's priority up before us, and does so again only if it is gone.
-void reset_priority(Node before, Value& pod) {
+void reset_priority(JsonView before, Value& pod) {
   if (before["spec"]["priorityClassName"] != pod["spec"]["priorityClassName"]) {
     pod.erase("/spec/priority");
     pod.erase("/spec/preemptionPolicy");
@@ -66,16 +67,17 @@ void reset_priority(Node before, Value& pod) {
 
 // The policy's edits count as made once they are on record, since the API server drops a value that is a
 // field's default. The flavor's must really be there.
-bool is_placed_so(const Entrance& entrance, const Submitted& submitted, const Facts& facts) {
+bool has_expected_edits(const CreateRequest& create, const Submitted& submitted,
+                        const WorkloadRecord& record) {
   const auto was_made = [&submitted](const Edit& edit) {
     return std::ranges::any_of(edit.by == Editor::flavor ? submitted.found : submitted.stamped,
                                [&edit](const Edit& made) { return made.repeats(edit); });
   };
   return std::ranges::all_of(submitted.draft.edits(), was_made) &&
-         (!facts.held_since || is_held(entrance.subject.kind, entrance.object));
+         (!record.held_since || is_held(create.subject.kind, create.object));
 }
 
-Finding stale_placement() {
+Finding stale_mutation() {
   return {.code = Code::forbidden_change,
           .message =
               "it lacks the stamps and edits that the policy gives it now: the policy changed a moment ago, "
@@ -85,65 +87,65 @@ Finding stale_placement() {
 
 }  // namespace
 
-Placement place_entrance(const Entrance& entrance) {
-  const Subject& subject = entrance.subject;
-  if (std::optional<Judgement> judgement = judge_unenforced(entrance)) {
-    Value object = entrance.object;
+Mutation mutate_create(const CreateRequest& create) {
+  const Subject& subject = create.subject;
+  if (std::optional<Decision> decision = decide_unenforced(create)) {
+    Value object = create.object;
     lift_hold(object, subject.kind);
     write_stamps(subject, std::nullopt, object);
     set_annotation(object, "", stamp::edits, "");
-    return {.object = std::move(object), .judgement = std::move(*judgement)};
+    return {.object = std::move(object), .decision = std::move(*decision)};
   }
-  Submitted submitted(entrance);
-  Outcome outcome = route_entrance(entrance, submitted.draft);
+  Submitted submitted(create);
+  Outcome outcome = route_create(create, submitted.draft);
   if (has_error(outcome.findings) && !submitted.draft.fits_stamp()) {
     // The API server would refuse the stamp in its own words, before we say why.
     submitted.draft.roll_back(0);
   }
   Value object = std::move(submitted.draft.object());
-  write_stamps(subject, outcome.facts, object);
+  write_stamps(subject, outcome.record, object);
   set_annotation(object, "", stamp::edits, encode_edits(submitted.draft.edits()));
   // The API server would refuse a bound Pod with a scheduling gate in its own words, before we say why.
   const bool is_bound = subject.kind.is_pod() && !object["spec"]["nodeName"].text().empty();
-  if (outcome.facts && outcome.facts->held_since && !is_bound) {
-    put_hold(object, subject.policy, subject.kind, entrance.arrival);
+  if (outcome.record && outcome.record->held_since && !is_bound) {
+    put_hold(object, subject.policy, subject.kind, create.arrival);
   }
   if (subject.kind.is_pod()) {
-    reset_priority(entrance.object, object);
+    reset_priority(create.object, object);
   }
-  return {.object = std::move(object), .judgement = conclude_entrance(entrance, std::move(outcome))};
+  return {.object = std::move(object), .decision = conclude_create(create, std::move(outcome))};
 }
 
-Judgement judge_entrance(const Entrance& entrance) {
-  const Subject& subject = entrance.subject;
-  if (std::optional<Judgement> judgement = judge_unenforced(entrance)) {
-    return std::move(*judgement);
+Decision validate_create(const CreateRequest& create) {
+  const Subject& subject = create.subject;
+  if (std::optional<Decision> decision = decide_unenforced(create)) {
+    return std::move(*decision);
   }
-  Findings against_placement;
-  if (const std::string_view queue = annotation_of(entrance.object, stamp::queue); !queue.empty()) {
-    const Workload actual = subject.read(entrance.object);
-    const Pins pins{.actual = actual, .queue = std::string(queue), .flavors = stamped_flavors(actual)};
-    Submitted submitted(entrance);
-    Outcome outcome = route_entrance(entrance, submitted.draft, &pins);
+  Findings against_mutation;
+  if (const std::string_view queue = annotation_of(create.object, stamp::queue); !queue.empty()) {
+    const Workload actual = subject.read(create.object);
+    const EarlierChoice earlier_choice{
+        .actual = actual, .queue = std::string(queue), .flavors = stamped_flavors(actual)};
+    Submitted submitted(create);
+    Outcome outcome = route_create(create, submitted.draft, &earlier_choice);
     if (has_error(outcome.findings)) {
-      against_placement = std::move(outcome.findings);
-    } else if (outcome.facts && is_placed_so(entrance, submitted, *outcome.facts) &&
-               has_stamps(subject, outcome.facts, entrance.object)) {
+      against_mutation = std::move(outcome.findings);
+    } else if (outcome.record && has_expected_edits(create, submitted, *outcome.record) &&
+               has_stamps(subject, outcome.record, create.object)) {
       return conclude(subject, std::move(outcome));
     }
   }
   // Whether the refusal is final depends on how a fresh placement would fare.
-  Submitted submitted(entrance);
-  Outcome fresh = route_entrance(entrance, submitted.draft);
-  const bool needs_nothing = fresh.facts && submitted.draft.edits().empty() && !fresh.facts->held_since &&
-                             annotation_of(entrance.object, stamp::user).empty() &&
-                             !was_placed(entrance.object);
+  Submitted submitted(create);
+  Outcome fresh = route_create(create, submitted.draft);
+  const bool needs_nothing = fresh.record && submitted.draft.edits().empty() && !fresh.record->held_since &&
+                             annotation_of(create.object, stamp::user).empty() &&
+                             !has_own_decision(create.object);
   if (!has_error(fresh.findings) && !needs_nothing) {
-    fresh = {
-        .findings = against_placement.empty() ? Findings{stale_placement()} : std::move(against_placement),
-        .temporary = true};
+    fresh = {.findings = against_mutation.empty() ? Findings{stale_mutation()} : std::move(against_mutation),
+             .temporary = true};
   }
-  return conclude_entrance(entrance, std::move(fresh));
+  return conclude_create(create, std::move(fresh));
 }
 
 }  // namespace queuegate

@@ -19,7 +19,7 @@ Finding forbidden(std::string message, std::string fix, std::string pointer) {
 
 // /mutate puts all this back, so these are seen only if another webhook undoes it.
 Findings check_stamps_kept(const Update& update) {
-  const Node object = update.submission.object;
+  const JsonView object = update.submission.object;
   Findings findings;
   for (const std::string_view key :
        {stamp::user, stamp::groups, stamp::queue, stamp::flavors, stamp::submitted_as}) {
@@ -37,7 +37,7 @@ Findings check_stamps_kept(const Update& update) {
 }
 
 Findings check_place_kept(const Update& update) {
-  const Node object = update.submission.object;
+  const JsonView object = update.submission.object;
   const Subject& subject = update.subject;
   const std::string_view queue = label_of(update.old_object, queue_label);
   Findings findings;
@@ -51,7 +51,7 @@ Findings check_place_kept(const Update& update) {
   // The API server lets a Pod's choice of nodes only narrow.
   const bool is_moved = update.release && annotation_of(object, stamp::flavors) !=
                                               annotation_of(update.old_object, stamp::flavors);
-  if (was_placed(update.old_object) && !subject.kind.is_pod() && !is_moved &&
+  if (has_own_decision(update.old_object) && !subject.kind.is_pod() && !is_moved &&
       nodes_differ(subject.kind, object, update.old_object)) {
     findings.push_back(
         forbidden(subject.noun() + " has started, so its nodeSelector and affinity cannot be changed",
@@ -71,7 +71,7 @@ bool leaves_selector(const Update& update) {
 }
 
 Findings check_child(const Update& update, const Owner& owner, bool grows) {
-  const Node object = update.submission.object;
+  const JsonView object = update.submission.object;
   const Subject& subject = update.subject;
   const std::string belongs =
       fmt::format("{} is charged through {} {}", subject.noun(), owner.kind, owner.name);
@@ -90,9 +90,9 @@ Findings check_child(const Update& update, const Owner& owner, bool grows) {
 
 }  // namespace
 
-Findings check_owner_reference(const Ledger& ledger, Node object) {
+Findings check_owner_reference(const Ledger& ledger, JsonView object) {
   const std::optional<Owner> owner = controller_of(object);
-  if (!owner || !ledger.covers(owner->uid)) {
+  if (!owner || !ledger.is_charged_owner(owner->uid)) {
     return {};
   }
   return {forbidden(
@@ -101,15 +101,15 @@ Findings check_owner_reference(const Ledger& ledger, Node object) {
 }
 
 Findings forbidden_changes(const Update& update, bool grows) {
-  const Node object = update.submission.object;
+  const JsonView object = update.submission.object;
   const Owner owner = controller_of(update.old_object).value_or(Owner());
   Findings findings = check_stamps_kept(update);
   append(findings, check_place_kept(update));
   if (update.is_child) {
     append(findings, check_child(update, owner, grows));
   } else if (controller_of(object).value_or(Owner()).uid != owner.uid &&
-             (update.subject.kind.is_pod() || !was_placed(object))) {
-    append(findings, check_owner_reference(update.site.ledger, object));
+             (update.subject.kind.is_pod() || !has_own_decision(object))) {
+    append(findings, check_owner_reference(update.context.ledger, object));
   }
   return findings;
 }

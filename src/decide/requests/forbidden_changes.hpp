@@ -9,6 +9,6 @@ namespace queuegate {
 Findings forbidden_changes(const Update& update, bool grows);
 
 // A person's object names, as its controller, a workload that it could be mistaken for a child of.
-Findings check_owner_reference(const Ledger& ledger, Node object);
+Findings check_owner_reference(const Ledger& ledger, JsonView object);
 
 }  // namespace queuegate

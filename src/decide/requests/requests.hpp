@@ -6,27 +6,29 @@
 namespace queuegate {
 
 // A workload on its way into a queue: a new one, or one that has not started and changes its place.
-struct Entrance {
-  const Site& site;
+struct CreateRequest {
+  const DecisionContext& context;
   const Subject& subject;
-  Node object;
+  JsonView object;
   Time arrival;
 };
-Placement place_entrance(const Entrance& entrance);
-Judgement judge_entrance(const Entrance& entrance);
+Mutation mutate_create(const CreateRequest& create);
+Decision validate_create(const CreateRequest& create);
 
-Placement place_update(const Site& site, const Submission& submission, const Kind& kind);
-Judgement judge_update(const Site& site, const Submission& submission, const Kind& kind);
+Mutation mutate_update(const DecisionContext& context, const Submission& submission, const Kind& kind);
+Decision validate_update(const DecisionContext& context, const Submission& submission, const Kind& kind);
 
 // A holder is judged on its template, for which it needs no ledger, so one pass serves both phases.
-Placement place_holder(const Site& site, const Submission& submission, const Kind& kind);
+Mutation mutate_template_owner(const DecisionContext& context, const Submission& submission,
+                               const Kind& kind);
 
 // For the submitter, or for the user whose stamps a trusted controller hands on.
-Subject new_subject(const Site& site, const Submission& submission, const Kind& kind, Node stamps);
+Subject new_subject(const DecisionContext& context, const Submission& submission, const Kind& kind,
+                    JsonView stamps);
 
 // Gives the verdict that the findings call for.
-Judgement conclude(const Subject& subject, Outcome outcome);
+Decision conclude(const Subject& subject, Outcome outcome);
 // In warn mode nothing is refused, held or edited: each becomes a warning of what would have happened.
-Judgement only_warn(const Subject& subject, Outcome outcome, const Edits& edits);
+Decision only_warn(const Subject& subject, Outcome outcome, const Edits& edits);
 
 }  // namespace queuegate

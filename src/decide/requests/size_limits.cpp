@@ -13,10 +13,10 @@ namespace {
 
 constexpr std::size_t most_parts = 10'000;
 
-std::size_t parts_of(const Kind& kind, Node object) {
+std::size_t parts_of(const Kind& kind, JsonView object) {
   std::size_t parts = 0;
   for (const std::string& pointer : template_pointers(kind, object)) {
-    const Node spec = object.at(pointer)["spec"];
+    const JsonView spec = object.at(pointer)["spec"];
     // A template with no containers is work too.
     parts += std::max<std::size_t>(spec["containers"].size(), 1) + spec["initContainers"].size() +
              spec["ephemeralContainers"].size() + spec.at(node_terms_pointer).size();
@@ -26,7 +26,7 @@ std::size_t parts_of(const Kind& kind, Node object) {
 
 }  // namespace
 
-std::optional<Finding> width_refusal(const Policy& policy, const Submission& submission, const Kind& kind) {
+std::optional<Finding> size_refusal(const Policy& policy, const Submission& submission, const Kind& kind) {
   const std::size_t parts = parts_of(kind, submission.object);
   // One that is stored already can still be edited, and so lose its finalizers.
   if (parts <= most_parts ||

@@ -13,7 +13,7 @@
 namespace queuegate {
 namespace {
 
-bool has_grown(const Facts& before, const Facts& after) {
+bool has_grown(const WorkloadRecord& before, const WorkloadRecord& after) {
   const auto exceeds = [](const Resources& more, const Resources& less) {
     return std::ranges::any_of(
         more, [&less](const Resources::Entry& entry) { return entry.amount > less.get(entry.name); });
@@ -28,7 +28,7 @@ bool has_grown(const Facts& before, const Facts& after) {
   return grown;
 }
 
-bool changes_accounts(const Facts& before, const Facts& after) {
+bool changes_accounts(const WorkloadRecord& before, const WorkloadRecord& after) {
   return after.labels != before.labels || after.conditional_rules != before.conditional_rules ||
          (after.running && !before.running) || (after.held_since && !before.held_since);
 }
@@ -47,43 +47,43 @@ void drop_known(Findings& findings, const Findings& before) {
 }
 
 // The checks of a create, on a workload that keeps its queue and its flavors.
-Outcome check_in_place(const Subject& subject, const Workload& workload, const Facts& facts,
+Outcome check_in_place(const Subject& subject, const Workload& workload, const WorkloadRecord& record,
                        const Ledger* ledger) {
   const auto queue =
-      facts.queue.empty() ? std::nullopt : subject.policy.find_queue(facts.queue, subject.variables());
+      record.queue.empty() ? std::nullopt : subject.policy.find_queue(record.queue, subject.variables());
   if (!queue || queue->spec->draining) {
-    return {.findings = {facts.queue.empty() ? queue_missing_finding(subject, workload.object)
-                                             : queue_unknown_finding(subject, facts.queue)}};
+    return {.findings = {record.queue.empty() ? queue_missing_finding(subject, workload.object)
+                                              : queue_unknown_finding(subject, record.queue)}};
   }
   Findings findings = check_access(subject, *queue);
   append(findings, check_paused(subject, *queue));
   append(findings, choose_flavors({.subject = subject,
                                    .queue = *queue,
                                    .workload = workload,
-                                   .facts = facts,
+                                   .record = record,
                                    .reach = {},
                                    .settled = stamped_flavors(workload)})
                        .findings);
-  const Assessment assessment = ledger == nullptr ? Assessment() : ledger->assess(facts);
+  const Assessment assessment = ledger == nullptr ? Assessment() : ledger->assess(record);
   append(findings,
          run_checks({.subject = subject,
                      .queue = *queue,
                      .workload = workload,
                      .own_demands = demands_before_flavors(workload),
-                     .rules = rules_covering(rules_met_before_edits(subject, workload.object), facts),
-                     .facts = facts,
-                     .charges = charges_of(subject.policy, facts),
+                     .rules = rules_covering(rules_met_before_edits(subject, workload.object), record),
+                     .record = record,
+                     .charges = charges_of(subject.policy, record),
                      .assessment = assessment}));
-  const bool temporary = is_temporary(findings, assessment, facts);
+  const bool temporary = is_temporary(findings, assessment, record);
   return {.findings = std::move(findings), .temporary = temporary};
 }
 
-Judgement judge_in_place(const Update& update) {
+Decision validate_in_place(const Update& update) {
   const Subject& subject = update.subject;
   const Workload old_workload = subject.read(update.old_object);
   const Workload workload = subject.read(update.submission.object);
-  const Facts before = stored_facts(subject, old_workload);
-  Facts after = stored_facts(subject, workload);
+  const WorkloadRecord before = stored_record(subject, old_workload);
+  WorkloadRecord after = stored_record(subject, workload);
   if (!before.running) {
     after.started.reset();
   }
@@ -93,36 +93,36 @@ Judgement judge_in_place(const Update& update) {
   // /mutate puts a hold back, so it let this one go for a release that another write has since overtaken.
   Outcome outcome{.findings = forbidden_changes(update, grows), .temporary = update.jumps_line()};
   if (outcome.findings.empty()) {
-    outcome = check_in_place(subject, workload, after, claims ? &update.site.ledger : nullptr);
+    outcome = check_in_place(subject, workload, after, claims ? &update.context.ledger : nullptr);
     if (!grows && !outcome.findings.empty()) {
       drop_known(outcome.findings, check_in_place(subject, old_workload, before, nullptr).findings);
     }
   }
-  outcome.facts = std::move(after);
-  Judgement judgement = conclude(subject, std::move(outcome));
-  if (!claims || judgement.queue.empty()) {
-    judgement.claim.reset();
+  outcome.record = std::move(after);
+  Decision decision = conclude(subject, std::move(outcome));
+  if (!claims || decision.queue.empty()) {
+    decision.charge_request.reset();
   }
-  return judgement;
+  return decision;
 }
 
 }  // namespace
 
-Judgement judge_update(const Site& site, const Submission& submission, const Kind& kind) {
-  const Update update(site, submission, kind);
-  const Node object = submission.object;
+Decision validate_update(const DecisionContext& context, const Submission& submission, const Kind& kind) {
+  const Update update(context, submission, kind);
+  const JsonView object = submission.object;
   if (update.unenforced) {
     return conclude(update.subject, {});
   }
-  Judgement judgement = update.moves(object) ? judge_entrance({.site = site,
-                                                               .subject = update.mover(),
-                                                               .object = object,
-                                                               .arrival = update.arrival(object)})
-                                             : judge_in_place(update);
-  if (judgement.claim) {
-    judgement.claim->replaces = update.subject.identity.resource_version;
+  Decision decision = update.moves(object) ? validate_create({.context = context,
+                                                              .subject = update.mover(),
+                                                              .object = object,
+                                                              .arrival = update.arrival(object)})
+                                           : validate_in_place(update);
+  if (decision.charge_request) {
+    decision.charge_request->replaces = update.subject.identity.resource_version;
   }
-  return judgement;
+  return decision;
 }
 
 }  // namespace queuegate

@@ -34,8 +34,8 @@ std::optional<Quantity> constraint_amount(std::string_view constraint, const std
 }
 
 // The operand that makes an operator hold both for what it had and for what is added.
-Value tightened(std::string_view constraint, std::string_view op, Node earlier, const Value& added) {
-  const auto amount = [constraint](Node node) { return constraint_amount(constraint, node.scalar()); };
+Value tightened(std::string_view constraint, std::string_view op, JsonView earlier, const Value& added) {
+  const auto amount = [constraint](JsonView node) { return constraint_amount(constraint, node.scalar()); };
   if (!earlier.exists() || op == "exists") {
     return added;
   }
@@ -43,9 +43,9 @@ Value tightened(std::string_view constraint, std::string_view op, Node earlier, 
     return (amount(earlier) < amount(added)) == (op == "lessThan") ? Value(earlier) : added;
   }
   Value merged = op == "notIn" ? Value(earlier) : Value::array();
-  for (const Node item : added.node().items()) {
+  for (const JsonView item : added.view().items()) {
     const bool known =
-        std::ranges::any_of(earlier.items(), [&](Node other) { return amount(other) == amount(item); });
+        std::ranges::any_of(earlier.items(), [&](JsonView other) { return amount(other) == amount(item); });
     if (known != (op == "notIn")) {
       merged.push(item);
     }
@@ -126,22 +126,22 @@ class KbatchImporter {
     return draft_.flavor(model, {{std::string(gpu_model_label), label_safe(model)}}, "GpuModel");
   }
 
-  bool read_gpu_models(Node constraint, Value& spec) {
-    const std::span<const Node> earlier = spec["flavors"].items();
+  bool read_gpu_models(JsonView constraint, Value& spec) {
+    const std::span<const JsonView> earlier = spec["flavors"].items();
     Strings flavors;
     if (!contains({"Equal", "In"}, constraint["operator"].text())) {
       return false;
     }
-    for (const Node model : constraint["values"].items()) {
+    for (const JsonView model : constraint["values"].items()) {
       const std::string name = flavor_of_model(model.scalar());
-      if (earlier.empty() || std::ranges::find(earlier, name, &Node::text) != earlier.end()) {
+      if (earlier.empty() || std::ranges::find(earlier, name, &JsonView::text) != earlier.end()) {
         add_once(flavors, name);
       }
     }
     return !flavors.empty() && spec.set("/flavors", flavors);
   }
 
-  static bool read_bound(Node constraint, Value& spec) {
+  static bool read_bound(JsonView constraint, Value& spec) {
     static const std::map<std::string, std::string> fields{{"Cpu", "/perPod/cpu"},
                                                            {"Memory", "/perPod/memory"},
                                                            {"Gpu", "/perPod/nvidia.com~1gpu"},
@@ -160,7 +160,7 @@ class KbatchImporter {
       return false;
     }
     Value values = Value::array();
-    for (const Node value : constraint["values"].items()) {
+    for (const JsonView value : constraint["values"].items()) {
       if (!constraint_amount(field->first, value.scalar())) {
         return false;
       }
@@ -170,14 +170,14 @@ class KbatchImporter {
     if (op->second == "exists") {
       return spec.set(pointer, op->first == "Exists");
     }
-    const Value operand = op->second.ends_with("Than") ? Value(values.node().item(0)) : values;
-    return values.node().size() > 0 &&
+    const Value operand = op->second.ends_with("Than") ? Value(values.view().item(0)) : values;
+    return values.view().size() > 0 &&
            spec.set(pointer, tightened(field->first, op->second, spec.at(pointer), operand));
   }
 
   void read_constraints(const Document& document, Value& spec) {
     for (const std::string& pointer : expand_pointer(document.object, "/spec/constraints/*")) {
-      const Node constraint = document.object.at(pointer);
+      const JsonView constraint = document.object.at(pointer);
       if (!(constraint["name"].text() == "GpuModel" ? read_gpu_models(constraint, spec)
                                                     : read_bound(constraint, spec))) {
         leave_out(document, pointer,

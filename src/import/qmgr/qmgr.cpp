@@ -25,7 +25,7 @@ bool read_server_resource(const Attribute& attribute, Value& rule) {
 }
 
 // Adds the Settings, and gives the spec of the Rule that holds for every queue.
-Value import_server(const QmgrSite& site, Draft& draft) {
+Value import_server(const QmgrConfig& site, Draft& draft) {
   Value rule = Value::object();
   for (const Attribute& attribute : site.server.attributes) {
     const std::string name = lower_case(attribute.name);
@@ -49,7 +49,7 @@ Value import_server(const QmgrSite& site, Draft& draft) {
 
 Imported import_qmgr(const std::vector<TextFile>& files) {
   Draft draft;
-  QmgrSite site;
+  QmgrConfig site;
   for (const TextFile& file : files) {
     read_qmgr_text(file, site, draft);
   }
@@ -62,7 +62,7 @@ Imported import_qmgr(const std::vector<TextFile>& files) {
   for (const QmgrObject& queue : site.queues) {
     import_qmgr_queue(queue, site, has_waiting_limit(rule), draft);
   }
-  if (rule.node().size() > 0) {
+  if (rule.view().size() > 0) {
     draft.add("Rule", "server", rule);
   }
   return draft.finish("qmgr's output");

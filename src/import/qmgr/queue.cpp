@@ -40,7 +40,7 @@ std::string read_priority(QueueDraft& draft, bool server_waits) {
 
 }  // namespace
 
-void import_qmgr_queue(const QmgrObject& queue, const QmgrSite& site, bool server_waits, Draft& policy) {
+void import_qmgr_queue(const QmgrObject& queue, const QmgrConfig& site, bool server_waits, Draft& policy) {
   QueueDraft draft{.queue = queue, .site = site, .policy = policy};
   read_switches(draft);
   read_access(draft);
@@ -72,9 +72,9 @@ bool is_status(const Attribute& attribute) {
       lower_case(attribute.name));
 }
 
-bool has_waiting_limit(Node spec) {
+bool has_waiting_limit(JsonView spec) {
   return std::ranges::any_of(spec["limits"].items(),
-                             [](Node limit) { return limit["whenExceeded"].exists(); });
+                             [](JsonView limit) { return limit["whenExceeded"].exists(); });
 }
 
 }  // namespace queuegate::importer

@@ -10,7 +10,7 @@ namespace queuegate::importer {
 // One queue on its way into the policy, and which of its attributes have been dealt with.
 struct QueueDraft {
   const QmgrObject& queue;
-  const QmgrSite& site;
+  const QmgrConfig& site;
   Draft& policy;
   Value spec = Value::object();
   std::set<const Attribute*> used;

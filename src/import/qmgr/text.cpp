@@ -63,7 +63,7 @@ void apply_assignment(QmgrObject& object, Attribute written, char operation) {
 
 class QmgrReader {
  public:
-  QmgrReader(QmgrSite& site, Draft& draft) : site_(site), draft_(draft) {}
+  QmgrReader(QmgrConfig& site, Draft& draft) : site_(site), draft_(draft) {}
 
   void read_line(std::string_view raw, const Position& position) {
     position_ = position;
@@ -160,7 +160,7 @@ class QmgrReader {
     return is_attribute_name(name);
   }
 
-  QmgrSite& site_;
+  QmgrConfig& site_;
   Draft& draft_;
   Position position_;
   QmgrObject ignored_;
@@ -187,7 +187,7 @@ bool QmgrObject::is_false(std::string_view attribute) const {
   return find(attribute) != nullptr && !is_true(attribute);
 }
 
-void read_qmgr_text(const TextFile& file, QmgrSite& site, Draft& draft) {
+void read_qmgr_text(const TextFile& file, QmgrConfig& site, Draft& draft) {
   QmgrReader reader(site, draft);
   Position position{.file = file.name};
   for (std::string_view rest = file.text; !rest.empty() && !draft.has_failed();) {

@@ -28,13 +28,13 @@ struct QmgrObject {
   [[nodiscard]] bool is_false(std::string_view attribute) const;
 };
 
-struct QmgrSite {
+struct QmgrConfig {
   QmgrObject server;
   std::vector<QmgrObject> queues;
 };
 
 // Adds the file's objects to the site. Lines that it cannot read, and other objects, go to the draft.
-void read_qmgr_text(const TextFile& file, QmgrSite& site, Draft& draft);
+void read_qmgr_text(const TextFile& file, QmgrConfig& site, Draft& draft);
 
 // At the commas, without the blanks around them.
 Strings list_values(std::string_view text);

@@ -17,7 +17,7 @@ class FileCredentials final : public Credentials {
  public:
   explicit FileCredentials(CredentialFiles files) : files_(std::move(files)), identity_(read()) {}
 
-  Identity current(const Patience& /*patience*/) override {
+  Identity current(const Timeout& /*timeout*/) override {
     const std::scoped_lock lock(mutex_);
     if (system_clock().steady() >= next_read_) {
       try {

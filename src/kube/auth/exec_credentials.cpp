@@ -23,7 +23,7 @@ struct Login {
 Login log_in(const ExecPlugin& plugin, const std::stop_token& stop) {
   try {
     const Value answer = parse_json(run_plugin(plugin, stop)).value_or(Value{});
-    const Node given = answer["status"];
+    const JsonView given = answer["status"];
     Identity identity{.token = given["token"].str(),
                       .certificate_pem = given["clientCertificateData"].str(),
                       .key_pem = given["clientKeyData"].str()};
@@ -41,7 +41,7 @@ class ExecCredentials final : public Credentials {
  public:
   explicit ExecCredentials(ExecPlugin plugin) : plugin_(std::move(plugin)) {}
 
-  Identity current(const Patience& patience) override {
+  Identity current(const Timeout& timeout) override {
     std::unique_lock lock(mutex_);
     const bool expired = login_.expires && system_clock().now() >= *login_.expires;
     if (expired && !running_since_ && system_clock().steady() >= rested_) {
@@ -50,8 +50,8 @@ class ExecCredentials final : public Credentials {
     }
     if (running_since_) {
       // From the start of the run, or each of a series of calls would wait it out anew.
-      const SteadyTime deadline = *running_since_ + (ever_ended_ ? patience.longest : longest_span);
-      if (!ended_.wait_until(lock, patience.stop, deadline, [this] { return !running_since_; })) {
+      const SteadyTime deadline = *running_since_ + (ever_ended_ ? timeout.longest : longest_span);
+      if (!ended_.wait_until(lock, timeout.stop, deadline, [this] { return !running_since_; })) {
         plugin_failed(plugin_, "has not answered yet");
       }
     }

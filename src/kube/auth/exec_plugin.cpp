@@ -29,7 +29,7 @@ Strings plugin_environment(const ExecPlugin& plugin) {
   Value info = Value::object({{"apiVersion", plugin.api_version},
                               {"kind", "ExecCredential"},
                               {"spec", Value::object({{"interactive", plugin.interactive}})}});
-  if (plugin.cluster.node().exists()) {
+  if (plugin.cluster.view().exists()) {
     info.set("/spec/cluster", plugin.cluster);
   }
   Labels added = plugin.environment;

@@ -25,7 +25,7 @@ class Stanza {
  public:
   Stanza(const Document& file, std::string pointer) : file_(&file), pointer_(std::move(pointer)) {}
 
-  Node operator[](std::string_view key) const { return file_->object.at(pointer_)[key]; }
+  JsonView operator[](std::string_view key) const { return file_->object.at(pointer_)[key]; }
 
   [[noreturn]] void refuse(std::string_view key, std::string_view cause) const {
     throw Failure(fmt::format("{}: {}", file_->locate(fmt::format("{}/{}", pointer_, key)).str(), cause));
@@ -123,7 +123,7 @@ Value cluster_info(const Stanza& cluster, const Connection& connection) {
   if (!connection.ca_pem.empty()) {
     info.put("certificate-authority-data", encode_base64(connection.ca_pem));
   }
-  for (const Node extension : cluster["extensions"].items()) {
+  for (const JsonView extension : cluster["extensions"].items()) {
     if (extension["name"].text() == "client.authentication.k8s.io/exec") {
       info.put("config", extension["extension"]);
     }
@@ -132,7 +132,7 @@ Value cluster_info(const Stanza& cluster, const Connection& connection) {
 }
 
 ExecPlugin plugin_of(const Stanza& user) {
-  const Node exec = user["exec"];
+  const JsonView exec = user["exec"];
   ExecPlugin plugin{.api_version = exec["apiVersion"].str(),
                     .command = exec["command"].str(),
                     .install_hint = std::string(trim(exec["installHint"].text())),
@@ -143,10 +143,10 @@ ExecPlugin plugin_of(const Stanza& user) {
   if (plugin.command.find('/') != std::string::npos) {
     plugin.command = user.resolve(plugin.command);
   }
-  for (const Node argument : exec["args"].items()) {
+  for (const JsonView argument : exec["args"].items()) {
     plugin.arguments.push_back(argument.scalar());
   }
-  for (const Node variable : exec["env"].items()) {
+  for (const JsonView variable : exec["env"].items()) {
     plugin.environment[variable["name"].str()] = variable["value"].scalar();
   }
   return plugin;

@@ -41,7 +41,7 @@ Response read_page(Client& client, const Request& request, const ApiResource& ap
     return response;
   }
   page.metadata = parse_json(splitter.envelope()).value_or(Value{}).copy_at("/metadata");
-  if (!readable || !page.metadata.node().is_object()) {
+  if (!readable || !page.metadata.view().is_object()) {
     return {.fault = Fault::broken, .fault_text = fmt::format("the list of {} cannot be read", api.resource)};
   }
   return response;

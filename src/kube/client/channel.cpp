@@ -49,9 +49,9 @@ bool failed_before_sending(httplib::Error error) {
 
 }  // namespace
 
-class Channel::Line {
+class Channel::Impl {
  public:
-  Line(const Connection& connection, const Identity& identity)
+  Impl(const Connection& connection, const Identity& identity)
       : url_(connection.url), endpoint_(parse_endpoint(connection.url)) {
     if (endpoint_.tls) {
       peer_.server_name = connection.server_name.empty() ? endpoint_.host : connection.server_name;
@@ -133,12 +133,12 @@ class Channel::Line {
 };
 
 Channel::Channel(const Connection& connection, const Identity& identity)
-    : line_(std::make_unique<Line>(connection, identity)) {}
+    : impl_(std::make_unique<Impl>(connection, identity)) {}
 
 Channel::~Channel() = default;
 
 Response Channel::call(const Request& request, const std::string& token, const Receiver* receiver) {
-  return line_->call(request, token, receiver);
+  return impl_->call(request, token, receiver);
 }
 
 }  // namespace queuegate::kube

@@ -19,8 +19,8 @@ class Channel {
   Response call(const Request& request, const std::string& token, const Receiver* receiver);
 
  private:
-  class Line;
-  std::unique_ptr<Line> line_;
+  class Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace queuegate::kube

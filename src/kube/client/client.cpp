@@ -24,15 +24,15 @@ Response Client::get(std::string path, std::stop_token stop) {
   return send({.path = std::move(path), .stop = std::move(stop)});
 }
 
-Response Client::post(std::string path, Node object, std::stop_token stop) {
+Response Client::post(std::string path, JsonView object, std::stop_token stop) {
   return send({.method = "POST", .path = std::move(path), .body = object.dump(), .stop = std::move(stop)});
 }
 
-Response Client::put(std::string path, Node object, std::stop_token stop) {
+Response Client::put(std::string path, JsonView object, std::stop_token stop) {
   return send({.method = "PUT", .path = std::move(path), .body = object.dump(), .stop = std::move(stop)});
 }
 
-Response Client::patch(std::string path, Node patch, std::string_view type, std::stop_token stop) {
+Response Client::patch(std::string path, JsonView patch, std::string_view type, std::stop_token stop) {
   return send({.method = "PATCH",
                .path = std::move(path),
                .body = patch.dump(),

@@ -16,7 +16,8 @@ class Directory {
       api.version = version;
       const auto resources =
           read((api.group.empty() ? "/api/" : "/apis/") + api.api_version())["resources"].items();
-      if (std::ranges::any_of(resources, [&](Node entry) { return entry["name"].text() == api.resource; })) {
+      if (std::ranges::any_of(resources,
+                              [&](JsonView entry) { return entry["name"].text() == api.resource; })) {
         return api;
       }
     }
@@ -31,10 +32,10 @@ class Directory {
       return {"v1"};
     }
     Strings versions;
-    for (const Node group : read("/apis")["groups"].items()) {
+    for (const JsonView group : read("/apis")["groups"].items()) {
       if (group["name"].text() == api.group) {
         // They come in order of preference.
-        for (const Node version : group["versions"].items()) {
+        for (const JsonView version : group["versions"].items()) {
           versions.push_back(version["version"].str());
         }
       }
@@ -44,12 +45,12 @@ class Directory {
     return versions;
   }
 
-  Node read(const std::string& path) {
+  JsonView read(const std::string& path) {
     const auto [entry, is_new] = documents_.try_emplace(path);
     if (is_new && !failed_) {
       const Response response = client_.get(path, stop_);
       entry->second = response.json();
-      failed_ = response.ok() ? !entry->second.node().is_object() : response.status != status::not_found;
+      failed_ = response.ok() ? !entry->second.view().is_object() : response.status != http_status::not_found;
     }
     return entry->second;
   }

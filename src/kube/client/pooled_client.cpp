@@ -25,15 +25,15 @@ class PooledClient final : public Client {
 
  private:
   Response call(const Request& request, const Receiver* receiver) {
-    const Patience patience{.longest = request.timeout, .stop = request.stop};
+    const Timeout timeout{.longest = request.timeout, .stop = request.stop};
     try {
-      const Identity identity = connection_.credentials->current(patience);
+      const Identity identity = connection_.credentials->current(timeout);
       Response response = call_as(identity, request, receiver);
-      if (response.status != status::unauthorized) {
+      if (response.status != http_status::unauthorized) {
         return response;
       }
       connection_.credentials->refused(identity);
-      const Identity renewed = connection_.credentials->current(patience);
+      const Identity renewed = connection_.credentials->current(timeout);
       return renewed == identity ? response : call_as(renewed, request, receiver);
     } catch (const Failure& failure) {
       return {.fault = Fault::not_sent, .fault_text = failure.what()};

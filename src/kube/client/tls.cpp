@@ -14,12 +14,12 @@
 namespace queuegate::kube {
 namespace {
 
-using Certificate = Owned<X509, X509_free>;
+using Certificate = net::Owned<X509, X509_free>;
 
 BIO* read_from(std::string_view pem) { return BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())); }
 
 std::vector<Certificate> certificates_in(std::string_view pem) {
-  const Owned<BIO, BIO_free> input(read_from(pem));
+  const net::Owned<BIO, BIO_free> input(read_from(pem));
   std::vector<Certificate> certificates;
   while (X509* certificate = PEM_read_bio_X509(input.get(), nullptr, nullptr, nullptr)) {
     certificates.emplace_back(certificate);
@@ -80,9 +80,9 @@ void present(SSL_CTX* context, const Identity& identity) {
   for (std::size_t index = 1; index < chain.size(); ++index) {
     SSL_CTX_add1_chain_cert(context, chain[index].get());
   }
-  const Owned<BIO, BIO_free> input(read_from(identity.key_pem));
+  const net::Owned<BIO, BIO_free> input(read_from(identity.key_pem));
   const auto no_password = [](char* /*buffer*/, int /*size*/, int /*writing*/, void* /*data*/) { return 0; };
-  const Owned<EVP_PKEY, EVP_PKEY_free> key(
+  const net::Owned<EVP_PKEY, EVP_PKEY_free> key(
       PEM_read_bio_PrivateKey(input.get(), nullptr, no_password, nullptr));
   const bool usable =
       key && SSL_CTX_use_PrivateKey(context, key.get()) == 1 && SSL_CTX_check_private_key(context) == 1;

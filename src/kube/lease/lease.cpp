@@ -22,8 +22,8 @@ std::string lease_path(std::string_view ns, std::string_view name) {
   return path_of({.group = "coordination.k8s.io", .version = "v1", .resource = "leases"}, ns, name);
 }
 
-std::string_view holder_of(Node lease) { return lease["spec"]["holderIdentity"].text(); }
-std::string_view version_of(Node lease) { return lease["metadata"]["resourceVersion"].text(); }
+std::string_view holder_of(JsonView lease) { return lease["spec"]["holderIdentity"].text(); }
+std::string_view version_of(JsonView lease) { return lease["metadata"]["resourceVersion"].text(); }
 
 }  // namespace
 
@@ -32,7 +32,7 @@ Lease::Lease(Client& client, const Clock& clock, LeaseOptions options)
       clock_(clock),
       options_(std::move(options)),
       started_(clock.steady()),
-      trouble_(fmt::format("use the Lease {}/{}", options_.ns, lease_name)) {}
+      errors_(fmt::format("use the Lease {}/{}", options_.ns, lease_name)) {}
 
 void Lease::contend(bool serving, const std::stop_token& stop) {
   if (tenure_) {
@@ -41,7 +41,7 @@ void Lease::contend(bool serving, const std::stop_token& stop) {
     if (const auto serve_from = opening()) {
       take(*serve_from, stop);
     } else {
-      trouble_.clear();
+      errors_.clear();
     }
   }
 }
@@ -51,48 +51,48 @@ void Lease::observe(const std::stop_token& stop) { read(stop); }
 void Lease::resign(bool settled) {
   // The second try is for a renewal that was stored though its answer was lost.
   for (int tries = 0; tenure_ && tries < 2; ++tries) {
-    Value lease = claim(settled ? settled_state : unsettled_state);
+    Value lease = as_holder(settled ? settled_state : unsettled_state);
     lease.set("/spec/holderIdentity", "");
-    if (write(lease, {}).status != status::conflict || !read({})) {
+    if (write(lease, {}).status != http_status::conflict || !read({})) {
       break;
     }
   }
   tenure_.reset();
 }
 
-std::optional<Holder> Lease::other_holder() const {
-  const std::string_view address = holder_of(record_);
+std::optional<LeaseHolder> Lease::other_holder() const {
+  const std::string_view address = holder_of(stored_);
   if (address.empty() || address == options_.address) {
     return std::nullopt;
   }
-  return Holder{.address = std::string(address),
-                .expires = changed_at_ + recorded_duration(),
-                .serving = sightings_ > 1 && annotation_of(record_, state_annotation) == serving_state};
+  return LeaseHolder{.address = std::string(address),
+                     .expires = changed_at_ + recorded_duration(),
+                     .serving = sightings_ > 1 && annotation_of(stored_, state_annotation) == serving_state};
 }
 
 bool Lease::read(const std::stop_token& stop) {
   const Response response =
       client_.send({.path = lease_path(options_.ns, lease_name), .timeout = renew_deadline, .stop = stop});
   Value seen = response.ok() ? response.json() : Value{};
-  if (version_of(seen).empty() && response.status != status::not_found) {
+  if (version_of(seen).empty() && response.status != http_status::not_found) {
     if (!stop.stop_requested()) {
       report(response);
     }
     return false;
   }
-  if (sightings_ > 0 && version_of(seen) == version_of(record_)) {
+  if (sightings_ > 0 && version_of(seen) == version_of(stored_)) {
     return true;
   }
   const bool was_mine = is_mine();
-  record_ = std::move(seen);
+  stored_ = std::move(seen);
   changed_at_ = clock_.steady();
   ++sightings_;
-  if (was_mine && !is_mine() && holder_of(record_) == options_.address) {
+  if (was_mine && !is_mine() && holder_of(stored_) == options_.address) {
     log(Level::error, "another replica advertises the same address",
         {{"address", options_.address}, {"fix", "give each replica its own with --advertise"}});
   }
   // A deleted Lease may be made again by its holder, if nobody can have held it in between.
-  const bool unbroken = tenure_ && !record_.node().exists() && changed_at_ < tenure_->grant_until;
+  const bool unbroken = tenure_ && !stored_.view().exists() && changed_at_ < tenure_->grant_until;
   if (!is_mine() && !unbroken) {
     tenure_.reset();
   }
@@ -102,27 +102,27 @@ bool Lease::read(const std::stop_token& stop) {
 void Lease::renew(bool serving, const std::stop_token& stop) {
   const std::string_view state = serving ? serving_state : starting_state;
   const SteadyTime sent = clock_.steady();
-  if (!record_.node().exists() && sent >= tenure_->grant_until) {
+  if (!stored_.view().exists() && sent >= tenure_->grant_until) {
     tenure_.reset();
     return;
   }
   if (sent < tenure_->grant_until - renew_deadline + renew_interval &&
-      annotation_of(record_, state_annotation) == state) {
+      annotation_of(stored_, state_annotation) == state) {
     return;
   }
-  const Response response = write(claim(state), stop);
+  const Response response = write(as_holder(state), stop);
   if (response.ok()) {
     tenure_->grant_until = sent + renew_deadline;
-  } else if (response.status == status::conflict || response.status == status::not_found) {
+  } else if (response.status == http_status::conflict || response.status == http_status::not_found) {
     read(stop);
   }
 }
 
 void Lease::take(SteadyTime serve_from, const std::stop_token& stop) {
   const SteadyTime sent = clock_.steady();
-  Value lease = claim(starting_state);
+  Value lease = as_holder(starting_state);
   lease.set("/spec/acquireTime", format_micro_time(clock_.now()));
-  lease.set("/spec/leaseTransitions", record_["spec"]["leaseTransitions"].integer().value_or(-1) + 1);
+  lease.set("/spec/leaseTransitions", stored_["spec"]["leaseTransitions"].integer().value_or(-1) + 1);
   if (write(lease, stop).ok()) {
     tenure_ = Tenure{.number = ++tenures_, .serve_from = serve_from, .grant_until = sent + renew_deadline};
   }
@@ -131,9 +131,9 @@ void Lease::take(SteadyTime serve_from, const std::stop_token& stop) {
 std::optional<SteadyTime> Lease::opening() const {
   const SteadyTime now = clock_.steady();
   const bool as_first_seen = sightings_ == 1;
-  const std::string_view holder = holder_of(record_);
-  const bool never_held = as_first_seen && !record_["spec"]["renewTime"].exists();
-  if (holder.empty() && (never_held || annotation_of(record_, state_annotation) == settled_state)) {
+  const std::string_view holder = holder_of(stored_);
+  const bool never_held = as_first_seen && !stored_["spec"]["renewTime"].exists();
+  if (holder.empty() && (never_held || annotation_of(stored_, state_annotation) == settled_state)) {
     return now;
   }
   if (as_first_seen && holder == options_.address) {
@@ -141,7 +141,7 @@ std::optional<SteadyTime> Lease::opening() const {
     return started_ + options_.handover;
   }
   const SteadyTime expiry = changed_at_ + recorded_duration();
-  const bool given_up = holder.empty() && record_.node().exists();
+  const bool given_up = holder.empty() && stored_.view().exists();
   if (now < expiry && !given_up && !is_mine()) {
     return std::nullopt;
   }
@@ -149,8 +149,8 @@ std::optional<SteadyTime> Lease::opening() const {
   return last_possible_grant + options_.handover;
 }
 
-Value Lease::claim(std::string_view state) const {
-  Value lease = record_;
+Value Lease::as_holder(std::string_view state) const {
+  Value lease = stored_;
   lease.put("apiVersion", "coordination.k8s.io/v1");
   lease.put("kind", "Lease");
   lease.set("/metadata/name", lease_name);
@@ -162,19 +162,19 @@ Value Lease::claim(std::string_view state) const {
   return lease;
 }
 
-Response Lease::write(Node lease, const std::stop_token& stop) {
-  const bool exists = record_.node().exists();
+Response Lease::write(JsonView lease, const std::stop_token& stop) {
+  const bool exists = stored_.view().exists();
   Response response = client_.send({.method = exists ? "PUT" : "POST",
                                     .path = lease_path(options_.ns, exists ? lease_name : ""),
                                     .body = lease.dump(),
                                     .timeout = renew_deadline,
                                     .stop = stop});
   if (response.ok()) {
-    record_ = response.json();
+    stored_ = response.json();
     changed_at_ = clock_.steady();
     ++sightings_;
-    trouble_.clear();
-  } else if (response.status != status::conflict && !stop.stop_requested()) {
+    errors_.clear();
+  } else if (response.status != http_status::conflict && !stop.stop_requested()) {
     report(response);
   }
   return response;
@@ -182,22 +182,22 @@ Response Lease::write(Node lease, const std::stop_token& stop) {
 
 void Lease::report(const Response& response) {
   std::string fix;
-  if (response.status == status::not_found) {
+  if (response.status == http_status::not_found) {
     fix = fmt::format("create the namespace {}, or name another with --namespace", options_.ns);
-  } else if (response.status == status::forbidden) {
+  } else if (response.status == http_status::forbidden) {
     fix = fmt::format("give queuegate's account get, create and update on leases in the namespace {}",
                       options_.ns);
   }
-  trouble_.report(response.problem() + "; nothing is admitted while no replica holds it", fix);
+  errors_.report(response.problem() + "; nothing is admitted while no replica holds it", fix);
 }
 
 bool Lease::is_mine() const {
-  return holder_of(record_) == options_.address &&
-         annotation_of(record_, process_annotation) == options_.process;
+  return holder_of(stored_) == options_.address &&
+         annotation_of(stored_, process_annotation) == options_.process;
 }
 
 Seconds Lease::recorded_duration() const {
-  return std::max(lease_duration, Seconds{record_["spec"]["leaseDurationSeconds"].integer().value_or(0)});
+  return std::max(lease_duration, Seconds{stored_["spec"]["leaseDurationSeconds"].integer().value_or(0)});
 }
 
 }  // namespace queuegate::kube

@@ -17,9 +17,9 @@ bool WatchStream::take(std::string_view text) {
   constexpr std::int64_t highest_error = 599;
   const Value event = parse_json(text, ManagedFields::drop).value_or(Value{});
   const std::string_view type = event["type"].text();
-  const Node object = event["object"];
+  const JsonView object = event["object"];
   if (type == "ERROR") {
-    const auto code = object["code"].integer().value_or(status::server_error);
+    const auto code = object["code"].integer().value_or(http_status::server_error);
     failure_ = Response{.status = static_cast<int>(std::clamp(code, lowest_error, highest_error)),
                         .body = object.dump()};
     return false;

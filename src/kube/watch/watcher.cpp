@@ -30,7 +30,7 @@ class Watcher::Running {
         clock_(clock),
         collection_(std::move(collection)),
         observer_(observer),
-        trouble_("watch " + collection_.api.resource),
+        errors_("watch " + collection_.api.resource),
         thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
   void end_attempt() {
@@ -52,10 +52,10 @@ class Watcher::Running {
         continue;
       }
       observer_.stale(failure);
-      if (failure.status != status::gone) {
-        trouble_.report(failure.problem(), failure.status == status::forbidden
-                                               ? "give queuegate's account get, list and watch on them"
-                                               : "");
+      if (failure.status != http_status::gone) {
+        errors_.report(failure.problem(), failure.status == http_status::forbidden
+                                              ? "give queuegate's account get, list and watch on them"
+                                              : "");
       }
       sleep_for(backoff_.next(failure), attempt);
     }
@@ -118,7 +118,7 @@ class Watcher::Running {
   void announce() {
     heard_ = clock_.steady();
     if (!std::exchange(announced_, true)) {
-      trouble_.clear();
+      errors_.clear();
       observer_.current();
     }
   }
@@ -127,7 +127,7 @@ class Watcher::Running {
   const Clock& clock_;
   const Collection collection_;
   Observer& observer_;
-  Trouble trouble_;
+  RepeatedErrorLog errors_;
   Backoff backoff_;
   bool announced_ = false;
   std::atomic<SteadyTime> heard_ = SteadyTime::min();

@@ -6,16 +6,16 @@ namespace queuegate {
 namespace {
 
 // A reserved workload owns its pods too: their watch may be ahead of its own.
-std::vector<FactsPtr> possible_owners(const Entry& entry) {
-  std::vector<FactsPtr> owners;
-  const auto add = [&owners](const FactsPtr& facts) {
-    if (facts && facts->kind != "Pod" && !facts->uid.empty()) {
-      owners.push_back(facts);
+std::vector<RecordPtr> possible_owners(const Entry& entry) {
+  std::vector<RecordPtr> owners;
+  const auto add = [&owners](const RecordPtr& record) {
+    if (record && record->kind != "Pod" && !record->uid.empty()) {
+      owners.push_back(record);
     }
   };
   add(entry.stored);
-  for (const Reservation& reservation : entry.reservations) {
-    add(reservation.replaces.empty() ? reservation.facts : nullptr);
+  for (const PendingCharge& pending : entry.pending_charges) {
+    add(pending.replaces.empty() ? pending.record : nullptr);
   }
   return owners;
 }
@@ -29,7 +29,7 @@ const Entry* Entries::find(const std::string& key) const {
 
 void Entries::edit(const std::string& key, const std::function<void(Entry&)>& change) {
   Entry& entry = entries_[key];
-  const std::vector<FactsPtr> before = possible_owners(entry);
+  const std::vector<RecordPtr> before = possible_owners(entry);
   const bool was_covered = entry.covered;
   accounts_.post(entry, -1);
   index(entry, -1);
@@ -39,21 +39,21 @@ void Entries::edit(const std::string& key, const std::function<void(Entry&)>& ch
   accounts_.post(entry, 1);
 
   // Only a change of owners walks the children, so that a large Job's status updates stay cheap.
-  const std::vector<FactsPtr> after = possible_owners(entry);
-  const bool same =
-      was_covered == entry.covered && std::ranges::equal(before, after, {}, &Facts::uid, &Facts::uid);
-  if (!entry.stored && entry.reservations.empty()) {
+  const std::vector<RecordPtr> after = possible_owners(entry);
+  const bool same = was_covered == entry.covered &&
+                    std::ranges::equal(before, after, {}, &WorkloadRecord::uid, &WorkloadRecord::uid);
+  if (!entry.stored && entry.pending_charges.empty()) {
     entries_.erase(key);
   }
   if (!same) {
     for (const auto* owners : {&before, &after}) {
-      std::ranges::for_each(*owners, [this](const FactsPtr& owner) { refresh_children(owner->uid); });
+      std::ranges::for_each(*owners, [this](const RecordPtr& owner) { refresh_children(owner->uid); });
     }
   }
 }
 
 void Entries::index(Entry& entry, int sign) {
-  for (const FactsPtr& owner : possible_owners(entry)) {
+  for (const RecordPtr& owner : possible_owners(entry)) {
     owners_.erase(owner->uid);
     if (sign > 0) {
       owners_.emplace(owner->uid, &entry);
@@ -67,13 +67,13 @@ void Entries::index(Entry& entry, int sign) {
       children_.erase(entry.stored->owner_uid);
     }
   }
-  for (const Reservation& reservation : entry.reservations) {
-    if ((reservations_by_maker_[reservation.maker] += sign) == 0) {
-      reservations_by_maker_.erase(reservation.maker);
+  for (const PendingCharge& pending : entry.pending_charges) {
+    if ((pending_by_maker_[pending.maker] += sign) == 0) {
+      pending_by_maker_.erase(pending.maker);
     }
-    counts_.reservations += sign;
+    counts_.pending_charges += sign;
   }
-  if (sign > 0 && !entry.reservations.empty()) {
+  if (sign > 0 && !entry.pending_charges.empty()) {
     reserved_.insert(&entry);
   } else {
     reserved_.erase(&entry);
@@ -88,7 +88,7 @@ const Entry* Entries::covering(const std::string& uid) const {
     return nullptr;
   }
   const Entry& owner = *found->second;
-  return owner.stored && owner.stored->is_link && !owner.covered ? nullptr : &owner;
+  return owner.stored && owner.stored->is_intermediate_owner && !owner.covered ? nullptr : &owner;
 }
 
 bool Entries::is_covered(const Entry& entry) const {
@@ -116,12 +116,12 @@ void Entries::refresh_children(const std::string& uid) {
   }
 }
 
-std::size_t Entries::reservations_of(const std::string& maker) const {
-  const auto found = reservations_by_maker_.find(maker);
-  return found == reservations_by_maker_.end() ? 0 : found->second;
+std::size_t Entries::pending_charges_of(const std::string& maker) const {
+  const auto found = pending_by_maker_.find(maker);
+  return found == pending_by_maker_.end() ? 0 : found->second;
 }
 
-FactsPtr Entries::keep(Facts facts) {
+RecordPtr Entries::keep(WorkloadRecord record) {
   const auto share = [this](std::shared_ptr<const NodeDemands>& demands) {
     if (!demands) {
       return;
@@ -134,11 +134,11 @@ FactsPtr Entries::keep(Facts facts) {
       recent_demands_.at(oldest_demands_++ % recent_demands_.size()) = demands;
     }
   };
-  for (PodGroup& group : facts.pods) {
+  for (PodSetRecord& group : record.pods) {
     share(group.demands);
     share(group.own_demands);
   }
-  return std::make_shared<const Facts>(std::move(facts));
+  return std::make_shared<const WorkloadRecord>(std::move(record));
 }
 
 }  // namespace queuegate

@@ -25,11 +25,11 @@ class Entries {
   [[nodiscard]] const Entry* covering(const std::string& uid) const;
   [[nodiscard]] const std::unordered_map<std::string, Entry>& all() const { return entries_; }
   [[nodiscard]] const std::unordered_set<const Entry*>& reserved() const { return reserved_; }
-  [[nodiscard]] std::size_t reservations_of(const std::string& maker) const;
+  [[nodiscard]] std::size_t pending_charges_of(const std::string& maker) const;
   [[nodiscard]] LedgerCounts counts() const { return counts_; }
 
   // Takes the facts over, sharing their node demands with recent equal ones.
-  FactsPtr keep(Facts facts);
+  RecordPtr keep(WorkloadRecord record);
 
  private:
   void index(Entry& entry, int sign);
@@ -42,7 +42,7 @@ class Entries {
   std::unordered_map<std::string_view, Entry*> owners_;
   std::unordered_map<std::string, std::unordered_set<Entry*>> children_;
   std::unordered_set<const Entry*> reserved_;
-  std::unordered_map<std::string, std::size_t> reservations_by_maker_;
+  std::unordered_map<std::string, std::size_t> pending_by_maker_;
   LedgerCounts counts_;
   std::array<std::shared_ptr<const NodeDemands>, 32> recent_demands_;
   std::size_t oldest_demands_ = 0;

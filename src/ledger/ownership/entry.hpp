@@ -8,8 +8,8 @@
 
 namespace queuegate {
 
-struct Reservation {
-  FactsPtr facts;
+struct PendingCharge {
+  RecordPtr record;
   // The resourceVersion that an update replaces; empty for a create.
   std::string replaces;
   // Whose cap it counts against.
@@ -20,16 +20,16 @@ struct Reservation {
 
 // All that is known of one name. It counts once, at the largest of its charges.
 struct Entry {
-  FactsPtr stored;
-  std::vector<Reservation> reservations;
+  RecordPtr stored;
+  std::vector<PendingCharge> pending_charges;
   // The list in which `stored` was last seen.
   std::uint32_t list = 0;
   // Its owner is charged in its place.
   bool covered = false;
 
   // The stored object, if it counts by itself.
-  [[nodiscard]] const Facts* counted() const {
-    return stored && !covered && !stored->is_link ? stored.get() : nullptr;
+  [[nodiscard]] const WorkloadRecord* counted() const {
+    return stored && !covered && !stored->is_intermediate_owner ? stored.get() : nullptr;
   }
 };
 

@@ -5,13 +5,13 @@
 namespace queuegate {
 namespace {
 
-Exposure exposure_of(const Facts& facts, Rate rate) {
+RemainingCost remaining_cost_of(const WorkloadRecord& record, Rate rate) {
   return {
-      .rate = rate, .started = facts.running ? facts.started : std::nullopt, .wall_time = facts.wall_time};
+      .rate = rate, .started = record.running ? record.started : std::nullopt, .wall_time = record.wall_time};
 }
 
-bool is_promised(const Facts& facts, const Bill& bill) {
-  return facts.released || bill.budget->when_exceeded == WhenExceeded::reject;
+bool is_promised(const WorkloadRecord& record, const Bill& bill) {
+  return record.released || bill.budget->when_exceeded == WhenExceeded::reject;
 }
 
 bool outlasts(std::optional<Seconds> first, std::optional<Seconds> second) {
@@ -30,20 +30,20 @@ class Accounts::Posting {
   struct OnBudget {
     Bill bill;
     Rate running;
-    std::optional<Exposure> promise;
-    std::optional<Exposure> firm_promise;
+    std::optional<RemainingCost> promise;
+    std::optional<RemainingCost> firm_promise;
   };
 
   Posting(const Policy& policy, const Entry* entry) {
     if (entry == nullptr) {
       return;
     }
-    if (const Facts* stored = entry->counted()) {
+    if (const WorkloadRecord* stored = entry->counted()) {
       // One whose owner has gone is about to be collected.
       add(policy, *stored, true, !stored->deleting && stored->owner_uid.empty());
     }
-    for (const Reservation& reservation : entry->reservations) {
-      add(policy, *reservation.facts, false, false);
+    for (const PendingCharge& pending : entry->pending_charges) {
+      add(policy, *pending.record, false, false);
     }
   }
 
@@ -51,53 +51,53 @@ class Accounts::Posting {
   std::vector<OnBudget> budgets;
 
  private:
-  void add(const Policy& policy, const Facts& facts, bool stored, bool firm) {
-    Charges charges = charges_of(policy, facts);
+  void add(const Policy& policy, const WorkloadRecord& record, bool stored, bool firm) {
+    Charges charges = charges_of(policy, record);
     for (Charge& charge : charges.limits) {
       const auto known = std::ranges::find_if(
           limits, [&](const OnLimit& on) { return on.charge.account == charge.account; });
       const Resources amount = std::exchange(charge.amount, {});
       OnLimit& on = known == limits.end() ? limits.emplace_back(std::move(charge)) : *known;
-      if (facts.released || !on.charge.waits()) {
+      if (record.released || !on.charge.waits()) {
         on.totals.used.raise_to(amount);
         on.totals.firm.raise_to(firm ? amount : Resources());
         on.totals.waiting = {};
-      } else if (facts.held_since) {
+      } else if (record.held_since) {
         on.totals.waiting.raise_to(amount);
       }
     }
     if (charges.bill) {
-      add_bill(*charges.bill, facts, stored, firm);
+      add_bill(*charges.bill, record, stored, firm);
     }
   }
 
-  void add_bill(const Bill& bill, const Facts& facts, bool stored, bool firm) {
+  void add_bill(const Bill& bill, const WorkloadRecord& record, bool stored, bool firm) {
     const auto known = std::ranges::find_if(
         budgets, [&](const OnBudget& on) { return on.bill.account() == bill.account(); });
     OnBudget& on = known == budgets.end() ? budgets.emplace_back(bill) : *known;
-    if (stored && facts.running) {
+    if (stored && record.running) {
       on.running = bill.rate;
     }
-    if (!is_promised(facts, bill)) {
+    if (!is_promised(record, bill)) {
       return;
     }
-    Exposure exposure = exposure_of(facts, bill.rate);
+    RemainingCost remaining = remaining_cost_of(record, bill.rate);
     if (firm) {
-      on.firm_promise = exposure;
+      on.firm_promise = remaining;
     }
     if (on.promise) {
-      exposure.rate = std::max(exposure.rate, on.promise->rate);
-      exposure.wall_time =
-          outlasts(exposure.wall_time, on.promise->wall_time) ? exposure.wall_time : on.promise->wall_time;
+      remaining.rate = std::max(remaining.rate, on.promise->rate);
+      remaining.wall_time =
+          outlasts(remaining.wall_time, on.promise->wall_time) ? remaining.wall_time : on.promise->wall_time;
     }
-    on.promise = exposure;
+    on.promise = remaining;
   }
 };
 
 void Accounts::set_policy(PolicyPtr policy) {
   policy_ = std::move(policy);
   for (auto& [key, account] : spend_) {
-    if (const auto budget = policy_->budgets.find(account.record().budget);
+    if (const auto budget = policy_->budgets.find(account.balance().budget);
         budget != policy_->budgets.end()) {
       account.align(budget->second, now());
     }
@@ -146,32 +146,32 @@ void Accounts::post(const Posting& posting, int sign) {
   }
 }
 
-Assessment Accounts::assess(const Facts& facts, const Entry* own) {
-  return assess(facts, own, Posting(*policy_, own));
+Assessment Accounts::assess(const WorkloadRecord& record, const Entry* own) {
+  return assess(record, own, Posting(*policy_, own));
 }
 
-Assessment Accounts::assess_posted(const Facts& facts, const Entry* own) {
+Assessment Accounts::assess_posted(const WorkloadRecord& record, const Entry* own) {
   const Posting own_posting(*policy_, own);
   post(own_posting, -1);
-  Assessment assessment = assess(facts, own, own_posting);
+  Assessment assessment = assess(record, own, own_posting);
   post(own_posting, 1);
   return assessment;
 }
 
-Assessment Accounts::assess(const Facts& facts, const Entry* own, const Posting& own_posting) {
+Assessment Accounts::assess(const WorkloadRecord& record, const Entry* own, const Posting& own_posting) {
   Assessment assessment{.policy = policy_};
-  const Charges charges = charges_of(*policy_, facts);
+  const Charges charges = charges_of(*policy_, record);
 
   for (const Charge& charge : charges.limits) {
-    assess_limit(charge, facts, own_posting, assessment);
+    assess_limit(charge, record, own_posting, assessment);
   }
   if (charges.bill && charges.bill->rate != Rate()) {
-    assess_bill(*charges.bill, facts, own, assessment);
+    assess_bill(*charges.bill, record, own, assessment);
   }
   return assessment;
 }
 
-void Accounts::assess_limit(const Charge& charge, const Facts& facts, const Posting& own,
+void Accounts::assess_limit(const Charge& charge, const WorkloadRecord& record, const Posting& own,
                             Assessment& assessment) const {
   static const Totals nothing;
   const auto account = limits_.find(charge.account);
@@ -184,7 +184,7 @@ void Accounts::assess_limit(const Charge& charge, const Facts& facts, const Post
     Quantity used = others.used.get(resource);
     // Held workloads that have room are a moment from their release, and ahead of a new one.
     const Quantity with_waiting = used + others.waiting.get(resource);
-    if (facts.held_since && !facts.released && (with_waiting <= max || used.is_zero())) {
+    if (record.held_since && !record.released && (with_waiting <= max || used.is_zero())) {
       used = with_waiting;
     }
     // What it holds already is never taken away, though the limit may have been lowered since.
@@ -197,12 +197,13 @@ void Accounts::assess_limit(const Charge& charge, const Facts& facts, const Post
   }
 }
 
-void Accounts::assess_bill(const Bill& bill, const Facts& facts, const Entry* own, Assessment& assessment) {
-  if (const Facts* stored = own == nullptr ? nullptr : own->counted()) {
+void Accounts::assess_bill(const Bill& bill, const WorkloadRecord& record, const Entry* own,
+                           Assessment& assessment) {
+  if (const WorkloadRecord* stored = own == nullptr ? nullptr : own->counted()) {
     const std::optional<Bill> before = charges_of(*policy_, *stored).bill;
-    const bool resumes = !stored->running && !stored->held_since && (facts.running || facts.held_since);
+    const bool resumes = !stored->running && !stored->held_since && (record.running || record.held_since);
     if (before && before->account() == bill.account() && is_promised(*stored, bill) && !resumes &&
-        bill.rate <= before->rate && !outlasts(facts.wall_time, stored->wall_time)) {
+        bill.rate <= before->rate && !outlasts(record.wall_time, stored->wall_time)) {
       return;
     }
   }
@@ -211,9 +212,9 @@ void Accounts::assess_bill(const Bill& bill, const Facts& facts, const Entry* ow
   }
   const Time moment = now();
   SpendAccount& account = spend_account(bill.budget->name, bill.subject);
-  const Exposure exposure = exposure_of(facts, bill.rate);
+  const RemainingCost remaining = remaining_cost_of(record, bill.rate);
   for (const BudgetPeriod& period : account.periods(*bill.budget, moment)) {
-    const Money cost = period.cost_of(bill.rate, exposure.started.value_or(moment), facts.wall_time);
+    const Money cost = period.cost_of(bill.rate, remaining.started.value_or(moment), record.wall_time);
     if (cost > Money() && cost > period.left()) {
       assessment.shortfalls.push_back(
           {.bill = bill,
@@ -227,19 +228,19 @@ void Accounts::assess_bill(const Bill& bill, const Facts& facts, const Entry* ow
   }
 }
 
-std::optional<Run> Accounts::run_of(const Facts& facts) const {
-  if (policy_->budgets.empty() || !facts.started || (!facts.running && !facts.ended)) {
+std::optional<Run> Accounts::run_of(const WorkloadRecord& record) const {
+  if (policy_->budgets.empty() || !record.started || (!record.running && !record.ended)) {
     return std::nullopt;
   }
-  const std::optional<Bill> bill = charges_of(*policy_, facts).bill;
+  const std::optional<Bill> bill = charges_of(*policy_, record).bill;
   if (!bill) {
     return std::nullopt;
   }
   return Run{.budget = bill->budget->name,
              .subject = bill->subject,
              .rate = bill->rate,
-             .from = *facts.started,
-             .until = facts.running ? Time::max() : *facts.ended};
+             .from = *record.started,
+             .until = record.running ? Time::max() : *record.ended};
 }
 
 void Accounts::restore(const std::vector<SpendCheckpoint>& checkpoints, const std::vector<Run>& runs) {
@@ -253,10 +254,10 @@ void Accounts::restore(const std::vector<SpendCheckpoint>& checkpoints, const st
   }
   std::map<std::pair<std::string, std::string>, Gap> gaps;
   for (const SpendCheckpoint& checkpoint : checkpoints) {
-    for (const SpendRecord& record : checkpoint.records) {
-      SpendAccount& account = spend_account(record.budget, record.subject);
-      account.restore(record.windows, moment);
-      gaps[{record.budget, record.subject}] = {.since = checkpoint.time, .unexplained = record.rate};
+    for (const SpendBalance& balance : checkpoint.balances) {
+      SpendAccount& account = spend_account(balance.budget, balance.subject);
+      account.restore(balance.windows, moment);
+      gaps[{balance.budget, balance.subject}] = {.since = checkpoint.time, .unexplained = balance.rate};
     }
   }
   for (const Run& run : runs) {
@@ -277,7 +278,7 @@ SpendCheckpoint Accounts::checkpoint() {
   for (auto& [key, account] : spend_) {
     account.accrue(checkpoint.time);
     if (!account.is_blank()) {
-      checkpoint.records.push_back(account.record());
+      checkpoint.balances.push_back(account.balance());
     }
   }
   std::erase_if(spend_, [](const auto& item) { return item.second.users == 0 && item.second.is_blank(); });
@@ -290,11 +291,11 @@ void Accounts::describe(LedgerSnapshot& snapshot) {
     snapshot.accounts.emplace(key, AccountUsage{.charge = account.charge, .used = account.totals.used});
   }
   for (auto& [key, account] : spend_) {
-    const SpendRecord& record = account.record();
-    if (const auto budget = policy_->budgets.find(record.budget); budget != policy_->budgets.end()) {
+    const SpendBalance& balance = account.balance();
+    if (const auto budget = policy_->budgets.find(balance.budget); budget != policy_->budgets.end()) {
       snapshot.budgets.emplace(
           key,
-          BudgetUsage{.bill = {.budget = &budget->second, .subject = record.subject, .rate = record.rate},
+          BudgetUsage{.bill = {.budget = &budget->second, .subject = balance.subject, .rate = balance.rate},
                       .periods = account.periods(budget->second, now())});
     }
   }

@@ -33,11 +33,11 @@ class Accounts {
   void post(const Entry& entry, int sign);
 
   // Against the posted entries, of which `own` must not be one.
-  Assessment assess(const Facts& facts, const Entry* own);
+  Assessment assess(const WorkloadRecord& record, const Entry* own);
   // The same, where `own` is posted.
-  Assessment assess_posted(const Facts& facts, const Entry* own);
+  Assessment assess_posted(const WorkloadRecord& record, const Entry* own);
 
-  [[nodiscard]] std::optional<Run> run_of(const Facts& facts) const;
+  [[nodiscard]] std::optional<Run> run_of(const WorkloadRecord& record) const;
   void restore(const std::vector<SpendCheckpoint>& checkpoints, const std::vector<Run>& runs);
   SpendCheckpoint checkpoint();
   void describe(LedgerSnapshot& snapshot);
@@ -62,11 +62,11 @@ class Accounts {
   class Posting;
 
   void post(const Posting& posting, int sign);
-  Assessment assess(const Facts& facts, const Entry* own, const Posting& own_posting);
+  Assessment assess(const WorkloadRecord& record, const Entry* own, const Posting& own_posting);
   SpendAccount& spend_account(const std::string& budget, const std::string& subject);
-  void assess_limit(const Charge& charge, const Facts& facts, const Posting& own,
+  void assess_limit(const Charge& charge, const WorkloadRecord& record, const Posting& own,
                     Assessment& assessment) const;
-  void assess_bill(const Bill& bill, const Facts& facts, const Entry* own, Assessment& assessment);
+  void assess_bill(const Bill& bill, const WorkloadRecord& record, const Entry* own, Assessment& assessment);
 
   PolicyPtr policy_;
   const Clock& clock_;

@@ -9,12 +9,12 @@ bool Assessment::has_room() const {
          std::ranges::none_of(excesses, &Charge::enforced, &Excess::charge);
 }
 
-bool Assessment::admits(const Facts& facts) const {
-  const auto limit_stops = [&facts](const Excess& excess) {
-    return excess.charge.enforced() && (facts.released || !excess.charge.waits());
+bool Assessment::admits(const WorkloadRecord& record) const {
+  const auto limit_stops = [&record](const Excess& excess) {
+    return excess.charge.enforced() && (record.released || !excess.charge.waits());
   };
-  const auto budget_stops = [&facts](const Shortfall& shortfall) {
-    return facts.released || shortfall.bill.budget->when_exceeded == WhenExceeded::reject;
+  const auto budget_stops = [&record](const Shortfall& shortfall) {
+    return record.released || shortfall.bill.budget->when_exceeded == WhenExceeded::reject;
   };
   return unknown_spend.empty() && std::ranges::none_of(excesses, limit_stops) &&
          std::ranges::none_of(shortfalls, budget_stops);

@@ -10,45 +10,46 @@
 namespace queuegate {
 namespace {
 
-bool pattern_covers(const std::string& pattern, std::string_view text, const Facts& facts,
-                    Usage usage = Usage::text) {
+bool pattern_covers(const std::string& pattern, std::string_view text, const WorkloadRecord& record,
+                    Escaping usage = Escaping::text) {
   return has_variable(pattern)
-             ? glob_matches(Variables{.ns = facts.ns, .user = facts.user}.expand(pattern, usage), text)
+             ? glob_matches(Variables{.ns = record.ns, .user = record.user}.expand(pattern, usage), text)
              : glob_matches(pattern, text);
 }
 
-bool match_covers(const Match& match, const Facts& facts) {
-  const auto lists = [&facts](const Strings& patterns, std::string_view text, Usage usage = Usage::text) {
+bool match_covers(const Match& match, const WorkloadRecord& record) {
+  const auto lists = [&record](const Strings& patterns, std::string_view text,
+                               Escaping usage = Escaping::text) {
     return std::ranges::any_of(
-        patterns, [&](const std::string& pattern) { return pattern_covers(pattern, text, facts, usage); });
+        patterns, [&](const std::string& pattern) { return pattern_covers(pattern, text, record, usage); });
   };
   const auto allows = [&](const Strings& patterns, std::string_view text) {
     return patterns.empty() || lists(patterns, text);
   };
   const auto lists_queue = [&](const std::string& queue) {
-    return !queue.empty() && lists(match.queues, queue, Usage::queue_name);
+    return !queue.empty() && lists(match.queues, queue, Escaping::queue_name);
   };
   const auto lists_group = [&](const std::string& group) { return lists(match.groups, group); };
-  return allows(match.namespaces, facts.ns) && allows(match.kinds, facts.submitted_kind) &&
-         allows(match.users, facts.user) &&
-         (match.queues.empty() || lists_queue(facts.queue) || lists_queue(facts.routed_from)) &&
-         (match.groups.empty() || std::ranges::any_of(facts.groups, lists_group)) &&
-         (!match.until || facts.created < *match.until);
+  return allows(match.namespaces, record.ns) && allows(match.kinds, record.submitted_kind) &&
+         allows(match.users, record.user) &&
+         (match.queues.empty() || lists_queue(record.queue) || lists_queue(record.routed_from)) &&
+         (match.groups.empty() || std::ranges::any_of(record.groups, lists_group)) &&
+         (!match.until || record.created < *match.until);
 }
 
-bool rule_counts(const Rule& rule, const Facts& facts) {
-  return rule_covers(rule, facts) && (rule.when.empty() || contains(facts.conditional_rules, rule.name));
+bool rule_counts(const Rule& rule, const WorkloadRecord& record) {
+  return rule_covers(rule, record) && (rule.when.empty() || contains(record.conditional_rules, rule.name));
 }
 
 // Those without a limit's label share one account, so that leaving it off gains nothing.
-std::span<const std::string> subjects_of(const Limit& limit, const Facts& facts) {
+std::span<const std::string> subjects_of(const Limit& limit, const WorkloadRecord& record) {
   static const std::string everybody;
   switch (limit.per) {
-    case Per::ns: return {&facts.ns.str(), 1};
-    case Per::user: return {&facts.user.str(), 1};
-    case Per::group: return facts.groups;
+    case Per::ns: return {&record.ns.str(), 1};
+    case Per::user: return {&record.user.str(), 1};
+    case Per::group: return record.groups;
     case Per::label:
-      for (const auto& [key, value] : facts.labels) {
+      for (const auto& [key, value] : record.labels) {
         if (key == limit.label) {
           return {&value, 1};
         }
@@ -60,13 +61,13 @@ std::span<const std::string> subjects_of(const Limit& limit, const Facts& facts)
 }
 
 Resources max_for(const Limit& limit, const std::vector<Limit>& siblings, const std::string& subject,
-                  const Facts& facts) {
+                  const WorkloadRecord& record) {
   Resources max = limit.max;
   for (const Limit& named : siblings) {
     const bool replaces = limit.name.empty() && !named.name.empty() && named.per == limit.per &&
                           named.label == limit.label && named.flavor == limit.flavor &&
                           named.when_exceeded == limit.when_exceeded &&
-                          pattern_covers(named.name, subject, facts);
+                          pattern_covers(named.name, subject, record);
     if (replaces) {
       std::ranges::for_each(named.max, [&max](const Resources::Entry& entry) { max.erase(entry.name); });
     }
@@ -76,22 +77,22 @@ Resources max_for(const Limit& limit, const std::vector<Limit>& siblings, const 
 
 class ChargeList {
  public:
-  ChargeList(const Policy& policy, const Facts& facts, Charges& charges)
-      : policy_(policy), facts_(facts), charges_(charges) {}
+  ChargeList(const Policy& policy, const WorkloadRecord& record, Charges& charges)
+      : policy_(policy), record_(record), charges_(charges) {}
 
   // The limits of a rule, or with none those of the queue.
   void add(const std::vector<Limit>& limits, const Rule* rule) {
     for (const Limit& limit : limits) {
-      for (const std::string& subject : subjects_of(limit, facts_)) {
-        if (!limit.name.empty() && !pattern_covers(limit.name, subject, facts_)) {
+      for (const std::string& subject : subjects_of(limit, record_)) {
+        if (!limit.name.empty() && !pattern_covers(limit.name, subject, record_)) {
           continue;
         }
-        Resources max = max_for(limit, limits, subject, facts_);
+        Resources max = max_for(limit, limits, subject, record_);
         if (Resources amount = amount_of(max, limit.flavor); !amount.empty()) {
           charges_.limits.push_back({.account = account_of(rule, &limit - limits.data(), subject),
                                      .limit = &limit,
                                      .rule = rule,
-                                     .queue = rule == nullptr ? facts_.queue.str() : "",
+                                     .queue = rule == nullptr ? record_.queue.str() : "",
                                      .subject = subject,
                                      .max = std::move(max),
                                      .amount = std::move(amount)});
@@ -102,20 +103,20 @@ class ChargeList {
 
   [[nodiscard]] Rate rate(const CostModel& model) const {
     Rate sum;
-    for (const PodGroup& group : facts_.pods) {
+    for (const PodSetRecord& group : record_.pods) {
       sum = sum + rate_of(model, group.per_pod.times(group.count), flavors(group));
     }
     return sum;
   }
 
  private:
-  [[nodiscard]] Strings flavors(const PodGroup& group) const {
+  [[nodiscard]] Strings flavors(const PodSetRecord& group) const {
     return charges_.queue ? flavors_of(policy_, *charges_.queue, group) : group.flavors;
   }
 
   [[nodiscard]] std::string account_of(const Rule* rule, std::ptrdiff_t limit,
                                        const std::string& subject) const {
-    return rule == nullptr ? concat({"queue/", std::to_string(charges_.queue->spec->id), "/", facts_.queue,
+    return rule == nullptr ? concat({"queue/", std::to_string(charges_.queue->spec->id), "/", record_.queue,
                                      "/", std::to_string(limit), "/", subject})
                            : concat({"rule/", rule->name, "/", std::to_string(limit), "/", subject});
   }
@@ -123,7 +124,7 @@ class ChargeList {
   // Empty if none of its pods is on the flavor.
   [[nodiscard]] Resources amount_of(const Resources& max, const std::string& flavor) const {
     Resources amount;
-    for (const PodGroup& group : facts_.pods) {
+    for (const PodSetRecord& group : record_.pods) {
       if (!flavor.empty() && !contains(flavors(group), flavor)) {
         continue;
       }
@@ -137,11 +138,11 @@ class ChargeList {
   }
 
   const Policy& policy_;
-  const Facts& facts_;
+  const WorkloadRecord& record_;
   Charges& charges_;
 };
 
-std::optional<Bill> bill_of(const Policy& policy, const Queue& queue, const Facts& facts,
+std::optional<Bill> bill_of(const Policy& policy, const Queue& queue, const WorkloadRecord& record,
                             const ChargeList& list) {
   const auto budget = policy.budgets.find(queue.budget);
   if (budget == policy.budgets.end()) {
@@ -149,7 +150,7 @@ std::optional<Bill> bill_of(const Policy& policy, const Queue& queue, const Fact
   }
   Bill bill{.budget = &budget->second, .rate = list.rate(policy.cost_models.at(budget->second.cost_model))};
   if (bill.budget->per != Per::queue) {
-    bill.subject = bill.budget->per == Per::user ? facts.user : facts.ns;
+    bill.subject = bill.budget->per == Per::user ? record.user : record.ns;
   }
   return bill;
 }
@@ -182,7 +183,7 @@ std::string Bill::scope() const {
                      subject);
 }
 
-bool has_line(const Policy& policy, const Queue& queue, const Facts& facts) {
+bool has_line(const Policy& policy, const Queue& queue, const WorkloadRecord& record) {
   const auto any_waits = [](const std::vector<Limit>& limits) {
     return std::ranges::find(limits, WhenExceeded::wait, &Limit::when_exceeded) != limits.end();
   };
@@ -192,28 +193,28 @@ bool has_line(const Policy& policy, const Queue& queue, const Facts& facts) {
     return true;
   }
   return std::ranges::any_of(policy.rules, [&](const Rule& rule) {
-    return any_waits(rule.limits) && rule.mode == Mode::enforce && rule_counts(rule, facts);
+    return any_waits(rule.limits) && rule.mode == Mode::enforce && rule_counts(rule, record);
   });
 }
 
-Charges charges_of(const Policy& policy, const Facts& facts) {
-  Charges charges{.queue = policy.find_queue(facts.queue, {.ns = facts.ns, .user = facts.user})};
+Charges charges_of(const Policy& policy, const WorkloadRecord& record) {
+  Charges charges{.queue = policy.find_queue(record.queue, {.ns = record.ns, .user = record.user})};
 
-  ChargeList list(policy, facts, charges);
+  ChargeList list(policy, record, charges);
   if (charges.queue) {
     const Queue& queue = *charges.queue->spec;
     list.add(queue.limits, nullptr);
-    charges.bill = bill_of(policy, queue, facts, list);
+    charges.bill = bill_of(policy, queue, record, list);
   }
   for (const Rule& rule : policy.rules) {
-    if (!rule.limits.empty() && rule_counts(rule, facts)) {
+    if (!rule.limits.empty() && rule_counts(rule, record)) {
       list.add(rule.limits, &rule);
     }
   }
   return charges;
 }
 
-Strings flavors_of(const Policy& policy, const QueueRef& queue, const PodGroup& pods) {
+Strings flavors_of(const Policy& policy, const QueueRef& queue, const PodSetRecord& pods) {
   if (!pods.flavors.empty()) {
     return pods.flavors;
   }
@@ -245,10 +246,10 @@ Rate rate_of(const CostModel& model, const Resources& total, const Strings& flav
   return sum;
 }
 
-bool rule_covers(const Rule& rule, const Facts& facts) {
-  return match_covers(rule.match, facts) &&
+bool rule_covers(const Rule& rule, const WorkloadRecord& record) {
+  return match_covers(rule.match, record) &&
          std::ranges::none_of(rule.except,
-                              [&facts](const Match& exception) { return match_covers(exception, facts); });
+                              [&record](const Match& exception) { return match_covers(exception, record); });
 }
 
 }  // namespace queuegate

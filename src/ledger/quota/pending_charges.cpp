@@ -12,8 +12,8 @@ constexpr std::size_t most_per_user = 5'000;
 constexpr std::size_t most_in_all = 20'000;
 constexpr std::string_view controller_prefix = "controller/";
 
-bool charged_alike(const Facts& first, const Facts& second) {
-  const auto alike = [](const PodGroup& one, const PodGroup& other) {
+bool charged_alike(const WorkloadRecord& first, const WorkloadRecord& second) {
+  const auto alike = [](const PodSetRecord& one, const PodSetRecord& other) {
     return one.count == other.count && one.per_pod == other.per_pod && one.flavors == other.flavors;
   };
   return first.queue == second.queue && first.routed_from == second.routed_from &&
@@ -24,57 +24,56 @@ bool charged_alike(const Facts& first, const Facts& second) {
 
 }  // namespace
 
-void confirm_reservations(Entry& entry, const Facts& seen) {
-  std::erase_if(entry.reservations, [&](const Reservation& reservation) {
-    const Facts& claimed = *reservation.facts;
+void confirm_pending_charges(Entry& entry, const WorkloadRecord& seen) {
+  std::erase_if(entry.pending_charges, [&](const PendingCharge& pending) {
+    const WorkloadRecord& claimed = *pending.record;
     if (claimed.uid != seen.uid) {
       return false;
     }
-    if (reservation.replaces.empty() || seen.finished) {
+    if (pending.replaces.empty() || seen.finished) {
       return true;
     }
     // An update is stored on top of its own version or not at all.
-    const bool superseded = entry.stored && entry.stored->resource_version == reservation.replaces;
-    return seen.resource_version != reservation.replaces &&
+    const bool superseded = entry.stored && entry.stored->resource_version == pending.replaces;
+    return seen.resource_version != pending.replaces &&
            (superseded || seen.generation > claimed.generation ||
             (seen.generation == claimed.generation && charged_alike(claimed, seen)));
   });
 }
 
-bool add_reservation(const Entries& entries, Entry& entry, Reservation reservation) {
+bool add_pending_charge(const Entries& entries, Entry& entry, PendingCharge pending) {
   // Only one of the repeats can be stored, so the newest stands for the equal ones too.
-  const auto repeat = std::ranges::find_if(entry.reservations, [&](const Reservation& other) {
-    return other.replaces == reservation.replaces && charged_alike(*other.facts, *reservation.facts) &&
-           (other.facts->uid == reservation.facts->uid || entry.reservations.size() >= most_per_name);
+  const auto repeat = std::ranges::find_if(entry.pending_charges, [&](const PendingCharge& other) {
+    return other.replaces == pending.replaces && charged_alike(*other.record, *pending.record) &&
+           (other.record->uid == pending.record->uid || entry.pending_charges.size() >= most_per_name);
   });
-  if (repeat != entry.reservations.end()) {
-    reservation.is_release = reservation.is_release || repeat->is_release;
-    *repeat = std::move(reservation);
+  if (repeat != entry.pending_charges.end()) {
+    pending.is_release = pending.is_release || repeat->is_release;
+    *repeat = std::move(pending);
     return true;
   }
-  const std::size_t most =
-      reservation.maker.starts_with(controller_prefix) ? most_per_controller : most_per_user;
-  if (entry.reservations.size() >= 2 * most_per_name || entries.reservations_of(reservation.maker) >= most ||
-      entries.counts().reservations >= most_in_all) {
+  const std::size_t most = pending.maker.starts_with(controller_prefix) ? most_per_controller : most_per_user;
+  if (entry.pending_charges.size() >= 2 * most_per_name ||
+      entries.pending_charges_of(pending.maker) >= most || entries.counts().pending_charges >= most_in_all) {
     return false;
   }
-  entry.reservations.push_back(std::move(reservation));
+  entry.pending_charges.push_back(std::move(pending));
   return true;
 }
 
-std::string maker_of(const Claim& claim) {
-  return claim.maker_uid.empty() ? "user/" + claim.facts.user.str()
-                                 : std::string(controller_prefix) + claim.maker_uid;
+std::string maker_of(const ChargeRequest& request) {
+  return request.maker_uid.empty() ? "user/" + request.record.user.str()
+                                   : std::string(controller_prefix) + request.maker_uid;
 }
 
-const Reservation* release_of(const Entry* entry, std::string_view resource_version) {
+const PendingCharge* release_of(const Entry* entry, std::string_view resource_version) {
   if (entry == nullptr) {
     return nullptr;
   }
-  const auto found = std::ranges::find_if(entry->reservations, [&](const Reservation& reservation) {
-    return reservation.is_release && reservation.replaces == resource_version;
+  const auto found = std::ranges::find_if(entry->pending_charges, [&](const PendingCharge& pending) {
+    return pending.is_release && pending.replaces == resource_version;
   });
-  return found == entry->reservations.end() ? nullptr : &*found;
+  return found == entry->pending_charges.end() ? nullptr : &*found;
 }
 
 }  // namespace queuegate

@@ -6,13 +6,13 @@
 namespace queuegate {
 
 // Drops those that the newly seen version of the object settles.
-void confirm_reservations(Entry& entry, const Facts& seen);
+void confirm_pending_charges(Entry& entry, const WorkloadRecord& seen);
 
 // False, with nothing changed, if a cap is reached.
-bool add_reservation(const Entries& entries, Entry& entry, Reservation reservation);
+bool add_pending_charge(const Entries& entries, Entry& entry, PendingCharge pending);
 
-std::string maker_of(const Claim& claim);
+std::string maker_of(const ChargeRequest& request);
 
-const Reservation* release_of(const Entry* entry, std::string_view resource_version);
+const PendingCharge* release_of(const Entry* entry, std::string_view resource_version);
 
 }  // namespace queuegate

@@ -38,7 +38,7 @@ Money BudgetPeriod::cost_of(Rate rate, Time start, std::optional<Seconds> wall_t
 }
 
 SpendAccount::SpendAccount(std::string budget, std::string subject, Time now)
-    : record_{.budget = std::move(budget), .subject = std::move(subject)}, accrued_to_(now) {}
+    : balance_{.budget = std::move(budget), .subject = std::move(subject)}, accrued_to_(now) {}
 
 void SpendAccount::align(const Budget& budget, Time now) {
   accrue(now);
@@ -46,53 +46,53 @@ void SpendAccount::align(const Budget& budget, Time now) {
   for (const BudgetWindow& wanted : budget.windows) {
     WindowSpend& window = windows.emplace_back(
         wanted.duration, period_start(std::chrono::floor<Seconds>(budget.start), wanted.duration, now));
-    window.spent = carried_over(record_.windows, window);
+    window.spent = carried_over(balance_.windows, window);
   }
-  record_.windows = std::move(windows);
+  balance_.windows = std::move(windows);
 }
 
 void SpendAccount::accrue(Time now) {
   if (now <= accrued_to_) {
     return;
   }
-  for (WindowSpend& window : record_.windows) {
+  for (WindowSpend& window : balance_.windows) {
     if (const Time start = period_start(window.period_start, window.duration, now);
         start > window.period_start) {
       window = {.duration = window.duration, .period_start = start};
     }
   }
-  add_run(record_.rate, std::exchange(accrued_to_, now), now);
+  add_run(balance_.rate, std::exchange(accrued_to_, now), now);
 }
 
 void SpendAccount::restore(const std::vector<WindowSpend>& saved, Time now) {
   accrue(now);
-  if (record_.windows.empty()) {
+  if (balance_.windows.empty()) {
     // Its budget is not in the policy now, but may come back.
-    record_.windows = saved;
+    balance_.windows = saved;
   }
-  for (WindowSpend& window : record_.windows) {
+  for (WindowSpend& window : balance_.windows) {
     window.spent = carried_over(saved, window);
   }
 }
 
 void SpendAccount::add_run(Rate rate, Time from, Time until) {
-  for (WindowSpend& window : record_.windows) {
+  for (WindowSpend& window : balance_.windows) {
     window.spent = window.spent + rate.over(span(std::max(from, window.period_start), until));
   }
 }
 
 void SpendAccount::post_running(Rate rate, int sign, Time now) {
   accrue(now);
-  record_.rate = sign > 0 ? record_.rate + rate : record_.rate - rate;
+  balance_.rate = sign > 0 ? balance_.rate + rate : balance_.rate - rate;
 }
 
-void SpendAccount::post_promise(const Exposure& exposure, bool firm, int sign) {
+void SpendAccount::post_promise(const RemainingCost& remaining, bool firm, int sign) {
   Promises& promises = firm ? firm_ : all_;
-  const Seconds wall_time = bounded(exposure.wall_time);
-  if (exposure.started) {
-    promises.started.add(epoch_seconds(*exposure.started + wall_time), sign * exposure.rate.ticks());
+  const Seconds wall_time = bounded(remaining.wall_time);
+  if (remaining.started) {
+    promises.started.add(epoch_seconds(*remaining.started + wall_time), sign * remaining.rate.ticks());
   } else {
-    promises.unstarted.add(wall_time.count(), sign * exposure.rate.ticks());
+    promises.unstarted.add(wall_time.count(), sign * remaining.rate.ticks());
   }
 }
 
@@ -104,8 +104,8 @@ Money SpendAccount::Promises::until(Time now, Time end, std::size_t cursor) {
 std::vector<BudgetPeriod> SpendAccount::periods(const Budget& budget, Time now) {
   accrue(now);
   std::vector<BudgetPeriod> periods;
-  for (std::size_t index = 0; index < record_.windows.size(); ++index) {
-    const WindowSpend& window = record_.windows[index];
+  for (std::size_t index = 0; index < balance_.windows.size(); ++index) {
+    const WindowSpend& window = balance_.windows[index];
     const Seconds length = bounded(window.duration);
     const Time end = (window.duration ? window.period_start : now) + length;
     const BudgetPeriod current{.window = window.duration,
@@ -131,7 +131,7 @@ std::vector<BudgetPeriod> SpendAccount::periods(const Budget& budget, Time now) 
 }
 
 bool SpendAccount::is_blank() const {
-  return record_.rate == Rate() && std::ranges::all_of(record_.windows, [](const WindowSpend& window) {
+  return balance_.rate == Rate() && std::ranges::all_of(balance_.windows, [](const WindowSpend& window) {
            return window.spent == Money();
          });
 }

@@ -9,7 +9,7 @@
 namespace queuegate {
 
 // What one workload may still cost.
-struct Exposure {
+struct RemainingCost {
   Rate rate;
   // Nothing while it has not started, when it could start at any moment.
   std::optional<Time> started;
@@ -31,10 +31,10 @@ class SpendAccount {
 
   // `sign` is 1 to add and -1 to take out.
   void post_running(Rate rate, int sign, Time now);
-  void post_promise(const Exposure& exposure, bool firm, int sign);
+  void post_promise(const RemainingCost& remaining, bool firm, int sign);
 
   [[nodiscard]] std::vector<BudgetPeriod> periods(const Budget& budget, Time now);
-  [[nodiscard]] const SpendRecord& record() const { return record_; }
+  [[nodiscard]] const SpendBalance& balance() const { return balance_; }
   [[nodiscard]] bool is_blank() const;
 
   // The workloads that name it.
@@ -49,7 +49,7 @@ class SpendAccount {
     Money until(Time now, Time end, std::size_t cursor);
   };
 
-  SpendRecord record_;
+  SpendBalance balance_;
   Time accrued_to_;
   Promises all_;
   Promises firm_;

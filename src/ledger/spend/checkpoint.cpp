@@ -17,12 +17,12 @@ constexpr std::int64_t checkpoint_version = 1;
 constexpr std::size_t most_rate_digits = 29;
 constexpr std::size_t most_money_digits = 37;
 
-std::string account_of(const SpendRecord& record) { return record.budget + "/" + record.subject; }
+std::string account_of(const SpendBalance& balance) { return balance.budget + "/" + balance.subject; }
 
 // Ticks are written as text, since they pass 64 bits.
-Value write_record(const SpendRecord& record) {
+Value write_balance(const SpendBalance& balance) {
   Value windows = Value::array();
-  for (const WindowSpend& window : record.windows) {
+  for (const WindowSpend& window : balance.windows) {
     Value entry = Value::object(
         {{"from", format_time(window.period_start)}, {"spent", fmt::format("{}", window.spent.ticks())}});
     if (window.duration) {
@@ -30,13 +30,13 @@ Value write_record(const SpendRecord& record) {
     }
     windows.push(std::move(entry));
   }
-  return Value::object({{"budget", record.budget},
-                        {"subject", record.subject},
-                        {"rate", fmt::format("{}", record.rate.ticks())},
+  return Value::object({{"budget", balance.budget},
+                        {"subject", balance.subject},
+                        {"rate", fmt::format("{}", balance.rate.ticks())},
                         {"windows", std::move(windows)}});
 }
 
-Int128 read_ticks(Node parent, std::string_view key, std::size_t most_digits) {
+Int128 read_ticks(JsonView parent, std::string_view key, std::size_t most_digits) {
   constexpr int base = 10;
   const std::string_view text = parent[key].text();
   if (text.empty() || text.size() > most_digits ||
@@ -50,7 +50,7 @@ Int128 read_ticks(Node parent, std::string_view key, std::size_t most_digits) {
   return ticks;
 }
 
-Time read_moment(Node parent, std::string_view key) {
+Time read_moment(JsonView parent, std::string_view key) {
   const auto time = parse_time(parent[key].text());
   if (!time) {
     throw Failure(fmt::format("a \"{}\" is not a time", key));
@@ -58,7 +58,7 @@ Time read_moment(Node parent, std::string_view key) {
   return *time;
 }
 
-WindowSpend read_window_spend(Node entry) {
+WindowSpend read_window_spend(JsonView entry) {
   WindowSpend window{.period_start = read_moment(entry, "from"),
                      .spent = Money::from_ticks(read_ticks(entry, "spent", most_money_digits))};
   if (entry["seconds"].exists()) {
@@ -70,31 +70,31 @@ WindowSpend read_window_spend(Node entry) {
   return window;
 }
 
-SpendRecord read_record(Node entry) {
+SpendBalance read_balance(JsonView entry) {
   if (entry["budget"].text().empty() || !entry["subject"].is_string() || !entry["windows"].is_array()) {
     throw Failure("an account lacks its budget, subject or windows");
   }
-  SpendRecord record{.budget = entry["budget"].str(),
-                     .subject = entry["subject"].str(),
-                     .rate = Rate::from_ticks(read_ticks(entry, "rate", most_rate_digits))};
-  for (const Node window : entry["windows"].items()) {
-    record.windows.push_back(read_window_spend(window));
+  SpendBalance balance{.budget = entry["budget"].str(),
+                       .subject = entry["subject"].str(),
+                       .rate = Rate::from_ticks(read_ticks(entry, "rate", most_rate_digits))};
+  for (const JsonView window : entry["windows"].items()) {
+    balance.windows.push_back(read_window_spend(window));
   }
-  return record;
+  return balance;
 }
 
-SpendCheckpoint read_shard(Node data, std::optional<std::size_t> shard) {
+SpendCheckpoint read_shard(JsonView data, std::optional<std::size_t> shard) {
   if (parse_integer(data["version"].text()) != checkpoint_version) {
     throw Failure("it has no version that can be read");
   }
   const Value accounts = parse_json(data["accounts"].text()).value_or(Value{});
-  if (!accounts.node().is_array()) {
+  if (!accounts.view().is_array()) {
     throw Failure("its accounts are not a JSON list");
   }
   SpendCheckpoint checkpoint{.time = read_moment(data, "time")};
   std::set<std::string> seen;
-  for (const Node entry : accounts.node().items()) {
-    const std::string account = account_of(checkpoint.records.emplace_back(read_record(entry)));
+  for (const JsonView entry : accounts.view().items()) {
+    const std::string account = account_of(checkpoint.balances.emplace_back(read_balance(entry)));
     if (shard_of(account) != shard || !seen.insert(account).second) {
       throw Failure(fmt::format("the account {} is repeated, or belongs in another", printable(account)));
     }
@@ -113,7 +113,7 @@ std::size_t shard_of(std::string_view account) {
 
 std::string checkpoint_name(std::size_t shard) { return fmt::format("{}{}", checkpoint_prefix, shard); }
 
-std::optional<std::size_t> checkpoint_shard(Node config_map) {
+std::optional<std::size_t> checkpoint_shard(JsonView config_map) {
   const std::string_view name = config_map["metadata"]["name"].text();
   for (std::size_t shard = 0; name.starts_with(checkpoint_prefix) && shard < checkpoint_shards; ++shard) {
     if (name == checkpoint_name(shard)) {
@@ -124,21 +124,21 @@ std::optional<std::size_t> checkpoint_shard(Node config_map) {
 }
 
 std::vector<SpendCheckpoint> split_checkpoint(SpendCheckpoint whole) {
-  std::ranges::sort(whole.records, {},
-                    [](const SpendRecord& record) { return std::tie(record.budget, record.subject); });
+  std::ranges::sort(whole.balances, {},
+                    [](const SpendBalance& balance) { return std::tie(balance.budget, balance.subject); });
   std::vector<SpendCheckpoint> shards(checkpoint_shards, SpendCheckpoint{.time = whole.time});
-  for (SpendRecord& record : whole.records) {
-    const std::size_t shard = shard_of(account_of(record));
-    shards[shard].records.push_back(std::move(record));
+  for (SpendBalance& balance : whole.balances) {
+    const std::size_t shard = shard_of(account_of(balance));
+    shards[shard].balances.push_back(std::move(balance));
   }
   return shards;
 }
 
 Value write_checkpoint(std::size_t shard, const SpendCheckpoint& checkpoint) {
   Strings lines;
-  lines.reserve(checkpoint.records.size());
-  for (const SpendRecord& record : checkpoint.records) {
-    lines.push_back(write_record(record).dump());
+  lines.reserve(checkpoint.balances.size());
+  for (const SpendBalance& balance : checkpoint.balances) {
+    lines.push_back(write_balance(balance).dump());
   }
   const Value labels = Value::object({{"queuegate.io/state", "spend"}});
   return Value::object({{"apiVersion", "v1"},
@@ -149,7 +149,7 @@ Value write_checkpoint(std::size_t shard, const SpendCheckpoint& checkpoint) {
                                                 {"accounts", "[\n" + join(lines, ",\n") + "\n]"}})}});
 }
 
-ReadCheckpoint read_checkpoint(Node config_map) {
+ReadCheckpoint read_checkpoint(JsonView config_map) {
   const std::string name = printable(config_map["metadata"]["name"].text());
   const auto version = parse_integer(config_map["data"]["version"].text());
   if (version > checkpoint_version) {

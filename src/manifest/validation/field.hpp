@@ -12,11 +12,11 @@ namespace queuegate::validation {
 // A part of an object that knows its own pointer, and where to put what is wrong with it.
 class Field {
  public:
-  Field(Node node, std::string pointer, Findings& findings)
+  Field(JsonView node, std::string pointer, Findings& findings)
       : node_(node), pointer_(std::move(pointer)), findings_(&findings) {}
 
-  [[nodiscard]] Node node() const { return node_; }
-  const Node* operator->() const { return &node_; }
+  [[nodiscard]] JsonView view() const { return node_; }
+  const JsonView* operator->() const { return &node_; }
   Field operator[](std::string_view key) const {
     return {node_[key], child_pointer(pointer_, key), *findings_};
   }
@@ -25,7 +25,7 @@ class Field {
   }
   [[nodiscard]] std::vector<Field> items() const {
     std::vector<Field> fields;
-    for (const Node item : node_.items()) {
+    for (const JsonView item : node_.items()) {
       fields.emplace_back(item, pointer_ + "/" + std::to_string(fields.size()), *findings_);
     }
     return fields;
@@ -38,7 +38,7 @@ class Field {
   }
 
  private:
-  Node node_;
+  JsonView node_;
   std::string pointer_;
   Findings* findings_;
 };

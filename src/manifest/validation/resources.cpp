@@ -61,8 +61,8 @@ void check_request(const Field& resources, const Resources::Entry& request, cons
 }
 
 void check_requirements(const Field& resources) {
-  const Resources requests = read_resources(resources.node()["requests"]);
-  const Resources limits = read_resources(resources.node()["limits"]);
+  const Resources requests = read_resources(resources.view()["requests"]);
+  const Resources limits = read_resources(resources.view()["limits"]);
   check_amounts(resources["requests"]);
   check_amounts(resources["limits"]);
   for (const Resources::Entry& request : requests) {
@@ -84,11 +84,11 @@ void check_pod_level(const Field& resources) {
 // A pod's own request replaces its containers', so a smaller one would hide what they use.
 void check_covers_containers(const Field& spec) {
   Resources needed;
-  for (const Node container : spec["containers"]->items()) {
+  for (const JsonView container : spec["containers"]->items()) {
     needed += read_resources(container["resources"]["requests"]);
   }
   const Field requests = spec["resources"]["requests"];
-  for (const auto& [name, amount] : read_resources(requests.node())) {
+  for (const auto& [name, amount] : read_resources(requests.view())) {
     if (amount < needed.get(name)) {
       requests[name].refuse(
           fmt::format("is {}, but the containers ask for {}", amount.str(name), needed.get(name).str(name)),

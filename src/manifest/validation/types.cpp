@@ -105,7 +105,7 @@ const Shape& job_shape() {
 }
 
 Shape holder_shape(const Kind& kind) {
-  const Shape held = kind.holds_jobs ? Shape{"jobTemplate", FieldType::map, job_shape().parts}
+  const Shape held = kind.makes_jobs ? Shape{"jobTemplate", FieldType::map, job_shape().parts}
                                      : Shape{"template", FieldType::map, pod_shape().parts};
   return {"",
           FieldType::map,
@@ -118,7 +118,7 @@ bool equal_but_for_case(std::string_view left, std::string_view right) {
   });
 }
 
-std::string describe_value(Node node) {
+std::string describe_value(JsonView node) {
   if (node.is_string()) {
     return "the string " + node.dump();
   }
@@ -130,7 +130,7 @@ std::string describe_value(Node node) {
 
 class TypeChecker {
  public:
-  explicit TypeChecker(Node object) : object_(object) {}
+  explicit TypeChecker(JsonView object) : object_(object) {}
 
   void check_pattern(const std::string& pattern, const Shape& shape) {
     for (const std::string& pointer : pattern.empty() ? Strings() : expand_pointer(object_, pattern)) {
@@ -138,7 +138,7 @@ class TypeChecker {
     }
   }
 
-  void check(Node node, const Shape& shape, const std::string& pointer) {
+  void check(JsonView node, const Shape& shape, const std::string& pointer) {
     if (!node.exists()) {
       return;
     }
@@ -157,14 +157,14 @@ class TypeChecker {
   Findings take() { return std::move(findings_); }
 
  private:
-  void refuse(const std::string& pointer, std::string_view wanted, Node node, std::string fix) {
+  void refuse(const std::string& pointer, std::string_view wanted, JsonView node, std::string fix) {
     findings_.push_back(
         {.message = fmt::format("{} must be {}, not {}", dotted(pointer), wanted, describe_value(node)),
          .fix = std::move(fix),
          .pointer = pointer});
   }
 
-  void check_string(Node node, const std::string& pointer) {
+  void check_string(JsonView node, const std::string& pointer) {
     if (node.is_bool() || node.is_number()) {
       refuse(pointer, "a string", node, fmt::format("quote the value, as in \"{}\"", node.scalar()));
     } else if (!node.is_string()) {
@@ -172,13 +172,13 @@ class TypeChecker {
     }
   }
 
-  void check_boolean(Node node, const std::string& pointer) {
+  void check_boolean(JsonView node, const std::string& pointer) {
     if (!node.is_bool()) {
       refuse(pointer, "a boolean", node, "write true or false, without quotes");
     }
   }
 
-  void check_integer(Node node, FieldType type, const std::string& pointer) {
+  void check_integer(JsonView node, FieldType type, const std::string& pointer) {
     const auto number = node.integer();
     if (!number) {
       refuse(pointer, "a whole number", node,
@@ -188,7 +188,7 @@ class TypeChecker {
     }
   }
 
-  void check_quantity(Node node, const std::string& pointer) {
+  void check_quantity(JsonView node, const std::string& pointer) {
     if (!Quantity::parse(trim(node.scalar()))) {
       const std::string meant = quantity_hint(node.scalar());
       refuse(pointer, "a quantity", node,
@@ -196,7 +196,7 @@ class TypeChecker {
     }
   }
 
-  void check_list(Node node, const Shape& shape, const std::string& pointer) {
+  void check_list(JsonView node, const Shape& shape, const std::string& pointer) {
     if (!node.is_array()) {
       refuse(pointer, "a list", node, "start each item with \"- \"");
       return;
@@ -206,7 +206,7 @@ class TypeChecker {
     }
   }
 
-  void check_map(Node node, const Shape& shape, const std::string& pointer) {
+  void check_map(JsonView node, const Shape& shape, const std::string& pointer) {
     if (!node.is_object()) {
       refuse(pointer, "a map", node, "write indented lines of key: value, with no \"- \" in front");
       return;
@@ -235,11 +235,11 @@ class TypeChecker {
                          .pointer = pointer});
   }
 
-  Node object_;
+  JsonView object_;
   Findings findings_;
 };
 
-void check_custom_kind(const Kind& kind, Node object, TypeChecker& checker) {
+void check_custom_kind(const Kind& kind, JsonView object, TypeChecker& checker) {
   const Shape whole_number{"", FieldType::int64};
   checker.check(object["metadata"], metadata_shape(), "/metadata");
   checker.check_pattern(kind.suspend, {"", FieldType::boolean});
@@ -270,7 +270,7 @@ std::string kind_meant(std::string_view group, std::string_view name) {
 
 }  // namespace
 
-Findings kind_errors(Node object) {
+Findings kind_errors(JsonView object) {
   const std::string_view api_version = object["apiVersion"].text();
   const std::string_view name = object["kind"].text();
   const auto meant = std::ranges::find(core_kinds(), kind_meant(group_of(api_version), name),
@@ -285,11 +285,11 @@ Findings kind_errors(Node object) {
            .pointer = meant->api.kind == name ? "/apiVersion" : "/kind"}};
 }
 
-Findings type_errors(const Kind& kind, Node object) {
+Findings type_errors(const Kind& kind, JsonView object) {
   TypeChecker checker(object);
   if (kind.is_job() || kind.is_pod()) {
     checker.check(object, kind.is_job() ? job_shape() : pod_shape(), "");
-  } else if (kind.role == Role::holder) {
+  } else if (kind.role == Role::template_owner) {
     checker.check(object, holder_shape(kind), "");
   } else {
     check_custom_kind(kind, object, checker);

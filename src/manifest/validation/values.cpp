@@ -48,7 +48,7 @@ void check_labels(const Field& labels) {
 void check_labels_and_annotations(const Field& metadata) {
   check_labels(metadata["labels"]);
   std::size_t bytes = 0;
-  for (const auto& [key, value] : metadata.node()["annotations"].members()) {
+  for (const auto& [key, value] : metadata.view()["annotations"].members()) {
     std::string lower(key);
     std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
     if (!is_label_key(lower)) {
@@ -61,8 +61,8 @@ void check_labels_and_annotations(const Field& metadata) {
   }
 }
 
-std::size_t longest_name(const Kind& kind, Node object) {
-  if (kind.holds_jobs) {
+std::size_t longest_name(const Kind& kind, JsonView object) {
+  if (kind.makes_jobs) {
     return max_cron_job_name;
   }
   const bool becomes_label = kind.is_job() && !object["spec"]["manualSelector"].is_true();
@@ -136,7 +136,7 @@ void check_node_affinity(const Field& spec) {
 }
 
 void check_toleration(const Field& toleration) {
-  const Toleration read = Toleration::read(toleration.node());
+  const Toleration read = Toleration::read(toleration.view());
   if (!read.key.empty()) {
     check_key(toleration["key"], read.key);
   } else if (read.op != "Exists") {
@@ -199,7 +199,7 @@ void check_service_spec(const Field& spec) {
   }
 }
 
-Findings later_errors(const Kind& kind, Node object) {
+Findings later_errors(const Kind& kind, JsonView object) {
   Findings findings;
   for (const std::string& pointer : template_pointers(kind, object)) {
     check_template({object.at(pointer), pointer, findings});
@@ -220,16 +220,16 @@ bool is_namespace_name(std::string_view text) {
   return is_dns_subdomain(text) && is_label_value(text) && text.find('.') == std::string_view::npos;
 }
 
-Findings value_errors(const Kind& kind, Node object) {
+Findings value_errors(const Kind& kind, JsonView object) {
   Findings findings;
   const validation::Field root(object, "", findings);
   validation::check_names(root["metadata"], validation::longest_name(kind, object));
   validation::check_labels_and_annotations(root["metadata"]);
   if (kind.is_pod()) {
     validation::check_pod_spec(root["spec"]);
-  } else if (kind.is_job() || kind.holds_jobs) {
-    validation::check_job_spec(root.at(kind.held_template)["spec"]);
-  } else if (kind.role == Role::holder) {
+  } else if (kind.is_job() || kind.makes_jobs) {
+    validation::check_job_spec(root.at(kind.owned_template)["spec"]);
+  } else if (kind.role == Role::template_owner) {
     validation::check_service_spec(root["spec"]);
   } else {
     append(findings, validation::later_errors(kind, object));

@@ -11,26 +11,27 @@
 #include "queuegate/workload/stamps.hpp"
 #include "queuegate/workload/workload.hpp"
 
-namespace queuegate::report {
+namespace queuegate::offline {
 namespace {
 
 constexpr const char* controller_user = "system:kube-controller-manager";
 
-const Kind* kind_of(const Policy& policy, Node object) {
+const Kind* kind_of(const Policy& policy, JsonView object) {
   return policy.find_kind(group_of(object["apiVersion"].text()), object["kind"].text());
 }
 
 // A holder's Jobs and Pods are judged by themselves; anything else that has a gated owner is judged with it.
-bool is_audited(const Policy& policy, const Kind& kind, Node object) {
+bool is_audited(const Policy& policy, const Kind& kind, JsonView object) {
   const auto owner = controller_of(object);
   const Kind* owner_kind = owner ? policy.find_kind(owner->group, owner->kind) : nullptr;
   const bool own_case =
-      owner_kind == nullptr || (owner_kind->role == Role::holder && kind.role == Role::workload);
+      owner_kind == nullptr || (owner_kind->role == Role::template_owner && kind.role == Role::workload);
   const bool mirror_pod = !annotation_of(object, "kubernetes.io/config.mirror").empty();
-  return own_case && !mirror_pod && kind.role != Role::link && !read_progress(kind, object).finished;
+  return own_case && !mirror_pod && kind.role != Role::intermediate_owner &&
+         !read_progress(kind, object).finished;
 }
 
-Submitter creator_of(const Policy& policy, Node object) {
+Submitter creator_of(const Policy& policy, JsonView object) {
   const auto owner = controller_of(object);
   if (owner && policy.find_kind(owner->group, owner->kind) != nullptr) {
     return {.user = controller_user};
@@ -50,11 +51,11 @@ void rewind(Value& object, const Kind& kind) {
 }
 
 // Without queuegate's own marks, which every workload gets.
-Value unmarked(Node marked, const Kind& kind) {
+Value unmarked(JsonView marked, const Kind& kind) {
   Value object(marked);
   lift_hold(object, kind);
   Strings owners = template_pointers(kind, marked);
-  owners.insert(owners.end(), {"", kind.held_template});
+  owners.insert(owners.end(), {"", kind.owned_template});
   for (const std::string& owner : owners) {
     for (const std::string_view key : stamp::all) {
       set_annotation(object, owner, key, "");
@@ -73,7 +74,7 @@ Effect effect_of(const Finding& finding) {
 
 class Auditor {
  public:
-  void add(const Result& result, const Kind& kind, Node object) {
+  void add(const Result& result, const Kind& kind, JsonView object) {
     audit_.tally.count(result);
     for (const auto& [finding, line] : result.remarks) {
       if (finding.code != Code::changed) {
@@ -82,8 +83,8 @@ class Auditor {
     }
     const Value before = unmarked(object, kind);
     const Value edits = json_patch(before, unmarked(result.manifest, kind));
-    audit_.edited += edits.node().size() > 0 ? 1 : 0;
-    for (const Node edit : edits.node().items()) {
+    audit_.edited += edits.view().size() > 0 ? 1 : 0;
+    for (const JsonView edit : edits.view().items()) {
       const std::string_view path = edit["path"].text();
       const std::string was = before.at(path).exists() ? ", was " + before.at(path).dump() : "";
       note(Effect::edited, dotted(path.ends_with("/-") ? parent_pointer(path) : path), {}, result,
@@ -136,7 +137,7 @@ Audit audit(const PolicyPtr& policy, std::vector<Document> objects, const std::s
   std::ranges::stable_sort(workloads, {}, [](const Document& document) {
     return document.object["metadata"]["creationTimestamp"].text();
   });
-  OfflineSite site(policy, others, now);
+  OfflineCluster site(policy, others, now);
   // Each is charged its whole worst case again.
   site.refund(workloads);
   Auditor auditor;
@@ -152,4 +153,4 @@ Audit audit(const PolicyPtr& policy, std::vector<Document> objects, const std::s
   return auditor.finish();
 }
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

@@ -5,7 +5,7 @@
 
 #include "queuegate/offline/audit/audit.hpp"
 
-namespace queuegate::report {
+namespace queuegate::offline {
 namespace {
 
 struct EffectWords {
@@ -74,4 +74,4 @@ Value to_json(const Audit& audit) {
                         {"causes", causes}});
 }
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

@@ -7,7 +7,7 @@
 #include "formats/list.hpp"
 #include "queuegate/manifest/yaml_writer.hpp"
 
-namespace queuegate::report {
+namespace queuegate::offline {
 namespace {
 
 const std::vector<Format>& all_formats() {
@@ -76,4 +76,4 @@ std::string json_list(const Strings& items) {
   return items.empty() ? "[]" : "[\n  " + join(items, ",\n  ") + "\n]";
 }
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

@@ -3,7 +3,7 @@
 #include "formats/list.hpp"
 
 // GitHub Actions' workflow commands.
-namespace queuegate::report {
+namespace queuegate::offline {
 namespace {
 
 std::string percent_escaped(std::string_view text, std::string_view special) {
@@ -38,4 +38,4 @@ std::string github_whole(const Strings& pieces, const Tally& tally, const Style&
 
 Format github_format() { return {"github", github_piece, github_whole}; }
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

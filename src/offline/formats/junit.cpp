@@ -4,12 +4,12 @@
 
 #include "formats/list.hpp"
 
-namespace queuegate::report {
+namespace queuegate::offline {
 namespace {
 
 // XML has no way to write bytes that are not UTF-8, nor U+FFFE and U+FFFF.
 std::string xml_characters(std::string_view text) {
-  std::string valid = parse_json(Value(text).dump()).value_or(Value()).node().str();
+  std::string valid = parse_json(Value(text).dump()).value_or(Value()).view().str();
   for (const std::string_view banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
     for (std::size_t at = valid.find(banned); at != std::string::npos; at = valid.find(banned, at)) {
       valid.replace(at, banned.size(), "\xEF\xBF\xBD");
@@ -45,7 +45,7 @@ std::string junit_body(const Result& result, const Style& style) {
   if (result.verdict == Verdict::skip) {
     return R"(<skipped message="not a gated kind"/>)";
   }
-  const auto failing = std::ranges::find_if(result.remarks, [&](const Remark& remark) {
+  const auto failing = std::ranges::find_if(result.remarks, [&](const LocatedFinding& remark) {
     return remark.finding.severity == Severity::error || (style.strict && result.verdict != Verdict::deny);
   });
   if (failing != result.remarks.end()) {
@@ -78,4 +78,4 @@ std::string junit_whole(const Strings& pieces, const Tally& tally, const Style& 
 
 Format junit_format() { return {"junit", junit_piece, junit_whole}; }
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

@@ -4,7 +4,7 @@
 
 #include "queuegate/offline/formats/formats.hpp"
 
-namespace queuegate::report {
+namespace queuegate::offline {
 
 Format text_format();
 Format json_format();
@@ -22,4 +22,4 @@ std::string tally_text(const Tally& tally);
 // One to a line, so that each can be made on its own.
 std::string json_list(const Strings& items);
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

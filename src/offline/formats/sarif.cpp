@@ -6,7 +6,7 @@
 #include "formats/list.hpp"
 
 // SARIF 2.1.0.
-namespace queuegate::report {
+namespace queuegate::offline {
 namespace {
 
 std::string_view meaning_of(Code code) {
@@ -88,4 +88,4 @@ std::string sarif_whole(const Strings& pieces, const Tally& /*tally*/, const Sty
 
 Format sarif_format() { return {"sarif", sarif_piece, sarif_whole}; }
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

@@ -4,7 +4,7 @@
 
 #include "formats/list.hpp"
 
-namespace queuegate::report {
+namespace queuegate::offline {
 namespace {
 
 std::string placement_text(const Result& result) {
@@ -43,7 +43,7 @@ std::string text_piece(const Result& result, const Style& style) {
   }
   // An editor that follows the line lands on the first thing to mend.
   const auto error = std::ranges::find(result.remarks, Severity::error,
-                                       [](const Remark& remark) { return remark.finding.severity; });
+                                       [](const LocatedFinding& remark) { return remark.finding.severity; });
   const Position position{result.position.file,
                           error == result.remarks.end() ? result.position.line : error->line};
   return fmt::format("{}: {}: {}\n{}", printable(position.str()), subject_of(result),
@@ -58,4 +58,4 @@ std::string text_whole(const Strings& pieces, const Tally& tally, const Style& /
 
 Format text_format() { return {"text", text_piece, text_whole}; }
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

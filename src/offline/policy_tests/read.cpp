@@ -9,7 +9,7 @@
 #include "queuegate/offline/policy_tests/policy_tests.hpp"
 #include "queuegate/policy/schema/shapes.hpp"
 
-namespace queuegate::report {
+namespace queuegate::offline {
 namespace {
 
 constexpr std::int64_t most_copies = 10'000;
@@ -87,7 +87,7 @@ class TestReader {
     if (const std::string state = innermost(levels, {"state"}) + "/state"; at(state).exists()) {
       read.state = read_named_file(state);
     }
-    const Node fields = at(read.expect_pointer)["fields"];
+    const JsonView fields = at(read.expect_pointer)["fields"];
     if ((fields.exists() && !fields.is_object()) ||
         !std::ranges::all_of(fields.members(), [](const auto& field) { return is_pointer(field.key); })) {
       complain(read.expect_pointer + "/fields", "fields must map JSON Pointers to values",
@@ -97,7 +97,7 @@ class TestReader {
   }
 
  private:
-  [[nodiscard]] Node at(const std::string& pointer) const { return test_.object.at(pointer); }
+  [[nodiscard]] JsonView at(const std::string& pointer) const { return test_.object.at(pointer); }
 
   void complain(const std::string& pointer, std::string message, std::string fix = {}) {
     Problem problem{test_.locate(pointer), std::move(message), std::move(fix)};
@@ -147,15 +147,15 @@ class TestReader {
 
   TestSubmission read_submission(const Strings& levels) {
     const auto inherited = [&](const std::string& key) { return at(innermost(levels, {key}))[key]; };
-    const Node own = at(levels.front());
+    const JsonView own = at(levels.front());
     const std::string manifest_level = innermost(levels, {"manifest", "file"});
     TestSubmission read{.submitter = {.ns = inherited("namespace").str(), .user = inherited("user").str()},
                         .count = own["count"].integer().value_or(1),
                         .source = test_.locate(levels.front())};
     std::ranges::transform(inherited("groups").items(), std::back_inserter(read.submitter.groups),
-                           &Node::str);
+                           &JsonView::str);
     Value object = read_manifest(manifest_level);
-    const bool found = object.node().exists();
+    const bool found = object.view().exists();
     read.document = {own["patch"].exists() ? merge_patched(object, own["patch"]) : std::move(object),
                      read.source};
     if (found &&
@@ -173,7 +173,7 @@ class TestReader {
 };
 
 // A slip in either of the two must not make a test vanish.
-bool is_meant_as_test(Node object) {
+bool is_meant_as_test(JsonView object) {
   const std::string_view api_version = object["apiVersion"].text();
   return api_version.starts_with("queuegate") || object["spec"]["cases"].exists();
 }
@@ -199,4 +199,4 @@ TestCases read_tests(const Documents& documents) {
   return read;
 }
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

@@ -8,7 +8,7 @@
 #include "queuegate/offline/policy_tests/policy_tests.hpp"
 #include "queuegate/policy/load/load.hpp"
 
-namespace queuegate::report {
+namespace queuegate::offline {
 namespace {
 
 // Existing workloads are often the case's own manifest, and must not be taken for repeats of its name.
@@ -20,7 +20,7 @@ Document nameless(Document document) {
   return document;
 }
 
-TestOutcome submit_existing(OfflineSite& site, const TestSubmission& existing) {
+TestOutcome submit_existing(OfflineCluster& site, const TestSubmission& existing) {
   const Document document = nameless(existing.document);
   for (std::int64_t copy = 0; copy < existing.count; ++copy) {
     const Result result = site.check(existing.submitter.authenticated(), document);
@@ -34,12 +34,13 @@ TestOutcome submit_existing(OfflineSite& site, const TestSubmission& existing) {
 
 Value sorted_set(const std::set<std::string>& texts) { return Strings(texts.begin(), texts.end()); }
 
-std::string shown(Node value) { return value.exists() ? value.dump() : "nothing"; }
+std::string shown(JsonView value) { return value.exists() ? value.dump() : "nothing"; }
 
 Problems compare(const TestCase& test, const Result& result) {
-  const Node expect = test.test.object.at(test.expect_pointer);
+  const JsonView expect = test.test.object.at(test.expect_pointer);
   Problems mismatches;
-  const auto require = [&](const std::string& pointer, std::string_view what, Node expected, Node actual) {
+  const auto require = [&](const std::string& pointer, std::string_view what, JsonView expected,
+                           JsonView actual) {
     if (expected != actual) {
       mismatches.push_back({test.test.locate(test.expect_pointer + pointer),
                             fmt::format("{}: expected {}, got {}", what, shown(expected), shown(actual))});
@@ -55,8 +56,8 @@ Problems compare(const TestCase& test, const Result& result) {
   if (expect["codes"].exists()) {
     std::set<std::string> expected;
     std::set<std::string> actual;
-    std::ranges::transform(expect["codes"].items(), std::inserter(expected, expected.end()), &Node::str);
-    for (const Remark& remark : result.remarks) {
+    std::ranges::transform(expect["codes"].items(), std::inserter(expected, expected.end()), &JsonView::str);
+    for (const LocatedFinding& remark : result.remarks) {
       actual.emplace(name_of(remark.finding.code));
     }
     require("/codes", "codes", sorted_set(expected), sorted_set(actual));
@@ -80,7 +81,7 @@ TestOutcome run_test(const TestCase& test, const Documents& policy_documents, co
   }
   std::vector<Document> objects = policy_documents.documents;
   std::ranges::copy(test.state, std::back_inserter(objects));
-  OfflineSite site(loaded.policy, objects, test.time.value_or(now));
+  OfflineCluster site(loaded.policy, objects, test.time.value_or(now));
   for (const TestSubmission& existing : test.existing) {
     if (TestOutcome outcome = submit_existing(site, existing); !outcome.mismatches.empty()) {
       return outcome;
@@ -90,4 +91,4 @@ TestOutcome run_test(const TestCase& test, const Documents& policy_documents, co
   return {compare(test, result), result.findings()};
 }
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

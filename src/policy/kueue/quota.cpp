@@ -22,7 +22,7 @@ struct QuotaTally {
 class QuotaTree {
  public:
   // Without a cluster, nothing is in use.
-  QuotaTree(const KueueSite& site, std::string_view flavor, std::string_view resource,
+  QuotaTree(const KueueObjects& site, std::string_view flavor, std::string_view resource,
             const ClusterState* cluster)
       : site_(site), flavor_(flavor), resource_(resource), cluster_(cluster) {}
 
@@ -37,7 +37,7 @@ class QuotaTree {
  private:
   static Quantity at_least_zero(Quantity amount) { return std::max(amount, Quantity()); }
 
-  [[nodiscard]] bool in_cycle(const QuotaHolder& queue) const {
+  [[nodiscard]] bool in_cycle(const QuotaOwner& queue) const {
     auto cohort = site_.cohorts.find(queue.parent);
     for (int depth = 0; depth < deepest_cohort && cohort != site_.cohorts.end(); ++depth) {
       cohort = site_.cohorts.find(cohort->second.parent);
@@ -45,7 +45,7 @@ class QuotaTree {
     return cohort != site_.cohorts.end();
   }
 
-  [[nodiscard]] KueueQuota quota_of(const QuotaHolder& holder) const {
+  [[nodiscard]] KueueQuota quota_of(const QuotaOwner& holder) const {
     const auto flavor = holder.quotas.find(flavor_);
     if (flavor == holder.quotas.end()) {
       return {};
@@ -54,7 +54,7 @@ class QuotaTree {
     return quota == flavor->second.end() ? KueueQuota{} : quota->second;
   }
 
-  [[nodiscard]] QuotaTally with_own_quota(const QuotaHolder& holder, QuotaTally below) const {
+  [[nodiscard]] QuotaTally with_own_quota(const QuotaOwner& holder, QuotaTally below) const {
     const KueueQuota quota = quota_of(holder);
     below.subtree = below.subtree + quota.nominal;
     below.kept = quota.lending_limit ? at_least_zero(below.subtree - *quota.lending_limit) : Quantity();
@@ -101,7 +101,7 @@ class QuotaTree {
     return from_parent ? std::optional(at_least_zero(node.kept - node.used) + *from_parent) : std::nullopt;
   }
 
-  const KueueSite& site_;
+  const KueueObjects& site_;
   std::string_view flavor_;
   std::string_view resource_;
   const ClusterState* cluster_;
@@ -109,7 +109,7 @@ class QuotaTree {
 
 }  // namespace
 
-const LocalQueue* KueueSite::find_local_queue(std::string_view ns, std::string_view name) const {
+const LocalQueue* KueueObjects::find_local_queue(std::string_view ns, std::string_view name) const {
   for (const std::string_view place : {ns, std::string_view()}) {
     const auto queues = local_queues.find(place);
     if (queues == local_queues.end()) {
@@ -122,13 +122,13 @@ const LocalQueue* KueueSite::find_local_queue(std::string_view ns, std::string_v
   return nullptr;
 }
 
-std::optional<Quantity> KueueSite::most_ever(const ClusterQueue& queue, std::string_view flavor,
-                                             std::string_view resource) const {
+std::optional<Quantity> KueueObjects::most_ever(const ClusterQueue& queue, std::string_view flavor,
+                                                std::string_view resource) const {
   return QuotaTree(*this, flavor, resource, nullptr).available_to(queue);
 }
 
-std::optional<Quantity> KueueSite::free_now(const ClusterQueue& queue, std::string_view flavor,
-                                            std::string_view resource, const ClusterState& cluster) const {
+std::optional<Quantity> KueueObjects::free_now(const ClusterQueue& queue, std::string_view flavor,
+                                               std::string_view resource, const ClusterState& cluster) const {
   return QuotaTree(*this, flavor, resource, &cluster).available_to(queue);
 }
 

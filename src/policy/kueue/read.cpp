@@ -29,8 +29,8 @@ std::optional<Quantity> read_kueue_amount(const Cursor& at) {
   return Quantity::parse("1e18");
 }
 
-QuotaHolder read_quota_holder(const Cursor& object, std::string parent) {
-  QuotaHolder holder{.name = name_in(object), .parent = std::move(parent), .source = object.position()};
+QuotaOwner read_quota_holder(const Cursor& object, std::string parent) {
+  QuotaOwner holder{.name = name_in(object), .parent = std::move(parent), .source = object.position()};
   for (const Cursor& written : object["spec"]["resourceGroups"].items()) {
     ResourceGroup& group =
         holder.groups.emplace_back(ResourceGroup{.covered = written["coveredResources"].texts()});
@@ -51,7 +51,7 @@ std::string read_stop_policy(const Cursor& spec) {
   return policy == "Hold" || policy == "HoldAndDrain" ? policy : "";
 }
 
-std::optional<std::vector<LabelRequirement>> read_namespace_selector(Node selector) {
+std::optional<std::vector<LabelRequirement>> read_namespace_selector(JsonView selector) {
   if (!selector.exists()) {
     return std::nullopt;
   }
@@ -59,7 +59,7 @@ std::optional<std::vector<LabelRequirement>> read_namespace_selector(Node select
   for (const auto& [key, value] : selector["matchLabels"].members()) {
     requirements.push_back({std::string(key), "In", {value.scalar()}});
   }
-  for (const Node expression : selector["matchExpressions"].items()) {
+  for (const JsonView expression : selector["matchExpressions"].items()) {
     requirements.push_back(LabelRequirement::read(expression));
   }
   return requirements;
@@ -68,7 +68,7 @@ std::optional<std::vector<LabelRequirement>> read_namespace_selector(Node select
 ClusterQueue read_cluster_queue(const Cursor& object) {
   const Cursor spec = object["spec"];
   const Cursor cohort = spec[spec["cohortName"].exists() ? "cohortName" : "cohort"];
-  return {read_quota_holder(object, cohort.text()), read_namespace_selector(spec["namespaceSelector"].node()),
+  return {read_quota_holder(object, cohort.text()), read_namespace_selector(spec["namespaceSelector"].view()),
           read_stop_policy(spec)};
 }
 
@@ -96,10 +96,10 @@ void merge_resource_flavor(const Cursor& object, Policy& policy) {
       policy.flavors.emplace(name, Flavor{.name = name, .source = object.position()}).first->second;
   flavor.in_kueue = policy.kueue.on;
   merge_node_labels(spec["nodeLabels"], flavor);
-  for (const Node taint : spec.node()["nodeTaints"].items()) {
+  for (const JsonView taint : spec.view()["nodeTaints"].items()) {
     flavor.node_taints.push_back(Taint::read(taint));
   }
-  for (const Node written : spec.node()["tolerations"].items()) {
+  for (const JsonView written : spec.view()["tolerations"].items()) {
     const Toleration toleration = Toleration::read(written);
     if (std::ranges::find(flavor.tolerations, toleration) == flavor.tolerations.end()) {
       flavor.tolerations.push_back(toleration);
@@ -107,7 +107,7 @@ void merge_resource_flavor(const Cursor& object, Policy& policy) {
   }
 }
 
-void add_kueue_object(const Cursor& object, KueueSite& site) {
+void add_kueue_object(const Cursor& object, KueueObjects& site) {
   const std::string kind = object["kind"].text();
   const std::string name = name_in(object);
   const Cursor spec = object["spec"];
@@ -124,7 +124,7 @@ void add_kueue_object(const Cursor& object, KueueSite& site) {
   add_once(site.known_kinds, kind);
 }
 
-void index_cohort_members(KueueSite& site) {
+void index_cohort_members(KueueObjects& site) {
   for (const auto& [name, queue] : site.cluster_queues) {
     site.members[queue.parent].cluster_queues.push_back(name);
   }
@@ -136,9 +136,9 @@ void index_cohort_members(KueueSite& site) {
 
 }  // namespace
 
-void read_kueue_site(const std::vector<Cursor>& objects, std::optional<bool> wanted, const Strings& served,
-                     Policy& policy) {
-  KueueSite& site = policy.kueue;
+void read_kueue_objects(const std::vector<Cursor>& objects, std::optional<bool> wanted, const Strings& served,
+                        Policy& policy) {
+  KueueObjects& site = policy.kueue;
   site.on = wanted.value_or(!served.empty() || !objects.empty());
   site.known_kinds = site.on ? served : Strings{};
   std::map<std::string, const Cursor*> resource_flavors;

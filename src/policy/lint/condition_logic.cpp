@@ -127,7 +127,7 @@ bool implies(const Condition& given, const Condition& wanted) {
 }
 
 bool breaks(const Assignment& edit, const Condition& condition) {
-  const std::string text = edit.value.node().scalar();
+  const std::string text = edit.value.view().scalar();
   if (edit.key != condition.key || has_variable(text) || uses_variables(condition)) {
     return false;
   }

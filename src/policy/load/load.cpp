@@ -59,7 +59,7 @@ class Loader {
       add(document);
     }
     add_built_in_kinds();
-    read_kueue_site(kueue_objects_, kueue_wanted_, options_.served_kueue_kinds, *policy_);
+    read_kueue_objects(kueue_objects_, kueue_wanted_, options_.served_kueue_kinds, *policy_);
     resolve_references(own_documents_, options_.served_kueue_kinds, *policy_);
     for (const std::string& definition : std::views::reverse(options_.earlier_queues)) {
       add_draining_queue(definition);
@@ -182,7 +182,7 @@ class Loader {
   void add_workload_kind(const Cursor& document) {
     for (Kind& kind : read_workload_kind(document)) {
       const Kind* other = policy_->find_kind(kind.api.group, kind.api.kind);
-      if (other != nullptr && kind.role == Role::workload && other->role != Role::link) {
+      if (other != nullptr && kind.role == Role::workload && other->role != Role::intermediate_owner) {
         const std::string where =
             other->source.file.empty() ? "by queuegate itself" : "at " + other->source.str();
         document["spec"]["kind"].complain(fmt::format("{} is already described {}", kind.api.kind, where),
@@ -201,7 +201,7 @@ class Loader {
       policy_->kinds.push_back(std::move(kind));
       return;
     }
-    if (known->role == Role::link && kind.role == Role::workload) {
+    if (known->role == Role::intermediate_owner && kind.role == Role::workload) {
       std::swap(*known, kind);
     }
     for (const std::string& controller : kind.controllers) {

@@ -36,7 +36,7 @@ Toleration read_flavor_toleration(const Cursor& at) {
     at["tolerationSeconds"].complain("tolerationSeconds is for NoExecute taints only",
                                      "add effect: NoExecute");
   }
-  return Toleration::read(at.node());
+  return Toleration::read(at.view());
 }
 
 Limit read_limit(const Cursor& at) {
@@ -144,11 +144,11 @@ Queue read_queue(const Cursor& document) {
               .require = read_conditions(spec["require"]),
               .limits = read_limits(spec["limits"]),
               .budget = spec["budget"].text(),
-              .priority = spec["priority"].node().integer().value_or(0),
+              .priority = spec["priority"].view().integer().value_or(0),
               .pause_admission = spec["pauseAdmission"].is_true(),
               .pause_scheduling = spec["pauseScheduling"].is_true(),
               .wait_for_nodes = spec["waitForNodes"].is_true(),
-              .definition = document.node().dump(),
+              .definition = document.view().dump(),
               .source = document.position()};
   if (const Cursor choice = spec["flavorChoice"]; choice.exists()) {
     queue.flavor_choice = choice.text() == "any" ? FlavorChoice::any : FlavorChoice::first;

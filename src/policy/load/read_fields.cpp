@@ -13,7 +13,7 @@ namespace {
 template <typename Visit>
 void for_each_field(const Cursor& at, const Visit& visit) {
   for (const FieldEntry& entry : field_entries()) {
-    if (!at.node()[entry.name].exists()) {
+    if (!at.view()[entry.name].exists()) {
       continue;
     }
     if (entry.key == KeyedBy::nothing) {
@@ -26,7 +26,7 @@ void for_each_field(const Cursor& at, const Visit& visit) {
   }
 }
 
-Operand read_operand(Node node, Holds holds, Operator op) {
+Operand read_operand(JsonView node, Holds holds, Operator op) {
   Operand operand{.text = node.scalar()};
   if (op == Operator::exists || op == Operator::matches) {
     return operand;
@@ -40,16 +40,16 @@ Operand read_operand(Node node, Holds holds, Operator op) {
   return operand;
 }
 
-std::vector<Comparison> read_comparisons(Node operators, Holds holds) {
+std::vector<Comparison> read_comparisons(JsonView operators, Holds holds) {
   std::vector<Comparison> comparisons;
   for (int index = 0; index <= static_cast<int>(Operator::greater_than); ++index) {
     const auto op = static_cast<Operator>(index);
-    const Node written = operators[name_of(op)];
+    const JsonView written = operators[name_of(op)];
     if (!written.exists()) {
       continue;
     }
     Comparison& comparison = comparisons.emplace_back(Comparison{.op = op});
-    for (const Node operand : written.is_array() ? written.items() : std::span(&written, 1)) {
+    for (const JsonView operand : written.is_array() ? written.items() : std::span(&written, 1)) {
       comparison.operands.push_back(read_operand(operand, holds, op));
     }
   }
@@ -60,7 +60,7 @@ Value assigned_value(const Cursor& at, Holds holds) {
   if (holds == Holds::duration) {
     return parse_duration(at.text()).value_or(Seconds{0}).count();
   }
-  return holds == Holds::quantity ? Value(at.text()) : Value(at.node());
+  return holds == Holds::quantity ? Value(at.text()) : Value(at.view());
 }
 
 void refuse_own_metadata(const Cursor& at, Field field, std::string_view key) {
@@ -79,9 +79,9 @@ Conditions read_conditions(const Cursor& at) {
     conditions.push_back({.field = entry.field,
                           .key = std::string(key),
                           .optional = operators["optional"].is_true(),
-                          .comparisons = read_comparisons(operators.node(), entry.holds),
+                          .comparisons = read_comparisons(operators.view(), entry.holds),
                           .source = operators.position()});
-    if (operators.node().size() == 1 && operators["optional"].exists()) {
+    if (operators.view().size() == 1 && operators["optional"].exists()) {
       operators.complain(fmt::format("{} tests nothing", operators.path()),
                          "add an operator beside optional");
     }

@@ -52,7 +52,7 @@ std::vector<Kind> read_workload_kind(const Cursor& document) {
   std::vector<Kind> kinds{kind};
   for (const Cursor& item : spec["via"].items()) {
     kinds.push_back({.api = read_api_resource(item),
-                     .role = Role::link,
+                     .role = Role::intermediate_owner,
                      .controllers = kind.controllers,
                      .source = item.position()});
   }
@@ -66,7 +66,7 @@ const std::vector<Kind>& built_in_kinds() {
     std::vector<Kind> read;
     Problems ignored;
     const Value list = parse_json(built_in_kinds_text).value();
-    for (const Node item : list["items"].items()) {
+    for (const JsonView item : list["items"].items()) {
       const Document document{.object = item, .start = {"built-in kinds"}};
       std::ranges::move(read_workload_kind(Cursor(document, ignored)), std::back_inserter(read));
     }

@@ -33,8 +33,8 @@ const std::vector<Kind>& built_in_kinds();
 
 // Fills in policy.kueue, and merges the ResourceFlavors into policy.flavors. `wanted` is Settings.kueue,
 // with nothing for auto.
-void read_kueue_site(const std::vector<Cursor>& objects, std::optional<bool> wanted, const Strings& served,
-                     Policy& policy);
+void read_kueue_objects(const std::vector<Cursor>& objects, std::optional<bool> wanted, const Strings& served,
+                        Policy& policy);
 
 // Reports the names that lead nowhere, and adds a flavor with no labels for each that Kueue may supply.
 void resolve_references(const std::vector<Cursor>& documents, const Strings& served, Policy& policy);

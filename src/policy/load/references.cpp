@@ -82,7 +82,7 @@ class Resolver {
 
   template <typename Map>
   static void check_name(const Cursor& at, std::string_view kind, const Map& known) {
-    if (at.node().is_string() && !known.contains(at.text())) {
+    if (at.view().is_string() && !known.contains(at.text())) {
       complain_of_unknown(at, kind, at.text(), names_of(known));
     }
   }
@@ -102,7 +102,7 @@ class Resolver {
     if (found == policy_.flavors.end() || !found->second.exclusive || found->second.node_labels.size() == 1) {
       return;
     }
-    const bool left_to_kueue = document["spec"]["nodeLabels"].node().size() == 0;
+    const bool left_to_kueue = document["spec"]["nodeLabels"].view().size() == 0;
     const bool may_change = flavors_unseen() || severity_without("ResourceFlavor") == Severity::warning;
     document["spec"]["exclusive"].complain(
         fmt::format("an exclusive flavor needs exactly one node label, and {} has {}", found->first,
@@ -124,7 +124,7 @@ class Resolver {
   }
 
   void check_queue_name(const Cursor& at) const {
-    if (!at.node().is_string() || is_glob(at.text()) || may_be_a_queue(at.text())) {
+    if (!at.view().is_string() || is_glob(at.text()) || may_be_a_queue(at.text())) {
       return;
     }
     Strings known(literal_queues_.begin(), literal_queues_.end());
@@ -136,7 +136,7 @@ class Resolver {
 
   void check_queue(const Cursor& spec) {
     for (const Cursor& flavor : spec["flavors"].items()) {
-      check_flavor(flavor, flavor.node().str());
+      check_flavor(flavor, flavor.view().str());
     }
     for (const Cursor& destination : spec["routeTo"].items()) {
       check_queue_name(destination);
@@ -145,7 +145,7 @@ class Resolver {
     const Strings offered = spec["flavors"].texts();
     const bool left_to_kueue = offered.empty() && policy_.kueue.on;
     for (const Cursor& limit : spec["limits"].items()) {
-      const std::string flavor = limit["flavor"].node().str();
+      const std::string flavor = limit["flavor"].view().str();
       if (!policy_.flavors.contains(flavor) && (left_to_kueue || !flavors_unseen())) {
         check_flavor(limit["flavor"], flavor);
       } else if (!flavor.empty() && !left_to_kueue && !contains(offered, flavor)) {
@@ -177,7 +177,7 @@ class Resolver {
       check_match(exception);
     }
     for (const Cursor& limit : spec["limits"].items()) {
-      check_flavor(limit["flavor"], limit["flavor"].node().str());
+      check_flavor(limit["flavor"], limit["flavor"].view().str());
     }
   }
 

@@ -92,7 +92,7 @@ void derive_indexes(Policy& policy) {
       add_once(policy.flavor_label_values[key], value);
     }
   }
-  policy.facts_signature = signature_of(policy);
+  policy.records_signature = signature_of(policy);
 }
 
 }  // namespace queuegate

@@ -14,7 +14,7 @@ bool template_gives(const Queue& queue, std::string_view name, const Variables& 
   if (variables.user.empty() && queue.name.find("${user}") != std::string::npos) {
     return glob_matches(Variables{.ns = variables.ns, .user = "*"}.expand(queue.name), name);
   }
-  return variables.expand(queue.name, Usage::queue_name) == name;
+  return variables.expand(queue.name, Escaping::queue_name) == name;
 }
 
 // The greater wins.
@@ -78,7 +78,7 @@ Strings Policy::queue_names(const Variables& variables) const {
   }
   for (const Queue& queue : templated_queues) {
     if (!queue.draining && is_offered_in(queue, variables.ns)) {
-      names.push_back(variables.show(queue.name, Usage::queue_name));
+      names.push_back(variables.show(queue.name, Escaping::queue_name));
     }
   }
   for (const std::string_view ns : {variables.ns, std::string_view()}) {

@@ -11,7 +11,7 @@ namespace {
 
 void check_value(const Cursor& at, const Shape& shape);
 
-bool has_json_type(Node node, std::string_view type) {
+bool has_json_type(JsonView node, std::string_view type) {
   if (type == "integer") {
     return node.integer().has_value();
   }
@@ -20,7 +20,7 @@ bool has_json_type(Node node, std::string_view type) {
 }
 
 void complain_of_type(const Cursor& at, std::string_view wanted, std::string_view fix) {
-  at.complain(fmt::format("{} must be {}, but is {}", at.path(), wanted, at.node().type_name()),
+  at.complain(fmt::format("{} must be {}, but is {}", at.path(), wanted, at.view().type_name()),
               std::string(fix));
 }
 
@@ -52,7 +52,7 @@ void check_text(const Cursor& at, std::string_view text, const ScalarType& type)
 }
 
 void check_scalar(const Cursor& at, const ScalarType& type) {
-  const Node node = at.node();
+  const JsonView node = at.view();
   const auto fits = [node](std::string_view json_type) { return has_json_type(node, json_type); };
   if (type.json_types.empty() ? node.exists() : std::ranges::any_of(type.json_types, fits)) {
     check_text(at, at.text(), type);
@@ -77,10 +77,10 @@ void check_choice(const Cursor& at, const Shape& shape) {
 }
 
 void check_list(const Cursor& at, const Shape& shape) {
-  if (!at.node().is_array()) {
+  if (!at.view().is_array()) {
     complain_of_type(
         at, "a list",
-        at.node().is_object() ? "start each entry with a dash" : fmt::format("write [{}]", at.text()));
+        at.view().is_object() ? "start each entry with a dash" : fmt::format("write [{}]", at.text()));
   }
   for (const Cursor& item : at.items()) {
     check_value(item, *shape.element);
@@ -88,7 +88,7 @@ void check_list(const Cursor& at, const Shape& shape) {
 }
 
 void check_map(const Cursor& at, const Shape& shape) {
-  if (!at.node().is_object()) {
+  if (!at.view().is_object()) {
     complain_of_type(at, "a map", fmt::format("write {{KEY: VALUE}}, where KEY is {}", shape.type.noun));
   }
   for (const auto& [key, member] : at.members()) {
@@ -107,7 +107,7 @@ Strings member_names(const Shape& shape) {
 }
 
 void check_record(const Cursor& at, const Shape& shape) {
-  if (!at.node().is_object()) {
+  if (!at.view().is_object()) {
     complain_of_type(at, "a map", "its fields are " + listing(member_names(shape), "and"));
     return;
   }
@@ -124,14 +124,14 @@ void check_record(const Cursor& at, const Shape& shape) {
     }
   }
   for (const ShapeMember& member : shape.members) {
-    if (member.required && !at.node()[member.name].exists() && !contains(misspelt, member.name)) {
+    if (member.required && !at.view()[member.name].exists() && !contains(misspelt, member.name)) {
       at.complain(fmt::format("{} needs {}", at.path(), member.name),
                   fmt::format("add {}: {}", member.name, member.description));
     }
   }
 }
 
-bool is_blank(Node node) {
+bool is_blank(JsonView node) {
   if (node.is_object()) {
     return std::ranges::none_of(node.members(), [](const auto& member) { return member.value.exists(); });
   }
@@ -139,7 +139,7 @@ bool is_blank(Node node) {
 }
 
 void check_value(const Cursor& at, const Shape& shape) {
-  if (shape.needs_content && is_blank(at.node())) {
+  if (shape.needs_content && is_blank(at.view())) {
     at.complain(fmt::format("{} is empty", at.path()), "fill it in, or remove it");
     return;
   }

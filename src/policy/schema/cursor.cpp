@@ -6,7 +6,7 @@
 
 namespace queuegate {
 
-Cursor Cursor::child(std::string_view key, Node node) const {
+Cursor Cursor::child(std::string_view key, JsonView node) const {
   Cursor inner(*document_, *problems_);
   inner.node_ = node;
   inner.pointer_ = child_pointer(pointer_, key);
@@ -15,7 +15,7 @@ Cursor Cursor::child(std::string_view key, Node node) const {
 
 std::vector<Cursor> Cursor::items() const {
   std::vector<Cursor> cursors;
-  for (const Node item : node_.items()) {
+  for (const JsonView item : node_.items()) {
     cursors.push_back(child(std::to_string(cursors.size()), item));
   }
   return cursors;
@@ -31,7 +31,7 @@ std::vector<std::pair<std::string_view, Cursor>> Cursor::members() const {
 
 Strings Cursor::texts() const {
   Strings texts;
-  for (const Node item : node_.items()) {
+  for (const JsonView item : node_.items()) {
     texts.push_back(item.scalar());
   }
   return texts;

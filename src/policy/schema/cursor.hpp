@@ -16,13 +16,13 @@ namespace queuegate {
 class Cursor {
  public:
   Cursor(const Document& document, Problems& problems)
-      : document_(&document), problems_(&problems), node_(document.object.node()) {}
+      : document_(&document), problems_(&problems), node_(document.object.view()) {}
 
   Cursor operator[](std::string_view key) const { return child(key, node_[key]); }
   [[nodiscard]] std::vector<Cursor> items() const;
   [[nodiscard]] std::vector<std::pair<std::string_view, Cursor>> members() const;
 
-  [[nodiscard]] Node node() const { return node_; }
+  [[nodiscard]] JsonView view() const { return node_; }
   [[nodiscard]] bool exists() const { return node_.exists(); }
   [[nodiscard]] bool is_true() const { return node_.is_true(); }
   [[nodiscard]] std::string text() const { return node_.scalar(); }
@@ -36,11 +36,11 @@ class Cursor {
   void complain(std::string message, std::string fix, Severity severity = Severity::error) const;
 
  private:
-  [[nodiscard]] Cursor child(std::string_view key, Node node) const;
+  [[nodiscard]] Cursor child(std::string_view key, JsonView node) const;
 
   const Document* document_;
   Problems* problems_;
-  Node node_;
+  JsonView node_;
   std::string pointer_;
 };
 

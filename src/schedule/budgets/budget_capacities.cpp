@@ -6,7 +6,7 @@
 
 #include "capacity.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 namespace {
 
 BudgetPeriod period_after(const BudgetPeriod& period, Time from, Seconds window) {
@@ -20,15 +20,15 @@ bool judges_start_at(const BudgetPeriod& period, Time start) {
 
 }  // namespace
 
-Breadth breadth_of(const Bill& bill) {
+Scope scope_of(const Bill& bill) {
   switch (bill.budget->per) {
-    case Per::user: return Breadth::user;
-    case Per::ns: return Breadth::team;
-    default: return Breadth::site;
+    case Per::user: return Scope::user;
+    case Per::ns: return Scope::team;
+    default: return Scope::site;
   }
 }
 
-BudgetRooms::Account& BudgetRooms::account_of(const Bill& bill) {
+BudgetCapacities::Account& BudgetCapacities::account_of(const Bill& bill) {
   const auto [place, is_new] = accounts_.try_emplace(bill.account());
   Account& account = place->second;
   const auto usage = is_new ? snapshot_.budgets.find(place->first) : snapshot_.budgets.end();
@@ -36,26 +36,26 @@ BudgetRooms::Account& BudgetRooms::account_of(const Bill& bill) {
     return account;
   }
   for (const BudgetPeriod& period : usage->second.periods) {
-    account.periods.push_back({.figures = period});
+    account.periods.push_back({.totals = period});
     if (period.window && period.until && period.from > snapshot_.time) {
-      account.periods.push_back({.figures = period_after(period, *period.until, *period.window)});
+      account.periods.push_back({.totals = period_after(period, *period.until, *period.window)});
       account.periods.push_back(
-          {.figures = period_after(period, *period.until + *period.window, *period.window)});
+          {.totals = period_after(period, *period.until + *period.window, *period.window)});
     }
   }
   return account;
 }
 
-Money BudgetRooms::left_in(const Period& period, Others others) {
-  const BudgetPeriod& figures = period.figures;
-  return others == Others::counted ? figures.left() - period.kept : figures.amount - figures.spent;
+Money BudgetCapacities::left_in(const Period& period, Others others) {
+  const BudgetPeriod& totals = period.totals;
+  return others == Others::counted ? totals.left() - period.reserved : totals.amount - totals.spent;
 }
 
-const BudgetRooms::Period* BudgetRooms::overdrawn(const Account& account, Rate rate, Time start,
-                                                  std::optional<Seconds> wall_time, Others others) {
+const BudgetCapacities::Period* BudgetCapacities::overdrawn(const Account& account, Rate rate, Time start,
+                                                            std::optional<Seconds> wall_time, Others others) {
   for (const Period& period : account.periods) {
-    const Money cost = period.figures.cost_of(rate, start, wall_time);
-    if (cost > Money() && cost > left_in(period, others) && judges_start_at(period.figures, start)) {
+    const Money cost = period.totals.cost_of(rate, start, wall_time);
+    if (cost > Money() && cost > left_in(period, others) && judges_start_at(period.totals, start)) {
       return &period;
     }
   }
@@ -64,20 +64,20 @@ const BudgetRooms::Period* BudgetRooms::overdrawn(const Account& account, Rate r
 
 // A run that reaches past the end of a period costs less in it the later it starts, so the first start that
 // fits is now, or the moment from which some period's rest is just enough.
-std::optional<Time> BudgetRooms::first_start(const Bill& bill, std::optional<Seconds> wall_time,
-                                             Others others) {
+std::optional<Time> BudgetCapacities::first_start(const Bill& bill, std::optional<Seconds> wall_time,
+                                                  Others others) {
   const Account& account = account_of(bill);
   if (overdrawn(account, bill.rate, snapshot_.time, wall_time, others) == nullptr) {
     return snapshot_.time;
   }
   std::optional<Time> first;
   for (const Period& period : account.periods) {
-    if (!period.figures.until) {
+    if (!period.totals.until) {
       continue;
     }
     const Int128 affordable =
         std::clamp<Int128>(left_in(period, others).ticks() / bill.rate.ticks(), 0, longest_span.count());
-    const Time start = *period.figures.until - Seconds{static_cast<Seconds::rep>(affordable)};
+    const Time start = *period.totals.until - Seconds{static_cast<Seconds::rep>(affordable)};
     if (start > snapshot_.time && overdrawn(account, bill.rate, start, wall_time, others) == nullptr) {
       first = sooner(first, start);
     }
@@ -85,47 +85,48 @@ std::optional<Time> BudgetRooms::first_start(const Bill& bill, std::optional<Sec
   return first;
 }
 
-std::optional<Obstacle> BudgetRooms::obstacle(const Bill& bill, std::optional<Seconds> wall_time) {
+std::optional<Obstacle> BudgetCapacities::obstacle(const Bill& bill, std::optional<Seconds> wall_time) {
   const Period* period = overdrawn(account_of(bill), bill.rate, snapshot_.time, wall_time, Others::counted);
   if (period == nullptr) {
     return std::nullopt;
   }
-  const BudgetPeriod& figures = period->figures;
-  const Money cost = figures.cost_of(bill.rate, snapshot_.time, wall_time);
+  const BudgetPeriod& totals = period->totals;
+  const Money cost = totals.cost_of(bill.rate, snapshot_.time, wall_time);
   Reason reason{.cause = Cause::budget, .topic = bill.account()};
   reason.message = fmt::format("it may cost {}, and {} has {} of {} left", cost.str(), bill.scope(),
-                               std::max(figures.left(), Money()).str(), figures.amount.str());
-  if (figures.until) {
-    reason.message += " until " + format_time(*figures.until);
+                               std::max(totals.left(), Money()).str(), totals.amount.str());
+  if (totals.until) {
+    reason.message += " until " + format_time(*totals.until);
   }
   if (!first_start(bill, wall_time, Others::ignored)) {
     reason.cause = Cause::never_fits;
     reason.message += "; the budget will never have enough";
-  } else if (cost <= figures.left()) {
-    reason.message += fmt::format("; {} is {}", period->kept.str(), kept_for_another);
+  } else if (cost <= totals.left()) {
+    reason.message += fmt::format("; {} is {}", period->reserved.str(), kept_for_another);
   }
-  return Obstacle{.reason = std::move(reason), .breadth = breadth_of(bill)};
+  return Obstacle{.reason = std::move(reason), .scope = scope_of(bill)};
 }
 
-void BudgetRooms::take(const Bill& bill, std::optional<Seconds> wall_time) {
+void BudgetCapacities::take(const Bill& bill, std::optional<Seconds> wall_time) {
   for (Period& period : account_of(bill).periods) {
-    BudgetPeriod& figures = period.figures;
-    figures.promised = figures.promised + figures.cost_of(bill.rate, snapshot_.time, wall_time);
+    BudgetPeriod& totals = period.totals;
+    totals.promised = totals.promised + totals.cost_of(bill.rate, snapshot_.time, wall_time);
   }
 }
 
-bool BudgetRooms::is_kept(const Bill& bill) { return account_of(bill).is_kept; }
+bool BudgetCapacities::is_reserved(const Bill& bill) { return account_of(bill).is_reserved; }
 
-std::optional<Time> BudgetRooms::earliest(const Bill& bill, std::optional<Seconds> wall_time) {
+std::optional<Time> BudgetCapacities::earliest(const Bill& bill, std::optional<Seconds> wall_time) {
   return first_start(bill, wall_time, Others::counted);
 }
 
-void BudgetRooms::keep(const Bill& bill, std::optional<Time> start, std::optional<Seconds> wall_time) {
+void BudgetCapacities::reserve(const Bill& bill, std::optional<Time> start,
+                               std::optional<Seconds> wall_time) {
   Account& account = account_of(bill);
-  account.is_kept = true;
+  account.is_reserved = true;
   for (Period& period : account.periods) {
-    period.kept = period.figures.cost_of(bill.rate, start.value_or(snapshot_.time), wall_time);
+    period.reserved = period.totals.cost_of(bill.rate, start.value_or(snapshot_.time), wall_time);
   }
 }
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

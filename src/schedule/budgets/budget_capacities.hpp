@@ -8,32 +8,32 @@
 #include "obstacle.hpp"
 #include "queuegate/ledger/ledger.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 
-Breadth breadth_of(const Bill& bill);
+Scope scope_of(const Bill& bill);
 
 // The accounts of the budgets that make workloads wait, through one pass.
-class BudgetRooms {
+class BudgetCapacities {
  public:
-  explicit BudgetRooms(const LedgerSnapshot& snapshot) : snapshot_(snapshot) {}
+  explicit BudgetCapacities(const LedgerSnapshot& snapshot) : snapshot_(snapshot) {}
 
   std::optional<Obstacle> obstacle(const Bill& bill, std::optional<Seconds> wall_time);
   void take(const Bill& bill, std::optional<Seconds> wall_time);
 
-  bool is_kept(const Bill& bill);
+  bool is_reserved(const Bill& bill);
   // Nothing if it hangs on others ending before their wall time.
   std::optional<Time> earliest(const Bill& bill, std::optional<Seconds> wall_time);
-  void keep(const Bill& bill, std::optional<Time> start, std::optional<Seconds> wall_time);
+  void reserve(const Bill& bill, std::optional<Time> start, std::optional<Seconds> wall_time);
 
  private:
   struct Period {
-    BudgetPeriod figures;
-    Money kept;
+    BudgetPeriod totals;
+    Money reserved;
   };
   struct Account {
     // The ledger's, and two more of each window to look ahead.
     std::vector<Period> periods;
-    bool is_kept = false;
+    bool is_reserved = false;
   };
   // Whether what is promised to others, and kept for them, is counted.
   enum class Others : std::uint8_t { counted, ignored };
@@ -48,4 +48,4 @@ class BudgetRooms {
   std::unordered_map<std::string, Account> accounts_;
 };
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

@@ -7,56 +7,57 @@
 #include "prefetch.hpp"
 #include "queuegate/base/text/concat.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 
-Breadth breadth_of(const Charge& charge) {
+Scope scope_of(const Charge& charge) {
   switch (charge.limit->per) {
-    case Per::user: return Breadth::user;
-    case Per::queue: return charge.rule == nullptr ? Breadth::queue : Breadth::site;
-    default: return Breadth::team;
+    case Per::user: return Scope::user;
+    case Per::queue: return charge.rule == nullptr ? Scope::queue : Scope::site;
+    default: return Scope::team;
   }
 }
 
-Room& LimitRooms::room_of(const Charge& charge) {
-  if (const auto known = rooms_.find(charge.account); known != rooms_.end()) {
+Capacity& LimitCapacities::capacity_of(const Charge& charge) {
+  if (const auto known = capacities_.find(charge.account); known != capacities_.end()) {
     return known->second;
   }
   Resources free = charge.max;
   if (const auto usage = snapshot_.accounts.find(charge.account); usage != snapshot_.accounts.end()) {
     free -= usage->second.used;
   }
-  return rooms_.emplace(charge.account, std::move(free)).first->second;
+  return capacities_.emplace(charge.account, std::move(free)).first->second;
 }
 
-Room& LimitRooms::occupied_room_of(const Charge& charge) {
-  if (std::exchange(has_occupants_, true)) {
-    return room_of(charge);
+Capacity& LimitCapacities::allocated_capacity_of(const Charge& charge) {
+  if (std::exchange(has_allocations_, true)) {
+    return capacity_of(charge);
   }
-  visit_prefetched(snapshot_.workloads, [this](const FactsPtr& workload) {
+  visit_prefetched(snapshot_.workloads, [this](const RecordPtr& workload) {
     if (!workload->released || workload->finished) {
       return;
     }
     for (Charge& held : charges_of(*snapshot_.policy, *workload).limits) {
       if (held.waits()) {
-        room_of(held).add_occupant(
+        capacity_of(held).add_allocation(
             {.amount = std::move(held.amount), .end = end_of(*workload, snapshot_.time)});
       }
     }
   });
-  return room_of(charge);
+  return capacity_of(charge);
 }
 
-std::optional<Obstacle> LimitRooms::obstacle(const Charge& charge, std::optional<Time> end) {
-  const Room& room = room_of(charge);
-  const Resources::Entry* lack = first_lack(room.free(), charge.amount);
+std::optional<Obstacle> LimitCapacities::obstacle(const Charge& charge, std::optional<Time> end) {
+  const Capacity& capacity = capacity_of(charge);
+  const Resources::Entry* lack = first_lack(capacity.free(), charge.amount);
   const bool is_full = lack != nullptr;
-  if (const auto& keep = room.keep(); !is_full && keep && !keep->ends_in_time(end)) {
-    lack = first_lack(keep->spare, charge.amount);
+  if (const auto& reservation = capacity.reservation();
+      !is_full && reservation && !reservation->ends_in_time(end)) {
+    lack = first_lack(reservation->spare, charge.amount);
   }
   if (lack == nullptr) {
     return std::nullopt;
   }
-  Obstacle found{.reason = {.cause = Cause::limit, .topic = charge.account}, .breadth = breadth_of(charge)};
+  Obstacle found{.reason = {.cause = Cause::limit, .topic = charge.account}, .scope = scope_of(charge)};
   if (const Resources::Entry* excess = first_lack(charge.max, charge.amount)) {
     found.reason.cause = Cause::never_fits;
     found.reason.message = fmt::format("it needs {} {}, and the limit of {} is now only {}", excess->name,
@@ -68,46 +69,48 @@ std::optional<Obstacle> LimitRooms::obstacle(const Charge& charge, std::optional
   const Quantity max = charge.max.get(resource);
   found.reason.message =
       concat({"it needs ", resource, " ", amount.str(resource), ", and ", charge.scope(), " has ",
-              (max - room.free().get(resource)).str(resource), " of its limit of ", max.str(resource),
+              (max - capacity.free().get(resource)).str(resource), " of its limit of ", max.str(resource),
               " in use", is_full ? "" : "; the rest is ", is_full ? "" : kept_for_another});
   return found;
 }
 
-void LimitRooms::take(const Charge& charge, std::optional<Time> end) {
-  room_of(charge).take({.amount = charge.amount, .end = end});
+void LimitCapacities::take(const Charge& charge, std::optional<Time> end) {
+  capacity_of(charge).take({.amount = charge.amount, .end = end});
 }
 
-bool LimitRooms::is_kept(const Charge& charge) { return room_of(charge).keep().has_value(); }
-
-Keep LimitRooms::kept_in(const std::string& account) const {
-  return rooms_.at(account).keep().value_or(Keep());
+bool LimitCapacities::is_reserved(const Charge& charge) {
+  return capacity_of(charge).reservation().has_value();
 }
 
-std::optional<Time> LimitRooms::earliest(const Charge& charge) {
-  return occupied_room_of(charge).earliest(charge.amount, snapshot_.time);
+ReservedCapacity LimitCapacities::reserved_in(const std::string& account) const {
+  return capacities_.at(account).reservation().value_or(ReservedCapacity());
 }
 
-void LimitRooms::keep(const Charge& charge, std::optional<Time> start) {
-  occupied_room_of(charge).keep_for(charge.amount, start ? start : earliest(charge));
+std::optional<Time> LimitCapacities::earliest(const Charge& charge) {
+  return allocated_capacity_of(charge).earliest(charge.amount, snapshot_.time);
 }
 
-LimitRooms::Future& LimitRooms::future_of(const Charge& charge) {
+void LimitCapacities::reserve(const Charge& charge, std::optional<Time> start) {
+  allocated_capacity_of(charge).reserve_for(charge.amount, start ? start : earliest(charge));
+}
+
+LimitCapacities::Future& LimitCapacities::future_of(const Charge& charge) {
   const auto [place, is_new] = futures_.try_emplace(charge.account);
   Future& future = place->second;
   if (is_new) {
-    Room& room = occupied_room_of(charge);
+    Capacity& capacity = allocated_capacity_of(charge);
     future.time = snapshot_.time;
-    future.free = room.free();
-    for (const Occupant& occupant : room.occupants()) {
-      if (occupant.end) {
-        future.ends.emplace(*occupant.end, occupant.amount);
+    future.free = capacity.free();
+    for (const Allocation& allocation : capacity.allocations()) {
+      if (allocation.end) {
+        future.ends.emplace(*allocation.end, allocation.amount);
       }
     }
   }
   return future;
 }
 
-std::optional<Time> LimitRooms::next_turn(const Charge& charge) {
+std::optional<Time> LimitCapacities::next_turn(const Charge& charge) {
   Future& future = future_of(charge);
   while (future.time && !covers(future.free, charge.amount)) {
     if (future.ends.empty()) {
@@ -121,8 +124,8 @@ std::optional<Time> LimitRooms::next_turn(const Charge& charge) {
   return future.time;
 }
 
-void LimitRooms::book_turn(const Charge& charge, std::optional<Time> start,
-                           std::optional<Seconds> wall_time) {
+void LimitCapacities::take_turn(const Charge& charge, std::optional<Time> start,
+                                std::optional<Seconds> wall_time) {
   Future& future = future_of(charge);
   if (!start) {
     return;
@@ -134,4 +137,4 @@ void LimitRooms::book_turn(const Charge& charge, std::optional<Time> start,
   }
 }
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

@@ -9,28 +9,28 @@
 #include "obstacle.hpp"
 #include "queuegate/ledger/ledger.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 
-Breadth breadth_of(const Charge& charge);
+Scope scope_of(const Charge& charge);
 
 // The accounts of the limits, through one pass.
-class LimitRooms {
+class LimitCapacities {
  public:
-  explicit LimitRooms(const LedgerSnapshot& snapshot) : snapshot_(snapshot) {}
+  explicit LimitCapacities(const LedgerSnapshot& snapshot) : snapshot_(snapshot) {}
 
   std::optional<Obstacle> obstacle(const Charge& charge, std::optional<Time> end);
   void take(const Charge& charge, std::optional<Time> end);
 
-  bool is_kept(const Charge& charge);
-  [[nodiscard]] Keep kept_in(const std::string& account) const;
+  bool is_reserved(const Charge& charge);
+  [[nodiscard]] ReservedCapacity reserved_in(const std::string& account) const;
   std::optional<Time> earliest(const Charge& charge);
   // Without a start, the account goes by when it has room itself.
-  void keep(const Charge& charge, std::optional<Time> start);
+  void reserve(const Charge& charge, std::optional<Time> start);
 
   // Plays the account forward, with each workload that it stops taking its turn. First ask when the next
   // one finds room, then say when it really starts and ends.
   std::optional<Time> next_turn(const Charge& charge);
-  void book_turn(const Charge& charge, std::optional<Time> start, std::optional<Seconds> wall_time);
+  void take_turn(const Charge& charge, std::optional<Time> start, std::optional<Seconds> wall_time);
 
  private:
   struct Future {
@@ -40,15 +40,15 @@ class LimitRooms {
     std::multimap<Time, Resources> ends;
   };
 
-  Room& room_of(const Charge& charge);
+  Capacity& capacity_of(const Charge& charge);
   // The same, with its occupants. Finding those is a walk over every workload, which is done once.
-  Room& occupied_room_of(const Charge& charge);
+  Capacity& allocated_capacity_of(const Charge& charge);
   Future& future_of(const Charge& charge);
 
   const LedgerSnapshot& snapshot_;
-  std::unordered_map<std::string, Room> rooms_;
+  std::unordered_map<std::string, Capacity> capacities_;
   std::unordered_map<std::string, Future> futures_;
-  bool has_occupants_ = false;
+  bool has_allocations_ = false;
 };
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

@@ -4,33 +4,33 @@
 #include "obstacle.hpp"
 #include "queuegate/schedule/schedule.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 
-void warn_of_reservation(const Policy& policy, const Plan& plan, Time now, Judgement& judgement) {
-  if (plan.kept_limits.empty() || judgement.verdict != Verdict::allow || !judgement.claim ||
-      !is_in_line(judgement.claim->facts)) {
+void warn_of_reservation(const Policy& policy, const Plan& plan, Time now, Decision& decision) {
+  if (plan.reserved_limits.empty() || decision.verdict != Verdict::allow || !decision.charge_request ||
+      !is_in_line(decision.charge_request->record)) {
     return;
   }
-  const Facts& facts = judgement.claim->facts;
-  const Charges charges = charges_of(policy, facts);
+  const WorkloadRecord& record = decision.charge_request->record;
+  const Charges charges = charges_of(policy, record);
   for (const Charge& charge : charges.limits) {
-    const auto kept = plan.kept_limits.find(charge.account);
-    if (kept == plan.kept_limits.end() || !charges.queue ||
-        charges.queue->spec->priority > kept->second.priority ||
-        kept->second.keep.ends_in_time(end_of(facts, now))) {
+    const auto reserved = plan.reserved_limits.find(charge.account);
+    if (reserved == plan.reserved_limits.end() || !charges.queue ||
+        charges.queue->spec->priority > reserved->second.priority ||
+        reserved->second.reservation.ends_in_time(end_of(record, now))) {
       continue;
     }
-    const Keep& keep = kept->second.keep;
-    if (const Resources::Entry* lack = first_lack(keep.spare, charge.amount)) {
-      const bool could_backfill = keep.until && *keep.until > now;
-      judgement.verdict = Verdict::hold;
-      judgement.findings.push_back(
+    const ReservedCapacity& reservation = reserved->second.reservation;
+    if (const Resources::Entry* lack = first_lack(reservation.spare, charge.amount)) {
+      const bool could_backfill = reservation.until && *reservation.until > now;
+      decision.verdict = Verdict::hold;
+      decision.findings.push_back(
           {.code = Code::held,
            .severity = Severity::warning,
            .message = fmt::format("it waits its turn: it needs {} {}, and what {} has free is {}", lack->name,
                                   lack->amount.str(lack->name), charge.scope(), kept_for_another),
            .fix = could_backfill
-                      ? "to start sooner, ask for a wall time that ends by " + format_time(*keep.until)
+                      ? "to start sooner, ask for a wall time that ends by " + format_time(*reservation.until)
                       : "",
            .source = charge.limit->source});
       return;
@@ -38,4 +38,4 @@ void warn_of_reservation(const Policy& policy, const Plan& plan, Time now, Judge
   }
 }
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

@@ -5,7 +5,7 @@
 #include "obstacle.hpp"
 #include "queuegate/base/text/concat.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 namespace {
 
 std::string pod_size(Resources request) {
@@ -36,10 +36,10 @@ Reason no_node_now(const NodeShortage& shortage) {
                             ? concat({"there is no room for its pod (", size, ") on ", nodes})
                             : fmt::format("there is room for at most {} of its {} pods ({}) on {}",
                                           shortage.fitting, shortage.pods, size, nodes);
-  if (shortage.some_are_kept) {
+  if (shortage.some_are_reserved) {
     message.append("; some room is ").append(kept_for_another);
   }
   return {.cause = Cause::nodes, .topic = "nodes", .message = std::move(message)};
 }
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

@@ -11,25 +11,26 @@
 #include "queuegate/decide/record_of.hpp"
 #include "queuegate/workload/pod_request.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 namespace {
 
-std::string pod_key(Node pod) {
+std::string pod_key(JsonView pod) {
   return pod["metadata"]["namespace"].str() + "/" + pod["metadata"]["name"].str();
 }
 
-bool may_use(const NodePlan& plan, const std::string& uid, const std::string& node, const KeptNode& kept) {
-  const auto landing = plan.landings.find(uid);
-  return kept.holder_uid == uid ||
-         (landing != plan.landings.end() &&
-          (kept.keep.ends_in_time(landing->second.end) || contains(landing->second.permits, node)));
+bool may_use(const NodePlan& plan, const std::string& uid, const std::string& node,
+             const ReservedNode& reserved) {
+  const auto binding = plan.pending_bindings.find(uid);
+  return reserved.reserved_for == uid ||
+         (binding != plan.pending_bindings.end() && (reserved.reservation.ends_in_time(binding->second.end) ||
+                                                     contains(binding->second.permitted_nodes, node)));
 }
 
 }  // namespace
 
-struct NodeBook::Tables {
+struct NodeCache::Tables {
   // Its pods may be seen before the node is, and after.
-  struct Host {
+  struct NodeEntry {
     std::shared_ptr<const ClusterNode> node;
     Resources used;
     Resources permanent;
@@ -44,14 +45,14 @@ struct NodeBook::Tables {
       return rest -= amount;
     }
   };
-  struct Guest {
+  struct PodEntry {
     std::shared_ptr<const ClusterPod> pod;
     std::uint64_t list = 0;
   };
 
   std::mutex mutex;
-  std::map<std::string, Host> hosts;
-  std::unordered_map<std::string, Guest> pods;
+  std::map<std::string, NodeEntry> hosts;
+  std::unordered_map<std::string, PodEntry> pods;
   // How many lists of each have begun.
   std::uint64_t node_list = 0;
   std::uint64_t pod_list = 0;
@@ -64,7 +65,7 @@ struct NodeBook::Tables {
   }
 
   bool put_node(ClusterNode node) {
-    Host& host = hosts[node.name];
+    NodeEntry& host = hosts[node.name];
     host.list = node_list;
     if (host.node && *host.node == node) {
       return false;
@@ -85,10 +86,10 @@ struct NodeBook::Tables {
       return false;
     }
     drop_pod(key);
-    Host& host = hosts[pod.node];
+    NodeEntry& host = hosts[pod.node];
     ++host.pods;
     host.used += pod.request;
-    if (pod.tenure == Tenure::permanent) {
+    if (pod.lifetime == PodLifetime::permanent) {
       host.permanent += pod.request;
     }
     pods[key] = {.pod = std::make_shared<const ClusterPod>(std::move(pod)), .list = pod_list};
@@ -101,26 +102,26 @@ struct NodeBook::Tables {
       return false;
     }
     const ClusterPod& pod = *known.mapped().pod;
-    Host& host = hosts[pod.node];
+    NodeEntry& host = hosts[pod.node];
     --host.pods;
     host.used -= pod.request;
-    if (pod.tenure == Tenure::permanent) {
+    if (pod.lifetime == PodLifetime::permanent) {
       host.permanent -= pod.request;
     }
     drop_if_unused(pod.node);
     return true;
   }
 
-  [[nodiscard]] static Resources open_room(const Host& host, const NodePlan& plan) {
-    Resources room = host.without(host.used);
+  [[nodiscard]] static Resources open_capacity(const NodeEntry& host, const NodePlan& plan) {
+    Resources capacity = host.without(host.used);
     if (const auto promised = plan.promised.find(host.node->name); promised != plan.promised.end()) {
-      room -= promised->second;
+      capacity -= promised->second;
     }
-    return room;
+    return capacity;
   }
 
   // Each group is judged by itself, which is close enough for a warning.
-  [[nodiscard]] std::optional<Reason> shortage(const PodGroup& group, const NodePlan& plan,
+  [[nodiscard]] std::optional<Reason> shortage(const PodSetRecord& group, const NodePlan& plan,
                                                std::optional<Time> end) const {
     NodeShortage found{.request = with_pod_slot(group.per_pod)};
     for (const auto& [name, host] : hosts) {
@@ -131,11 +132,12 @@ struct NodeBook::Tables {
       if (found.pods < group.count) {
         found.pods += times_within(host.without(host.permanent), found.request, group.count - found.pods);
       }
-      const std::int64_t fitting = times_within(open_room(host, plan), found.request, group.count);
-      const auto kept = plan.kept.find(name);
-      const bool is_closed = kept != plan.kept.end() && !kept->second.keep.ends_in_time(end) &&
-                             !covers(kept->second.keep.spare, found.request.times(fitting));
-      found.some_are_kept = found.some_are_kept || is_closed;
+      const std::int64_t fitting = times_within(open_capacity(host, plan), found.request, group.count);
+      const auto reserved = plan.reserved.find(name);
+      const bool is_closed = reserved != plan.reserved.end() &&
+                             !reserved->second.reservation.ends_in_time(end) &&
+                             !covers(reserved->second.reservation.spare, found.request.times(fitting));
+      found.some_are_reserved = found.some_are_reserved || is_closed;
       found.fitting += is_closed ? 0 : fitting;
       if (found.fitting >= group.count) {
         return std::nullopt;
@@ -148,10 +150,10 @@ struct NodeBook::Tables {
   }
 };
 
-NodeBook::NodeBook() : tables_(std::make_unique<Tables>()) {}
-NodeBook::~NodeBook() = default;
+NodeCache::NodeCache() : tables_(std::make_unique<Tables>()) {}
+NodeCache::~NodeCache() = default;
 
-bool NodeBook::observe(std::string_view kind, Node object) {
+bool NodeCache::observe(std::string_view kind, JsonView object) {
   if (kind == "Node") {
     ClusterNode node = ClusterNode::read(object);
     const std::scoped_lock lock(tables_->mutex);
@@ -165,7 +167,7 @@ bool NodeBook::observe(std::string_view kind, Node object) {
   return tables_->put_pod(pod_key(object), std::move(*pod));
 }
 
-bool NodeBook::forget(std::string_view kind, Node object) {
+bool NodeCache::forget(std::string_view kind, JsonView object) {
   const std::scoped_lock lock(tables_->mutex);
   if (kind == "Node") {
     return tables_->drop_node(object["metadata"]["name"].str());
@@ -173,12 +175,12 @@ bool NodeBook::forget(std::string_view kind, Node object) {
   return kind == "Pod" && tables_->drop_pod(pod_key(object));
 }
 
-void NodeBook::begin_list(std::string_view kind) {
+void NodeCache::begin_list(std::string_view kind) {
   const std::scoped_lock lock(tables_->mutex);
   ++(kind == "Node" ? tables_->node_list : tables_->pod_list);
 }
 
-void NodeBook::end_list(std::string_view kind) {
+void NodeCache::end_list(std::string_view kind) {
   const std::scoped_lock lock(tables_->mutex);
   const auto unlisted = [](const auto& table, std::uint64_t list) {
     Strings keys;
@@ -200,18 +202,18 @@ void NodeBook::end_list(std::string_view kind) {
   }
 }
 
-void NodeBook::clear() {
+void NodeCache::clear() {
   const std::scoped_lock lock(tables_->mutex);
   tables_->hosts.clear();
   tables_->pods.clear();
 }
 
-bool NodeBook::has_nodes() const {
+bool NodeCache::has_nodes() const {
   const std::scoped_lock lock(tables_->mutex);
   return std::ranges::any_of(tables_->hosts, [](const auto& entry) { return entry.second.node != nullptr; });
 }
 
-NodeTable NodeBook::table(const Ledger& ledger) const {
+NodeTable NodeCache::table(const Ledger& ledger) const {
   NodeTable table;
   {
     const std::scoped_lock lock(tables_->mutex);
@@ -221,8 +223,8 @@ NodeTable NodeBook::table(const Ledger& ledger) const {
       }
     }
     table.pods.reserve(tables_->pods.size());
-    for (const auto& [key, guest] : tables_->pods) {
-      table.pods.push_back(guest.pod);
+    for (const auto& [key, entry] : tables_->pods) {
+      table.pods.push_back(entry.pod);
     }
   }
   std::unordered_set<std::string_view> owners;
@@ -238,52 +240,52 @@ NodeTable NodeBook::table(const Ledger& ledger) const {
   return table;
 }
 
-void NodeBook::warn_of_wait(const Policy& policy, const NodePlan& plan, Time now,
-                            Judgement& judgement) const {
-  if (judgement.verdict != Verdict::allow || !judgement.claim || !judgement.claim->facts.held_since) {
+void NodeCache::warn_of_wait(const Policy& policy, const NodePlan& plan, Time now, Decision& decision) const {
+  if (decision.verdict != Verdict::allow || !decision.charge_request ||
+      !decision.charge_request->record.held_since) {
     return;
   }
-  const Facts& facts = judgement.claim->facts;
-  const auto queue = policy.find_queue(facts.queue, {.ns = facts.ns, .user = facts.user});
-  if (facts.released || !queue || !queue->spec->wait_for_nodes) {
+  const WorkloadRecord& record = decision.charge_request->record;
+  const auto queue = policy.find_queue(record.queue, {.ns = record.ns, .user = record.user});
+  if (record.released || !queue || !queue->spec->wait_for_nodes) {
     return;
   }
-  const auto reason_for = [&](const Facts& flavored) -> std::optional<Reason> {
+  const auto reason_for = [&](const WorkloadRecord& flavored) -> std::optional<Reason> {
     const std::scoped_lock lock(tables_->mutex);
-    for (const PodGroup& group : flavored.pods) {
+    for (const PodSetRecord& group : flavored.pods) {
       if (auto reason = tables_->shortage(group, plan, end_of(flavored, now))) {
         return reason;
       }
     }
     return std::nullopt;
   };
-  const std::optional<Reason> reason = reason_for(facts);
-  if (!reason || std::ranges::any_of(other_flavors(policy, facts),
-                                     [&](const Facts& moved) { return !reason_for(moved); })) {
+  const std::optional<Reason> reason = reason_for(record);
+  if (!reason || std::ranges::any_of(other_flavors(policy, record),
+                                     [&](const WorkloadRecord& moved) { return !reason_for(moved); })) {
     return;
   }
-  judgement.verdict = Verdict::hold;
-  judgement.findings.push_back({.code = Code::held,
-                                .severity = Severity::warning,
-                                .message = "it waits for nodes: " + reason->message,
-                                .fix = reason->cause == Cause::never_fits
-                                           ? "ask for what a node has, or it waits until such a node joins"
-                                           : "",
-                                .source = queue->spec->source});
+  decision.verdict = Verdict::hold;
+  decision.findings.push_back({.code = Code::held,
+                               .severity = Severity::warning,
+                               .message = "it waits for nodes: " + reason->message,
+                               .fix = reason->cause == Cause::never_fits
+                                          ? "ask for what a node has, or it waits until such a node joins"
+                                          : "",
+                               .source = queue->spec->source});
 }
 
-Strings NodeBook::nodes_to_avoid(const NodePlan& plan, const std::string& charged_uid, Node pod) const {
-  if (plan.kept.empty()) {
+Strings NodeCache::nodes_to_avoid(const NodePlan& plan, const std::string& charged_uid, JsonView pod) const {
+  if (plan.reserved.empty()) {
     return {};
   }
   const NodeDemands demands = NodeDemands::read(pod["spec"]);
   const Resources request = pod_request(pod["spec"]);
   const std::scoped_lock lock(tables_->mutex);
   Strings names;
-  for (const auto& [name, kept] : plan.kept) {
+  for (const auto& [name, reserved] : plan.reserved) {
     const auto host = tables_->hosts.find(name);
     if (host != tables_->hosts.end() && host->second.suits(demands) &&
-        !may_use(plan, charged_uid, name, kept)) {
+        !may_use(plan, charged_uid, name, reserved)) {
       names.push_back(name);
     }
   }
@@ -295,4 +297,4 @@ Strings NodeBook::nodes_to_avoid(const NodePlan& plan, const std::string& charge
   return !names.empty() && std::ranges::any_of(tables_->hosts, is_elsewhere) ? names : Strings();
 }
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

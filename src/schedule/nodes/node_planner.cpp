@@ -5,33 +5,33 @@
 #include "nodes/messages.hpp"
 #include "prefetch.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 namespace {
 
-constexpr std::size_t most_nodes_foreseen = 4000;
+constexpr std::size_t most_nodes_examined = 4000;
 
 }  // namespace
 
-NodeLine::NodeLine(const LedgerSnapshot& snapshot, const NodeTable& table, const NodePlan& earlier)
-    : snapshot_(snapshot), earlier_(earlier), complete_(table.complete), rooms_(table, earlier) {
+NodePlanner::NodePlanner(const LedgerSnapshot& snapshot, const NodeTable& table, const NodePlan& earlier)
+    : snapshot_(snapshot), earlier_(earlier), complete_(table.complete), capacities_(table, earlier) {
   if (table.nodes.empty()) {
     return;
   }
-  for (const auto& [name, kept] : earlier.kept) {
-    earlier_holders_.insert(kept.holder_uid);
+  for (const auto& [name, reserved] : earlier.reserved) {
+    had_reservation_.insert(reserved.reserved_for);
   }
-  const std::vector<Released> workloads = seat_pods(table);
-  rooms_.note_empty_sizes();
+  const std::vector<Released> workloads = add_pods(table);
+  capacities_.note_empty_sizes();
   visit_prefetched(
-      workloads, [](const Released& released) { return released.facts; },
-      [this](const Released& released) { land(released); });
+      workloads, [](const Released& released) { return released.record; },
+      [this](const Released& released) { place_unbound_pods(released); });
 }
 
-Asks NodeLine::asks_of(const Facts& facts) {
-  Asks asks;
-  for (const PodGroup& group : facts.pods) {
+PodDemands NodePlanner::asks_of(const WorkloadRecord& record) {
+  PodDemands asks;
+  for (const PodSetRecord& group : record.pods) {
     if (group.count > 0) {
-      asks.push_back({.pool = &rooms_.pool_for(group.demands),
+      asks.push_back({.pool = &capacities_.pool_for(group.demands),
                       .request = with_pod_slot(group.per_pod),
                       .pods = group.count});
     }
@@ -39,116 +39,117 @@ Asks NodeLine::asks_of(const Facts& facts) {
   return asks;
 }
 
-NodeFit NodeLine::fit_ever(const Facts& held) {
+NodeFit NodePlanner::fit_ever(const WorkloadRecord& held) {
   if (!complete_) {
     return {.obstacle = Obstacle{.reason = {.cause = Cause::nodes,
                                             .topic = "unread",
                                             .message = "queuegate has not been able to read the nodes yet"},
-                                 .breadth = Breadth::nodes}};
+                                 .scope = Scope::nodes}};
   }
   NodeFit fit{.asks = asks_of(held)};
-  if (const Ask* homeless = rooms_.cap(fit.asks)) {
-    fit.obstacle = {.reason = no_node_ever(homeless->request, homeless->pool->nodes.size())};
+  if (const PodDemand* too_large = capacities_.cap(fit.asks)) {
+    fit.obstacle = {.reason = no_node_ever(too_large->request, too_large->pool->nodes.size())};
   }
   return fit;
 }
 
-NodeFit NodeLine::fit(const Facts& held) {
+NodeFit NodePlanner::fit(const WorkloadRecord& held) {
   NodeFit fit = fit_ever(held);
   if (fit.obstacle) {
     return fit;
   }
-  fit.spread = rooms_.spread_whole(fit.asks, {.end = end_of(held, snapshot_.time)});
-  if (const std::int64_t pods = pods_in(fit.asks); fit.spread.pods < pods) {
-    const Ask& most = *std::ranges::max_element(fit.asks, {}, &Ask::pods);
+  fit.placement = capacities_.place_all(fit.asks, {.end = end_of(held, snapshot_.time)});
+  if (const std::int64_t pods = pods_in(fit.asks); fit.placement.pods < pods) {
+    const PodDemand& most = *std::ranges::max_element(fit.asks, {}, &PodDemand::pods);
     fit.obstacle = {.reason = no_node_now({.request = most.request,
                                            .suitable = most.pool->nodes.size(),
                                            .pods = pods,
-                                           .fitting = fit.spread.pods,
-                                           .some_are_kept = rooms_.has_draining(fit.asks)}),
-                    .breadth = Breadth::nodes};
+                                           .fitting = fit.placement.pods,
+                                           .some_are_reserved = capacities_.has_awaited_node(fit.asks)}),
+                    .scope = Scope::nodes};
   }
   return fit;
 }
 
-void NodeLine::promise(const Facts& facts, const Spread& spread) {
-  rooms_.take(spread, end_of(facts, snapshot_.time));
-  for (const Share& share : spread.shares) {
-    plan_.promised[rooms_.nodes()[share.node].node->name] += share.amount;
-    given_[facts.uid].push_back(share.node);
+void NodePlanner::promise(const WorkloadRecord& record, const Placement& placement) {
+  capacities_.take(placement, end_of(record, snapshot_.time));
+  for (const NodePlacement& part : placement.parts) {
+    plan_.promised[capacities_.nodes()[part.node].node->name] += part.amount;
+    given_[record.uid].push_back(part.node);
   }
   // Until its pods are bound, others could still take what was drained for it.
-  if (earlier_holders_.contains(facts.uid)) {
-    rooms_.guard(spread, facts.uid);
+  if (had_reservation_.contains(record.uid)) {
+    capacities_.guard(placement, record.uid);
   }
 }
 
-void NodeLine::release(const Facts& held, const Spread& spread) {
-  if (!rooms_.nodes().empty()) {
-    plan_.landings[held.uid] = {.since = snapshot_.time, .end = end_of(held, snapshot_.time)};
-    promise(held, spread);
+void NodePlanner::release(const WorkloadRecord& held, const Placement& placement) {
+  if (!capacities_.nodes().empty()) {
+    plan_.pending_bindings[held.uid] = {.since = snapshot_.time, .end = end_of(held, snapshot_.time)};
+    promise(held, placement);
   }
 }
 
-std::optional<Prospect> NodeLine::choose(const Facts& held, Asks asks) {
+std::optional<NodeForecast> NodePlanner::choose(const WorkloadRecord& held, PodDemands asks) {
   // One that has nodes already does not lose them to an overlap.
-  const bool overlaps = rooms_.has_draining(asks);
-  if (asks.empty() || (overlaps && !earlier_holders_.contains(held.uid))) {
+  const bool overlaps = capacities_.has_awaited_node(asks);
+  if (asks.empty() || (overlaps && !had_reservation_.contains(held.uid))) {
     return std::nullopt;
   }
-  Prospect prospect = soonest_nodes(rooms_, asks, held.uid, Avoiding::draining, snapshot_.time);
-  if (prospect.spread.pods == pods_in(asks)) {
-    return prospect;
+  NodeForecast forecast = soonest_nodes(capacities_, asks, held.uid, Avoiding::is_awaited, snapshot_.time);
+  if (forecast.placement.pods == pods_in(asks)) {
+    return forecast;
   }
   if (overlaps) {
     return std::nullopt;
   }
   // Its groups get in each other's way when each takes the soonest nodes.
-  return Prospect{.spread = rooms_.spread_when_empty(asks)};
+  return NodeForecast{.placement = capacities_.place_when_empty(asks)};
 }
 
-bool NodeLine::is_free(const Spread& spread) {
-  return std::ranges::all_of(by_node(spread), [this](const auto& share) {
-    return covers(rooms_.nodes()[share.first].room.free(), share.second);
+bool NodePlanner::is_free(const Placement& placement) {
+  return std::ranges::all_of(by_node(placement), [this](const auto& part) {
+    return covers(capacities_.nodes()[part.first].capacity.free(), part.second);
   });
 }
 
-Strings NodeLine::keep(const Facts& held, const Prospect& prospect) {
-  rooms_.keep(prospect.spread, held.uid, prospect.start);
+Strings NodePlanner::reserve(const WorkloadRecord& held, const NodeForecast& forecast) {
+  capacities_.reserve(forecast.placement, held.uid, forecast.start);
   Strings names;
-  for (const auto& [node, amount] : by_node(prospect.spread)) {
-    names.push_back(rooms_.nodes()[node].node->name);
+  for (const auto& [node, amount] : by_node(forecast.placement)) {
+    names.push_back(capacities_.nodes()[node].node->name);
   }
   return names;
 }
 
-NodePlan NodeLine::finish() {
-  for (const NodeRoom& node : rooms_.nodes()) {
-    if (const auto& keep = node.room.keep()) {
-      plan_.kept.emplace(node.node->name, KeptNode{.holder_uid = node.holder_uid, .keep = *keep});
+NodePlan NodePlanner::finish() {
+  for (const NodeCapacity& node : capacities_.nodes()) {
+    if (const auto& reservation = node.capacity.reservation()) {
+      plan_.reserved.emplace(node.node->name,
+                             ReservedNode{.reserved_for = node.reserved_for, .reservation = *reservation});
     }
   }
   for (const auto& [uid, nodes] : given_) {
     for (const std::size_t index : nodes) {
-      if (const NodeRoom& node = rooms_.nodes()[index]; node.room.keep()) {
-        add_once(plan_.landings[uid].permits, node.node->name);
+      if (const NodeCapacity& node = capacities_.nodes()[index]; node.capacity.reservation()) {
+        add_once(plan_.pending_bindings[uid].permitted_nodes, node.node->name);
       }
     }
   }
   return std::move(plan_);
 }
 
-std::optional<Time> NodeLine::foresee(const Facts& held, const Asks& asks) {
-  if (asks.empty() || nodes_foreseen_ >= most_nodes_foreseen) {
+std::optional<Time> NodePlanner::estimate_start(const WorkloadRecord& held, const PodDemands& asks) {
+  if (asks.empty() || nodes_examined_ >= most_nodes_examined) {
     return std::nullopt;
   }
-  for (const Ask& ask : asks) {
-    nodes_foreseen_ += std::max<std::size_t>(ask.pool->nodes.size(), 20);
+  for (const PodDemand& ask : asks) {
+    nodes_examined_ += std::max<std::size_t>(ask.pool->nodes.size(), 20);
   }
-  const Prospect prospect = soonest_nodes(rooms_, asks, held.uid, Avoiding::none, snapshot_.time);
-  const bool is_near = prospect.start && *prospect.start < snapshot_.time + longest_span;
-  rooms_.take(prospect.spread, is_near ? end_of(held, *prospect.start) : std::nullopt);
-  return prospect.start;
+  const NodeForecast forecast = soonest_nodes(capacities_, asks, held.uid, Avoiding::none, snapshot_.time);
+  const bool is_near = forecast.start && *forecast.start < snapshot_.time + longest_span;
+  capacities_.take(forecast.placement, is_near ? end_of(held, *forecast.start) : std::nullopt);
+  return forecast.start;
 }
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

@@ -7,19 +7,19 @@
 #include "queuegate/workload/pod_request.hpp"
 #include "queuegate/workload/workload.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 namespace {
 
-Tenure tenure_under(std::string_view controller_kind) {
+PodLifetime lifetime_under(std::string_view controller_kind) {
   if (controller_kind == "DaemonSet" || controller_kind == "Node") {
-    return Tenure::permanent;
+    return PodLifetime::permanent;
   }
   const bool serves = controller_kind == "ReplicaSet" || controller_kind == "StatefulSet" ||
                       controller_kind == "ReplicationController";
-  return serves ? Tenure::service : Tenure::batch;
+  return serves ? PodLifetime::service : PodLifetime::batch;
 }
 
-std::optional<Time> deadline_of(Node pod) {
+std::optional<Time> deadline_of(JsonView pod) {
   const auto deleted = parse_time(pod["metadata"]["deletionTimestamp"].text());
   const auto started = parse_time(pod["status"]["startTime"].text());
   const auto seconds = pod["spec"]["activeDeadlineSeconds"].integer();
@@ -31,16 +31,16 @@ std::optional<Time> deadline_of(Node pod) {
 
 }  // namespace
 
-ClusterNode ClusterNode::read(Node object) {
-  const Node status = object["status"];
+ClusterNode ClusterNode::read(JsonView object) {
+  const JsonView status = object["status"];
   ClusterNode node{.name = object["metadata"]["name"].str(),
                    .labels = read_labels(object["metadata"]["labels"]),
                    .allocatable = read_resources(status["allocatable"].exists() ? status["allocatable"]
                                                                                 : status["capacity"])};
-  for (const Node taint : object["spec"]["taints"].items()) {
+  for (const JsonView taint : object["spec"]["taints"].items()) {
     node.taints.push_back(Taint::read(taint));
   }
-  const bool ready = std::ranges::none_of(status["conditions"].items(), [](Node condition) {
+  const bool ready = std::ranges::none_of(status["conditions"].items(), [](JsonView condition) {
     return condition["type"].text() == "Ready" && condition["status"].text() != "True";
   });
   node.usable = ready && !object["spec"]["unschedulable"].is_true();
@@ -51,9 +51,9 @@ bool ClusterNode::suits(const NodeDemands& demands) const {
   return demands.accepts_node(name, labels) && demands.untolerated(taints) == nullptr;
 }
 
-std::optional<ClusterPod> ClusterPod::read(Node object) {
-  const Node metadata = object["metadata"];
-  const Node spec = object["spec"];
+std::optional<ClusterPod> ClusterPod::read(JsonView object) {
+  const JsonView metadata = object["metadata"];
+  const JsonView spec = object["spec"];
   const std::string_view phase = object["status"]["phase"].text();
   const bool is_bound = !spec["nodeName"].text().empty();
   const bool never_binds = spec["schedulingGates"].size() > 0 || metadata["deletionTimestamp"].exists();
@@ -67,8 +67,8 @@ std::optional<ClusterPod> ClusterPod::read(Node object) {
                     .request = with_pod_slot(pod_request(spec)),
                     .created = parse_time(metadata["creationTimestamp"].text()).value_or(Time{}),
                     .deadline = deadline_of(object),
-                    .tenure = tenure_under(owner.kind),
+                    .lifetime = lifetime_under(owner.kind),
                     .demands = is_bound ? std::nullopt : std::optional(NodeDemands::read(spec))};
 }
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

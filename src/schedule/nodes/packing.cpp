@@ -4,25 +4,25 @@
 
 #include "capacity.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 namespace {
 
 constexpr std::size_t most_shortages = 128;
 
 }  // namespace
 
-std::int64_t pods_in(const Asks& asks) {
+std::int64_t pods_in(const PodDemands& asks) {
   std::int64_t pods = 0;
-  for (const Ask& ask : asks) {
+  for (const PodDemand& ask : asks) {
     pods += ask.pods;
   }
   return pods;
 }
 
-std::map<std::size_t, Resources> by_node(const Spread& spread) {
+std::map<std::size_t, Resources> by_node(const Placement& placement) {
   std::map<std::size_t, Resources> amounts;
-  for (const Share& share : spread.shares) {
-    amounts[share.node] += share.amount;
+  for (const NodePlacement& part : placement.parts) {
+    amounts[part.node] += part.amount;
   }
   return amounts;
 }
@@ -32,16 +32,17 @@ Resources with_pod_slot(Resources per_pod) {
   return per_pod;
 }
 
-const Pool::Shortage* known_shortage(const Ask& ask) {
-  const auto found = std::ranges::find_if(ask.pool->shortages, [&ask](const Pool::Shortage& shortage) {
-    return shortage.pods < ask.pods && covers(ask.request, shortage.request);
-  });
+const SuitableNodes::Shortage* known_shortage(const PodDemand& ask) {
+  const auto found =
+      std::ranges::find_if(ask.pool->shortages, [&ask](const SuitableNodes::Shortage& shortage) {
+        return shortage.pods < ask.pods && covers(ask.request, shortage.request);
+      });
   return found == ask.pool->shortages.end() ? nullptr : &*found;
 }
 
-void note_shortage(const Ask& ask, std::int64_t pods) {
+void note_shortage(const PodDemand& ask, std::int64_t pods) {
   auto& shortages = ask.pool->shortages;
-  std::erase_if(shortages, [&](const Pool::Shortage& shortage) {
+  std::erase_if(shortages, [&](const SuitableNodes::Shortage& shortage) {
     return shortage.pods >= pods && covers(shortage.request, ask.request);
   });
   if (shortages.size() < most_shortages) {
@@ -54,26 +55,26 @@ Resources Packing::taken(std::size_t node) const {
   return found == taken_.end() ? Resources() : found->second;
 }
 
-std::int64_t Packing::fitting(std::size_t node, const Resources& room, const Ask& ask) const {
+std::int64_t Packing::fitting(std::size_t node, const Resources& capacity, const PodDemand& ask) const {
   if (taken_.empty() || !taken_.contains(node)) {
-    return times_within(room, ask.request, ask.pods);
+    return times_within(capacity, ask.request, ask.pods);
   }
-  Resources rest = room;
+  Resources rest = capacity;
   rest -= taken(node);
   return times_within(rest, ask.request, ask.pods);
 }
 
-void Packing::put(std::size_t node, const Ask& ask, std::int64_t fitting) {
+void Packing::put(std::size_t node, const PodDemand& ask, std::int64_t fitting) {
   const std::int64_t pods = std::min(fitting, wanted_);
   if (pods == 0) {
     return;
   }
   wanted_ -= pods;
-  spread_.pods += pods;
-  spread_.shares.push_back({.node = node, .amount = ask.request.times(pods)});
+  placement_.pods += pods;
+  placement_.parts.push_back({.node = node, .amount = ask.request.times(pods)});
   if (tracks_nodes_) {
-    taken_[node] += spread_.shares.back().amount;
+    taken_[node] += placement_.parts.back().amount;
   }
 }
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

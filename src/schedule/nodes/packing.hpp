@@ -8,10 +8,10 @@
 #include "queuegate/base/units/resources.hpp"
 #include "queuegate/workload/node_demands.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 
 // The usable nodes that suit one set of demands.
-struct Pool {
+struct SuitableNodes {
   // The unguarded nodes have room for no more than this many pods of this size, or of any larger one.
   struct Shortage {
     Resources request;
@@ -32,53 +32,53 @@ struct Pool {
 };
 
 // The equal pods of one group.
-struct Ask {
-  Pool* pool = nullptr;
+struct PodDemand {
+  SuitableNodes* pool = nullptr;
   Resources request;
   std::int64_t pods = 0;
 };
-using Asks = std::vector<Ask>;
+using PodDemands = std::vector<PodDemand>;
 
-struct Share {
+struct NodePlacement {
   std::size_t node = 0;
   Resources amount;
 };
 
 // Where a workload's pods would go.
-struct Spread {
-  std::vector<Share> shares;
+struct Placement {
+  std::vector<NodePlacement> parts;
   std::int64_t pods = 0;
 };
 
-std::int64_t pods_in(const Asks& asks);
+std::int64_t pods_in(const PodDemands& asks);
 // What a spread takes of each node.
-std::map<std::size_t, Resources> by_node(const Spread& spread);
+std::map<std::size_t, Resources> by_node(const Placement& placement);
 Resources with_pod_slot(Resources per_pod);
 
 // One that proves that the unguarded nodes cannot hold all of the ask.
-const Pool::Shortage* known_shortage(const Ask& ask);
-void note_shortage(const Ask& ask, std::int64_t pods);
+const SuitableNodes::Shortage* known_shortage(const PodDemand& ask);
+void note_shortage(const PodDemand& ask, std::int64_t pods);
 
 // A spread in the making, one ask after the other. It leaves the nodes as they are.
 class Packing {
  public:
-  explicit Packing(const Asks& asks) : tracks_nodes_(asks.size() > 1) {}
+  explicit Packing(const PodDemands& asks) : tracks_nodes_(asks.size() > 1) {}
 
-  void begin(const Ask& ask) { wanted_ = ask.pods; }
+  void begin(const PodDemand& ask) { wanted_ = ask.pods; }
   [[nodiscard]] std::int64_t wanted() const { return wanted_; }
-  [[nodiscard]] bool is_empty() const { return spread_.pods == 0; }
+  [[nodiscard]] bool is_empty() const { return placement_.pods == 0; }
   // By the earlier asks.
   [[nodiscard]] Resources taken(std::size_t node) const;
   // How many of the ask's pods the room would hold, beside those.
-  [[nodiscard]] std::int64_t fitting(std::size_t node, const Resources& room, const Ask& ask) const;
-  void put(std::size_t node, const Ask& ask, std::int64_t fitting);
-  Spread finish() { return std::move(spread_); }
+  [[nodiscard]] std::int64_t fitting(std::size_t node, const Resources& capacity, const PodDemand& ask) const;
+  void put(std::size_t node, const PodDemand& ask, std::int64_t fitting);
+  Placement finish() { return std::move(placement_); }
 
  private:
   bool tracks_nodes_;
   std::int64_t wanted_ = 0;
-  Spread spread_;
+  Placement placement_;
   std::unordered_map<std::size_t, Resources> taken_;
 };
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

@@ -1,21 +1,22 @@
-// The part of NodeLine that accounts for released workloads: their bound pods, and those on their way.
+// The part of NodePlanner that accounts for released workloads: their bound pods, and those on their way.
 #include <algorithm>
 #include <utility>
 
 #include "nodes/node_planner.hpp"
 #include "queuegate/schedule/schedule.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 namespace {
 
 // A pod does not say which group it is of. Take one of its size that has places left, else any that has.
-std::size_t group_for(const ClusterPod& pod, const Facts& facts, const std::vector<std::int64_t>& places) {
+std::size_t group_for(const ClusterPod& pod, const WorkloadRecord& record,
+                      const std::vector<std::int64_t>& places) {
   std::optional<std::size_t> open;
   for (std::size_t group = 0; places.size() > 1 && group < places.size(); ++group) {
     if (places[group] <= 0) {
       continue;
     }
-    if (with_pod_slot(facts.pods[group].per_pod) == pod.request) {
+    if (with_pod_slot(record.pods[group].per_pod) == pod.request) {
       return group;
     }
     open = open.value_or(group);
@@ -25,35 +26,35 @@ std::size_t group_for(const ClusterPod& pod, const Facts& facts, const std::vect
 
 }  // namespace
 
-void NodeLine::seat(const ClusterPod& pod, const Facts* workload) {
-  NodeRoom* node = rooms_.find(pod.node);
+void NodePlanner::add_bound_pod(const ClusterPod& pod, const WorkloadRecord* workload) {
+  NodeCapacity* node = capacities_.find(pod.node);
   if (node == nullptr) {
     return;
   }
-  if (pod.tenure == Tenure::permanent) {
+  if (pod.lifetime == PodLifetime::permanent) {
     node->empty -= pod.request;
-    node->room.take_for_good(pod.request);
+    node->capacity.take_for_good(pod.request);
     return;
   }
   const auto end =
       sooner(pod.deadline, workload == nullptr ? std::nullopt : end_of(*workload, snapshot_.time));
-  node->room.take({.amount = pod.request, .end = end, .tenure = pod.tenure});
+  node->capacity.take({.amount = pod.request, .end = end, .lifetime = pod.lifetime});
 }
 
-std::vector<NodeLine::Released> NodeLine::seat_pods(const NodeTable& table) {
+std::vector<NodePlanner::Released> NodePlanner::add_pods(const NodeTable& table) {
   std::vector<Released> workloads;
-  for (const FactsPtr& facts : snapshot_.workloads) {
-    if (facts->released && !facts->finished && !facts->pods.empty()) {
-      workloads.push_back({.facts = facts.get()});
+  for (const RecordPtr& record : snapshot_.workloads) {
+    if (record->released && !record->finished && !record->pods.empty()) {
+      workloads.push_back({.record = record.get()});
     }
   }
   std::ranges::sort(workloads, {},
-                    [](const Released& one) { return std::tie(one.facts->created, one.facts->uid); });
+                    [](const Released& one) { return std::tie(one.record->created, one.record->uid); });
   std::unordered_map<std::string_view, Released*> by_uid;
   by_uid.reserve(workloads.size());
-  plan_.landings.reserve(workloads.size());
+  plan_.pending_bindings.reserve(workloads.size());
   for (Released& released : workloads) {
-    by_uid.emplace(released.facts->uid, &released);
+    by_uid.emplace(released.record->uid, &released);
   }
   for (const auto& pod : table.pods) {
     auto found = by_uid.find(pod->uid);
@@ -65,56 +66,59 @@ std::vector<NodeLine::Released> NodeLine::seat_pods(const NodeTable& table) {
     if (released != nullptr) {
       (pod->node.empty() ? released->unbound : released->bound).push_back(pod.get());
     }
-    seat(*pod, released == nullptr ? nullptr : released->facts);
+    add_bound_pod(*pod, released == nullptr ? nullptr : released->record);
   }
   return workloads;
 }
 
-Landing& NodeLine::landing_of(const Released& released) {
-  const Facts& facts = *released.facts;
-  Landing landing{.since = released.unbound.empty() ? facts.created : snapshot_.time};
-  if (const auto known = earlier_.landings.find(facts.uid); known != earlier_.landings.end()) {
-    landing = known->second;
+PendingBinding& NodePlanner::binding_of(const Released& released) {
+  const WorkloadRecord& record = *released.record;
+  PendingBinding binding{.since = released.unbound.empty() ? record.created : snapshot_.time};
+  if (const auto known = earlier_.pending_bindings.find(record.uid);
+      known != earlier_.pending_bindings.end()) {
+    binding = known->second;
   }
-  if (std::exchange(landing.stranded, false)) {
-    landing.since = snapshot_.time;
+  if (std::exchange(binding.unschedulable, false)) {
+    binding.since = snapshot_.time;
   }
-  landing.end = end_of(facts, snapshot_.time);
-  landing.since = std::max(landing.since, facts.started.value_or(landing.since));
+  binding.end = end_of(record, snapshot_.time);
+  binding.since = std::max(binding.since, record.started.value_or(binding.since));
   for (const ClusterPod* pod : released.unbound) {
-    landing.since = std::max(landing.since, pod->created);
+    binding.since = std::max(binding.since, pod->created);
   }
-  landing.settled = landing.settled || std::ssize(released.bound) >= facts.pod_count();
-  return plan_.landings[facts.uid] = std::move(landing);
+  binding.was_fully_bound = binding.was_fully_bound || std::ssize(released.bound) >= record.pod_count();
+  return plan_.pending_bindings[record.uid] = std::move(binding);
 }
 
-Asks NodeLine::unbound_asks(const Released& released, bool settled) {
-  const Facts& facts = *released.facts;
+PodDemands NodePlanner::unbound_asks(const Released& released, bool was_fully_bound) {
+  const WorkloadRecord& record = *released.record;
   std::vector<std::int64_t> places;
-  for (const PodGroup& group : facts.pods) {
+  for (const PodSetRecord& group : record.pods) {
     places.push_back(group.count);
   }
   for (const ClusterPod* pod : released.bound) {
-    --places[group_for(*pod, facts, places)];
+    --places[group_for(*pod, record, places)];
   }
   // A pod that exists has the last word on its size and demands: it may have been steered.
   std::vector<const ClusterPod*> samples(places.size());
   std::vector<std::int64_t> existing(places.size());
   for (const ClusterPod* pod : released.unbound) {
-    const std::size_t group = group_for(*pod, facts, places);
+    const std::size_t group = group_for(*pod, record, places);
     --places[group];
     ++existing[group];
     samples[group] = pod;
   }
-  Asks asks;
+  PodDemands asks;
   for (std::size_t group = 0; group < places.size(); ++group) {
-    const std::int64_t pods = existing[group] + (settled ? 0 : std::max<std::int64_t>(places[group], 0));
+    const std::int64_t pods =
+        existing[group] + (was_fully_bound ? 0 : std::max<std::int64_t>(places[group], 0));
     const ClusterPod* sample = samples[group];
     if (sample != nullptr && sample->demands) {
-      asks.push_back({.pool = &rooms_.pool_for(*sample->demands), .request = sample->request, .pods = pods});
+      asks.push_back(
+          {.pool = &capacities_.pool_for(*sample->demands), .request = sample->request, .pods = pods});
     } else if (pods > 0) {
-      const PodGroup& planned = facts.pods[group];
-      asks.push_back({.pool = &rooms_.pool_for(planned.demands),
+      const PodSetRecord& planned = record.pods[group];
+      asks.push_back({.pool = &capacities_.pool_for(planned.demands),
                       .request = with_pod_slot(planned.per_pod),
                       .pods = pods});
     }
@@ -122,50 +126,52 @@ Asks NodeLine::unbound_asks(const Released& released, bool settled) {
   return asks;
 }
 
-void NodeLine::land(const Released& released) {
-  const Facts& facts = *released.facts;
-  Landing& landing = landing_of(released);
-  const bool has_arrived = landing.settled && released.unbound.empty();
-  if (has_arrived || facts.deleting || snapshot_.time >= landing.since + binding_timeout) {
-    landing.permits.clear();
+void NodePlanner::place_unbound_pods(const Released& released) {
+  const WorkloadRecord& record = *released.record;
+  PendingBinding& binding = binding_of(released);
+  const bool has_arrived = binding.was_fully_bound && released.unbound.empty();
+  if (has_arrived || record.deleting || snapshot_.time >= binding.since + binding_timeout) {
+    binding.permitted_nodes.clear();
     return;
   }
-  review_at_ = sooner(review_at_, landing.since + binding_timeout);
-  const Asks asks = unbound_asks(released, landing.settled);
-  const Spread spread =
-      rooms_.spread(asks, {.end = landing.end, .steered = released.unbound.empty() ? &landing : nullptr});
-  if (spread.pods < pods_in(asks) && !released.unbound.empty()) {
-    landing.stranded = true;
-    if (keep_for_stranded(released, asks)) {
+  wake_at_ = sooner(wake_at_, binding.since + binding_timeout);
+  const PodDemands asks = unbound_asks(released, binding.was_fully_bound);
+  const Placement placement =
+      capacities_.place(asks, {.end = binding.end, .steered = released.unbound.empty() ? &binding : nullptr});
+  if (placement.pods < pods_in(asks) && !released.unbound.empty()) {
+    binding.unschedulable = true;
+    if (reserve_for_unschedulable(released, asks)) {
       return;
     }
   }
-  promise(facts, spread);
+  promise(record, placement);
 }
 
 // kube-scheduler gave a released workload's room to others. It would starve as a held one does.
-bool NodeLine::keep_for_stranded(const Released& released, const Asks& asks) {
-  const Facts& facts = *released.facts;
-  const auto queue = snapshot_.policy->find_queue(facts.queue, {.ns = facts.ns, .user = facts.user});
-  if (!queue || !queue->spec->wait_for_nodes || !queue->spec->reserve_after || rooms_.has_draining(asks)) {
+bool NodePlanner::reserve_for_unschedulable(const Released& released, const PodDemands& asks) {
+  const WorkloadRecord& record = *released.record;
+  const auto queue = snapshot_.policy->find_queue(record.queue, {.ns = record.ns, .user = record.user});
+  if (!queue || !queue->spec->wait_for_nodes || !queue->spec->reserve_after ||
+      capacities_.has_awaited_node(asks)) {
     return false;
   }
-  if (const Time due = facts.created + std::min(*queue->spec->reserve_after, longest_span);
+  if (const Time due = record.created + std::min(*queue->spec->reserve_after, longest_span);
       snapshot_.time < due) {
-    review_at_ = sooner(review_at_, due);
+    wake_at_ = sooner(wake_at_, due);
     return false;
   }
   // One with more pods than the nodes hold always has some unbound.
-  Asks whole = asks_of(facts);
-  if (rooms_.cap(whole) != nullptr || pods_in(whole) < facts.pod_count()) {
+  PodDemands whole = asks_of(record);
+  if (capacities_.cap(whole) != nullptr || pods_in(whole) < record.pod_count()) {
     return false;
   }
-  const Prospect prospect = soonest_nodes(rooms_, asks, facts.uid, Avoiding::kept_for_others, snapshot_.time);
-  if (prospect.spread.pods < pods_in(asks)) {
+  const NodeForecast forecast =
+      soonest_nodes(capacities_, asks, record.uid, Avoiding::reserved_for_others, snapshot_.time);
+  if (forecast.placement.pods < pods_in(asks)) {
     return false;
   }
-  rooms_.keep(prospect.spread, facts.uid, prospect.start);
+  capacities_.reserve(forecast.placement, record.uid, forecast.start);
   return true;
 }
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

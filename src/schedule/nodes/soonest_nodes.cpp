@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 namespace {
 
 // By how much another node must be better to replace a kept one, whose draining would then be wasted.
@@ -15,7 +15,7 @@ struct Opening {
   std::size_t node = 0;
   std::int64_t pods = 0;
   std::optional<Time> time;
-  std::tuple<Time, Tenure, double> rank;
+  std::tuple<Time, PodLifetime, double> rank;
 };
 
 // The largest share of any one resource that is missing.
@@ -29,33 +29,35 @@ double lack_of(const Resources& free, const Resources& request, std::int64_t pod
   return lack;
 }
 
-bool was_kept_for(const NodeRoom& node, const std::string& uid) {
-  return node.was_kept != nullptr && node.was_kept->holder_uid == uid;
+bool was_reserved_for(const NodeCapacity& node, const std::string& uid) {
+  return node.was_reserved != nullptr && node.was_reserved->reserved_for == uid;
 }
 
-bool is_avoided(const NodeRoom& node, const std::string& uid, Avoiding avoiding) {
-  if (avoiding == Avoiding::kept_for_others && node.was_kept != nullptr && !was_kept_for(node, uid)) {
+bool is_avoided(const NodeCapacity& node, const std::string& uid, Avoiding avoiding) {
+  if (avoiding == Avoiding::reserved_for_others && node.was_reserved != nullptr &&
+      !was_reserved_for(node, uid)) {
     return true;
   }
-  return avoiding != Avoiding::none && node.draining;
+  return avoiding != Avoiding::none && node.is_awaited;
 }
 
 class Openings {
  public:
-  Openings(const Ask& ask, Time now) : ask_(ask), now_(now) {}
+  Openings(const PodDemand& ask, Time now) : ask_(ask), now_(now) {}
 
-  void add_node(std::size_t index, NodeRoom& node, const Resources& taken, bool was_kept) {
-    free_ = node.room.free();
+  void add_node(std::size_t index, NodeCapacity& node, const Resources& taken, bool was_reserved) {
+    free_ = node.capacity.free();
     free_ -= taken;
-    room_ = free_;
+    capacity_ = free_;
     pods_ = 0;
-    add(index, now_, Tenure::batch, was_kept);
-    for (const Occupant& occupant : node.room.occupants()) {
+    add(index, now_, PodLifetime::batch, was_reserved);
+    for (const Allocation& allocation : node.capacity.allocations()) {
       if (pods_ == ask_.pods) {
         break;
       }
-      room_ += occupant.amount;
-      add(index, later(occupant.end, now_), occupant.end ? Tenure::batch : occupant.tenure, was_kept);
+      capacity_ += allocation.amount;
+      add(index, later(allocation.end, now_), allocation.end ? PodLifetime::batch : allocation.lifetime,
+          was_reserved);
     }
   }
 
@@ -65,38 +67,38 @@ class Openings {
   }
 
  private:
-  void add(std::size_t node, std::optional<Time> time, Tenure tenure, bool was_kept) {
-    const std::int64_t pods = times_within(room_, ask_.request, ask_.pods);
+  void add(std::size_t node, std::optional<Time> time, PodLifetime lifetime, bool was_reserved) {
+    const std::int64_t pods = times_within(capacity_, ask_.request, ask_.pods);
     if (pods == pods_) {
       return;
     }
-    const Time when = time ? *time - (was_kept ? time_margin : Seconds{0}) : Time::max();
-    const double lack = lack_of(free_, ask_.request, pods) - (was_kept ? lack_margin : 0);
-    openings_.push_back({.node = node, .pods = pods - pods_, .time = time, .rank = {when, tenure, lack}});
+    const Time when = time ? *time - (was_reserved ? time_margin : Seconds{0}) : Time::max();
+    const double lack = lack_of(free_, ask_.request, pods) - (was_reserved ? lack_margin : 0);
+    openings_.push_back({.node = node, .pods = pods - pods_, .time = time, .rank = {when, lifetime, lack}});
     pods_ = pods;
   }
 
-  const Ask& ask_;
+  const PodDemand& ask_;
   Time now_;
   std::vector<Opening> openings_;
   // Of the node in hand: its room now, and as its occupants leave.
   Resources free_;
-  Resources room_;
+  Resources capacity_;
   std::int64_t pods_ = 0;
 };
 
 }  // namespace
 
-Prospect soonest_nodes(NodeRooms& rooms, const Asks& asks, const std::string& uid, Avoiding avoiding,
-                       Time now) {
+NodeForecast soonest_nodes(NodeCapacities& capacities, const PodDemands& asks, const std::string& uid,
+                           Avoiding avoiding, Time now) {
   Packing packing(asks);
   std::optional<Time> start = now;
-  for (const Ask& ask : asks) {
+  for (const PodDemand& ask : asks) {
     Openings openings(ask, now);
     for (const std::size_t index : ask.pool->nodes) {
-      NodeRoom& node = rooms.nodes()[index];
+      NodeCapacity& node = capacities.nodes()[index];
       if (!is_avoided(node, uid, avoiding)) {
-        openings.add_node(index, node, packing.taken(index), was_kept_for(node, uid));
+        openings.add_node(index, node, packing.taken(index), was_reserved_for(node, uid));
       }
     }
     packing.begin(ask);
@@ -110,7 +112,7 @@ Prospect soonest_nodes(NodeRooms& rooms, const Asks& asks, const std::string& ui
       start.reset();
     }
   }
-  return {.spread = packing.finish(), .start = start};
+  return {.placement = packing.finish(), .start = start};
 }
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

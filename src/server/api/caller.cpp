@@ -8,11 +8,11 @@
 namespace queuegate::server {
 namespace {
 
-std::string bearer_token_of(const Request& request) {
+std::string bearer_token_of(const net::Request& request) {
   const Strings words = split(request.header("Authorization"), ' ');
   if (words.size() != 2 || lower_case(words[0]) != "bearer") {
-    throw Refusal(Status::unauthorized,
-                  "send a token of this cluster in the header Authorization: Bearer TOKEN");
+    throw net::Refusal(net::Status::unauthorized,
+                       "send a token of this cluster in the header Authorization: Bearer TOKEN");
   }
   return words[1];
 }
@@ -27,25 +27,27 @@ Value status_of_review(kube::Client& client, std::string_view api_version, std::
     log(Level::error, "cannot check a caller",
         {{"kind", kind},
          {"error", response.status == 0 ? response.fault_text : fmt::format("HTTP {}", response.status)}});
-    throw Refusal(Status::unavailable, fmt::format("the API server did not answer queuegate's {}", kind));
+    throw net::Refusal(net::Status::unavailable,
+                       fmt::format("the API server did not answer queuegate's {}", kind));
   }
   return response.json().copy_at("/status");
 }
 
 }  // namespace
 
-Caller::Caller(kube::Client& client, const Request& request) : client_(client) {
+Caller::Caller(kube::Client& client, const net::Request& request) : client_(client) {
   Value status = status_of_review(client, "authentication.k8s.io/v1", "TokenReview", "tokenreviews",
                                   Value::object({{"token", bearer_token_of(request)}}));
   if (!status["authenticated"].is_true() || status.at("/user/username").text().empty()) {
-    throw Refusal(Status::unauthorized, "the cluster does not accept this token; it may have expired");
+    throw net::Refusal(net::Status::unauthorized,
+                       "the cluster does not accept this token; it may have expired");
   }
   user_info_ = status.copy_at("/user");
 }
 
 Strings Caller::groups() const {
   Strings groups;
-  for (const Node group : user_info_["groups"].items()) {
+  for (const JsonView group : user_info_["groups"].items()) {
     groups.push_back(group.str());
   }
   return groups;
@@ -66,7 +68,8 @@ bool Caller::may_list_jobs(const std::string& ns) const {
 
 void Caller::require_access(const std::string& ns) const {
   if (!may_list_jobs(ns)) {
-    throw Refusal(Status::forbidden, fmt::format("user {} may not list Jobs in namespace {}", user(), ns));
+    throw net::Refusal(net::Status::forbidden,
+                       fmt::format("user {} may not list Jobs in namespace {}", user(), ns));
   }
 }
 

@@ -13,7 +13,7 @@
 namespace queuegate::server {
 namespace {
 
-constexpr Seconds patience_with_leader{30};
+constexpr Seconds leader_timeout{30};
 constexpr Seconds longest_wait_for_turn{10};
 constexpr std::size_t most_problems_shown = 20;
 // Memory goes by values, of which a few bytes or an alias can make many. This is about 4,000 plain Jobs.
@@ -23,46 +23,48 @@ constexpr std::size_t longest_file_name = 512;
 using Namespaces = std::set<std::string>;
 
 // Empty if the request names none.
-std::string permitted_namespace(const Request& request, const Caller& caller) {
+std::string permitted_namespace(const net::Request& request, const Caller& caller) {
   std::string ns = request.parameter("namespace");
   if (ns.empty()) {
     return ns;
   }
   if (!is_dns_subdomain(ns)) {
-    throw Refusal(Status::bad_request, fmt::format("\"{}\" is not the name of a namespace", printable(ns)));
+    throw net::Refusal(net::Status::bad_request,
+                       fmt::format("\"{}\" is not the name of a namespace", printable(ns)));
   }
   caller.require_access(ns);
   return ns;
 }
 
-std::string file_name_in(const Request& request) {
+std::string file_name_in(const net::Request& request) {
   const std::string file = request.parameter("file");
   if (file.size() > longest_file_name) {
-    throw Refusal(Status::bad_request,
-                  fmt::format("the file name is longer than {} bytes", longest_file_name));
+    throw net::Refusal(net::Status::bad_request,
+                       fmt::format("the file name is longer than {} bytes", longest_file_name));
   }
   return file.empty() ? "<request>" : file;
 }
 
 std::vector<Document> manifests_in(const std::string& body, const std::string& file) {
-  Documents read = report::read_manifests(body, file, {.limit = most_values_per_check});
+  Documents read = offline::read_manifests(body, file, {.limit = most_values_per_check});
   if (has_error(read.problems)) {
     Strings lines;
     read.problems.resize(std::min(read.problems.size(), most_problems_shown));
     std::ranges::transform(read.problems, std::back_inserter(lines), &Problem::str);
-    throw Refusal(Status::bad_request, join(lines, "\n"));
+    throw net::Refusal(net::Status::bad_request, join(lines, "\n"));
   }
   if (read.documents.empty()) {
-    throw Refusal(Status::bad_request, fmt::format("{}: there is no document in it", printable(file)));
+    throw net::Refusal(net::Status::bad_request,
+                       fmt::format("{}: there is no document in it", printable(file)));
   }
   return std::move(read.documents);
 }
 
 // A document that is not gated tells nothing of its namespace, and may well have none.
-void require_access_to(const std::vector<report::Result>& results, const Caller& caller,
+void require_access_to(const std::vector<offline::Result>& results, const Caller& caller,
                        const std::string& permitted) {
   Namespaces namespaces;
-  for (const report::Result& result : results) {
+  for (const offline::Result& result : results) {
     if (result.verdict != Verdict::skip && (permitted.empty() || result.ns != permitted)) {
       namespaces.insert(result.ns);
     }
@@ -71,8 +73,8 @@ void require_access_to(const std::vector<report::Result>& results, const Caller&
     return;
   }
   if (namespaces.size() > most_namespaces_per_check) {
-    throw Refusal(Status::bad_request,
-                  fmt::format("the manifests name more than {} namespaces", most_namespaces_per_check));
+    throw net::Refusal(net::Status::bad_request,
+                       fmt::format("the manifests name more than {} namespaces", most_namespaces_per_check));
   }
   for (const std::string& ns : namespaces) {
     caller.require_access(ns);
@@ -81,19 +83,20 @@ void require_access_to(const std::vector<report::Result>& results, const Caller&
 
 }  // namespace
 
-PolicyApi::PolicyApi(sync::Replica& replica, const sync::Dispatcher& dispatcher, const Tls& tls,
-                     const Clock& clock)
-    : replica_(replica), dispatcher_(dispatcher), clock_(clock), forwarder_(tls, patience_with_leader) {}
+PolicyApi::PolicyApi(controller::Replica& replica, const controller::ReleaseLoop& release_loop,
+                     const net::Tls& tls, const Clock& clock)
+    : replica_(replica), release_loop_(release_loop), clock_(clock), forwarder_(tls, leader_timeout) {}
 
-Response PolicyApi::check(Request& request) {
+net::Response PolicyApi::check(net::Request& request) {
   request.require_method("POST");
   const Caller caller(replica_.client(), request);
-  const report::Submitter submitter{
+  const offline::Submitter submitter{
       .ns = permitted_namespace(request, caller), .user = caller.user(), .groups = caller.groups()};
   const std::string file = file_name_in(request);
   if (request.body().size() > largest_check) {
-    throw Refusal(Status::too_large, fmt::format("{}: larger than the limit of {} MiB; send it in parts",
-                                                 printable(file), largest_check / mebibyte));
+    throw net::Refusal(net::Status::too_large,
+                       fmt::format("{}: larger than the limit of {} MiB; send it in parts", printable(file),
+                                   largest_check / net::mebibyte));
   }
   if (auto response = answer_of_leader(request)) {
     return std::move(*response);
@@ -101,23 +104,23 @@ Response PolicyApi::check(Request& request) {
 
   const std::unique_lock turn(checking_, longest_wait_for_turn);
   if (!turn) {
-    throw Refusal(Status::too_many_requests, "too many checks are under way; try again");
+    throw net::Refusal(net::Status::too_many_requests, "too many checks are under way; try again");
   }
   const PolicyPtr policy = replica_.ledger().policy();
-  const Site site{
+  const DecisionContext site{
       .policy = *policy, .cluster = replica_.cluster(), .ledger = replica_.ledger(), .now = clock_.now()};
-  const report::Amendment check_nodes = [this](Judgement& judgement) { dispatcher_.check_nodes(judgement); };
-  std::vector<report::Result> results;
+  const offline::Amendment check_nodes = [this](Decision& decision) { release_loop_.check_nodes(decision); };
+  std::vector<offline::Result> results;
   for (Document& stored : manifests_in(request.body(), file)) {
     // The document and its edited copy are most of the memory, and neither is in the answer.
     const Document document = std::move(stored);
-    results.emplace_back(report::check_document(site, submitter, document, check_nodes)).manifest = Value();
+    results.emplace_back(offline::check_document(site, submitter, document, check_nodes)).manifest = Value();
   }
   require_access_to(results, caller, submitter.ns);
-  return {.body = report::results_json(results)};
+  return {.body = offline::results_json(results)};
 }
 
-Response PolicyApi::queues(Request& request) {
+net::Response PolicyApi::queues(net::Request& request) {
   request.require_method("GET");
   const Caller caller(replica_.client(), request);
   const std::string ns = permitted_namespace(request, caller);
@@ -127,36 +130,37 @@ Response PolicyApi::queues(Request& request) {
   const LedgerSnapshot snapshot = replica_.ledger().snapshot();
   const Strings namespaces = ns.empty() ? visible_namespaces(caller, snapshot) : Strings{ns};
   Value queues = Value::array();
-  for (const report::QueueStatus& status :
-       report::queue_statuses(snapshot, *dispatcher_.plan(), namespaces)) {
-    queues.push(report::to_json(status));
+  for (const status::QueueStatus& status :
+       status::queue_statuses(snapshot, *release_loop_.plan(), namespaces)) {
+    queues.push(status::to_json(status));
   }
   return {.body = Value::object({{"queues", std::move(queues)}}).dump() + "\n"};
 }
 
-std::optional<Response> PolicyApi::answer_of_leader(Request& request) {
-  const sync::Leader leader = replica_.leader();
-  if (leader.who == sync::Leader::Who::other) {
+std::optional<net::Response> PolicyApi::answer_of_leader(net::Request& request) {
+  const controller::Leader leader = replica_.leader();
+  if (leader.who == controller::Leader::Who::other) {
     if (auto reply = forwarder_.forward(leader.address, request)) {
-      return Response{.status = reply->status, .body = std::move(reply->body)};
+      return net::Response{.status = reply->status, .body = std::move(reply->body)};
     }
   }
   if (!replica_.ledger().ready()) {
     const std::string obstacle = replica_.obstacle();
-    throw Refusal(Status::unavailable,
-                  obstacle.empty() ? "no replica has the cluster's current usage; try again" : obstacle);
+    throw net::Refusal(net::Status::unavailable,
+                       obstacle.empty() ? "no replica has the cluster's current usage; try again" : obstacle);
   }
   return std::nullopt;
 }
 
 Strings PolicyApi::visible_namespaces(const Caller& caller, const LedgerSnapshot& snapshot) {
-  const Strings active = report::active_namespaces(snapshot);
+  const Strings active = status::active_namespaces(snapshot);
   Namespaces known(active.begin(), active.end());
   const kube::Listed listed =
-      kube::list(replica_.client(), sync::gated_namespaces(),
+      kube::list(replica_.client(), controller::gated_namespaces(),
                  [&](const Value& object) { known.insert(object.at("/metadata/name").str()); });
   if (listed.failure) {
-    throw Refusal(Status::unavailable, "the API server did not list the namespaces; try again, or name one");
+    throw net::Refusal(net::Status::unavailable,
+                       "the API server did not list the namespaces; try again, or name one");
   }
   if (!caller.may_list_jobs({})) {
     std::erase_if(known, [&](const std::string& ns) { return !caller.may_list_jobs(ns); });

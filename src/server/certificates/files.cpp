@@ -12,8 +12,8 @@
 namespace queuegate::server {
 namespace {
 
-Certificates certificates_in(const std::string& path, const std::string& pem) {
-  Certificates certificates = Certificate::parse_all(pem);
+net::Certificates certificates_in(const std::string& path, const std::string& pem) {
+  net::Certificates certificates = net::Certificate::parse_all(pem);
   if (certificates.empty()) {
     throw Failure(fmt::format("{}: not a certificate in PEM form", path));
   }
@@ -45,7 +45,7 @@ void reload_and_log(Load load, const std::string& path, std::string& last_proble
 
 }  // namespace
 
-CertificateFiles::CertificateFiles(std::string certificate_path, std::string key_path, Tls& tls)
+CertificateFiles::CertificateFiles(std::string certificate_path, std::string key_path, net::Tls& tls)
     : certificate_path_(std::move(certificate_path)), key_path_(std::move(key_path)), tls_(tls) {
   load();
 }
@@ -62,22 +62,23 @@ bool CertificateFiles::load() {
   if (contents == loaded_) {
     return false;
   }
-  Certificates chain = certificates_in(certificate_path_, contents.certificate);
-  const auto key = PrivateKey::parse(contents.key);
+  net::Certificates chain = certificates_in(certificate_path_, contents.certificate);
+  const auto key = net::PrivateKey::parse(contents.key);
   if (!key) {
     throw Failure(fmt::format("{}: not a private key in PEM form without a passphrase", key_path_));
   }
   if (!chain.front().belongs_to(*key)) {
     throw Failure(fmt::format("{}: not the key of the certificate {}", key_path_, certificate_path_));
   }
-  Certificates authorities = Certificate::parse_all(contents.authorities);
+  net::Certificates authorities = net::Certificate::parse_all(contents.authorities);
   authorities.insert(authorities.end(), chain.begin() + 1, chain.end());
   tls_.set_identity({.chain = std::move(chain), .key = *key, .authorities = std::move(authorities)});
   loaded_ = std::move(contents);
   return true;
 }
 
-ClientAuthorityFile::ClientAuthorityFile(std::string path, Tls& tls) : path_(std::move(path)), tls_(tls) {
+ClientAuthorityFile::ClientAuthorityFile(std::string path, net::Tls& tls)
+    : path_(std::move(path)), tls_(tls) {
   load();
 }
 

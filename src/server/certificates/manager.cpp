@@ -10,8 +10,8 @@ constexpr std::chrono::milliseconds secret_interval{2000};
 
 }  // namespace
 
-CertificateKeeper::CertificateKeeper(const CertificateOptions& options, kube::Client& client,
-                                     const Clock& clock)
+CertificateManager::CertificateManager(const CertificateOptions& options, kube::Client& client,
+                                       const Clock& clock)
     : tls_(clock) {
   if (options.certificate_file.empty()) {
     secret_.emplace(options.secret, client, tls_, clock);
@@ -24,18 +24,18 @@ CertificateKeeper::CertificateKeeper(const CertificateOptions& options, kube::Cl
   tls_.on_unknown_certificate([this] { refresh_files(); });
 }
 
-void CertificateKeeper::start() {
+void CertificateManager::start() {
   loop_ = std::jthread([this](const std::stop_token& stop) {
     do {
       refresh_files();
       if (secret_) {
         secret_->refresh(stop);
       }
-    } while (kube::sleep_for(secret_ && has_certificate() ? secret_interval : file_interval, stop));
+    } while (sleep_for(secret_ && has_certificate() ? secret_interval : file_interval, stop));
   });
 }
 
-void CertificateKeeper::refresh_files() {
+void CertificateManager::refresh_files() {
   if (files_) {
     files_->refresh();
   }

@@ -11,22 +11,22 @@ namespace {
 // Certificates start this early, for an API server whose clock is behind.
 constexpr std::chrono::hours clock_skew{1};
 
-std::optional<KeyPair> pair_of(const Certificates& certificates, const std::string& key_pem) {
-  const auto key = PrivateKey::parse(key_pem);
+std::optional<net::KeyPair> pair_of(const net::Certificates& certificates, const std::string& key_pem) {
+  const auto key = net::PrivateKey::parse(key_pem);
   if (certificates.empty() || !key || !certificates.front().belongs_to(*key)) {
     return std::nullopt;
   }
-  return KeyPair{.certificate = certificates.front(), .key = *key};
+  return net::KeyPair{.certificate = certificates.front(), .key = *key};
 }
 
-bool is_due(const Certificate& certificate, Time now) {
+bool is_due(const net::Certificate& certificate, Time now) {
   return certificate.not_after() - now < (certificate.not_after() - certificate.not_before()) / 3;
 }
 
 // A replica whose clock is behind its peer's must not replace what that peer has just made, so the start
 // of the validity is not looked at.
-bool can_serve(const Certificate& certificate, const Certificates& authorities, const Strings& hosts,
-               Time now) {
+bool can_serve(const net::Certificate& certificate, const net::Certificates& authorities,
+               const Strings& hosts, Time now) {
   return now < certificate.not_after() &&
          std::ranges::all_of(
              hosts, [&](const std::string& host) { return certificate.names_host(host); }) &&
@@ -34,7 +34,7 @@ bool can_serve(const Certificate& certificate, const Certificates& authorities, 
              authorities, [&](const auto& issuer) { return certificate.is_signed_by(issuer); });
 }
 
-bool should_replace(const Certificate& certificate, const Certificate& authority, Time now) {
+bool should_replace(const net::Certificate& certificate, const net::Certificate& authority, Time now) {
   if (certificate.is_signed_by(authority)) {
     return is_due(certificate, now);
   }
@@ -46,23 +46,24 @@ bool should_replace(const Certificate& certificate, const Certificate& authority
 
 CertificateSet renew(const CertificateSet& current, const Strings& hosts, Time now) {
   CertificateSet next = current;
-  Certificates authorities = Certificate::parse_all(current.authorities);
-  std::erase_if(authorities, [now](const Certificate& authority) { return authority.not_after() <= now; });
+  net::Certificates authorities = net::Certificate::parse_all(current.authorities);
+  std::erase_if(authorities,
+                [now](const net::Certificate& authority) { return authority.not_after() <= now; });
 
-  std::optional<KeyPair> authority = pair_of(authorities, current.authority_key);
+  std::optional<net::KeyPair> authority = pair_of(authorities, current.authority_key);
   if (!authority || is_due(authority->certificate, now)) {
     authority =
-        make_authority("queuegate CA " + format_time(now), {now - clock_skew, now + authority_lifetime});
+        net::make_authority("queuegate CA " + format_time(now), {now - clock_skew, now + authority_lifetime});
     authorities.insert(authorities.begin(), authority->certificate);
     next.authority_key = authority->key.pem();
   }
-  next.authorities = pem_of(authorities);
+  next.authorities = net::pem_of(authorities);
 
-  const auto serving = pair_of(Certificate::parse_all(current.certificate), current.key);
+  const auto serving = pair_of(net::Certificate::parse_all(current.certificate), current.key);
   if (!serving || !can_serve(serving->certificate, authorities, hosts, now) ||
       should_replace(serving->certificate, authority->certificate, now)) {
-    const KeyPair issued =
-        issue_certificate(*authority, hosts, {now - clock_skew, now + certificate_lifetime});
+    const net::KeyPair issued =
+        net::issue_certificate(*authority, hosts, {now - clock_skew, now + certificate_lifetime});
     next.certificate = issued.certificate.pem();
     next.key = issued.key.pem();
   }

@@ -22,7 +22,7 @@ constexpr std::array<std::pair<std::string_view, std::string CertificateSet::*>,
     {"tls.key", &CertificateSet::key},
 }};
 
-CertificateSet set_in(Node secret) {
+CertificateSet set_in(JsonView secret) {
   CertificateSet set;
   for (const auto& [key, member] : secret_keys) {
     set.*member = decode_base64(secret["data"][key].text()).value_or("");
@@ -38,7 +38,7 @@ void store_in(Value& secret, const CertificateSet& set) {
 
 // False for a lost race.
 bool was_written(const kube::Response& response, const std::string& what) {
-  if (!response.ok() && response.status != kube::status::conflict) {
+  if (!response.ok() && response.status != kube::http_status::conflict) {
     throw Failure(fmt::format("cannot write {}: {}", what, response.problem()));
   }
   return response.ok();
@@ -46,7 +46,7 @@ bool was_written(const kube::Response& response, const std::string& what) {
 
 }  // namespace
 
-CertificateSecret::CertificateSecret(SecretOptions options, kube::Client& client, Tls& tls,
+CertificateSecret::CertificateSecret(SecretOptions options, kube::Client& client, net::Tls& tls,
                                      const Clock& clock)
     : options_(std::move(options)), client_(client), tls_(tls), clock_(clock) {}
 
@@ -91,7 +91,7 @@ std::vector<CertificateSecret::Configuration> CertificateSecret::read_configurat
       const kube::Response response = client_.get(path, stop);
       if (response.ok()) {
         found.push_back({.path = std::move(path), .object = response.json()});
-      } else if (response.status != kube::status::not_found) {
+      } else if (response.status != kube::http_status::not_found) {
         throw Failure(
             fmt::format("cannot read the {} configuration {}: {}", phase, name, response.problem()));
       }
@@ -112,7 +112,7 @@ std::optional<CertificateSet> CertificateSecret::renew_secret(const std::stop_to
   const std::string secrets = fmt::format("/api/v1/namespaces/{}/secrets", kube::url_escape(options_.ns));
   const std::string path = secrets + "/" + kube::url_escape(options_.secret);
   const kube::Response stored = client_.get(path, stop);
-  if (!stored.ok() && stored.status != kube::status::not_found) {
+  if (!stored.ok() && stored.status != kube::http_status::not_found) {
     throw Failure(fmt::format("cannot read {}: {}", what, stored.problem()));
   }
   Value secret = stored.ok() ? stored.json()
@@ -138,16 +138,16 @@ bool CertificateSecret::publish(const Configuration& configuration, const std::s
                                 const std::stop_token& stop) {
   Value webhooks = Value::array();
   bool outdated = false;
-  for (const Node webhook : configuration.object["webhooks"].items()) {
+  for (const JsonView webhook : configuration.object["webhooks"].items()) {
     Value updated = webhook;
     updated.set("/clientConfig/caBundle", bundle);
-    outdated = outdated || updated.node() != webhook;
+    outdated = outdated || updated.view() != webhook;
     webhooks.push(std::move(updated));
   }
   if (!outdated) {
     return true;
   }
-  const Node version = configuration.object.at("/metadata/resourceVersion");
+  const JsonView version = configuration.object.at("/metadata/resourceVersion");
   const Value patch = Value::object({{"metadata", Value::object({{"resourceVersion", version}})},  //
                                      {"webhooks", webhooks}});
   const std::string what = fmt::format("{} {}", configuration.object["kind"].text(),
@@ -160,14 +160,14 @@ bool CertificateSecret::publish(const Configuration& configuration, const std::s
 }
 
 void CertificateSecret::serve(const CertificateSet& set) {
-  const auto key = PrivateKey::parse(set.key);
+  const auto key = net::PrivateKey::parse(set.key);
   if (set == serving_ || !key) {
     return;
   }
-  Certificates chain = Certificate::parse_all(set.certificate);
+  net::Certificates chain = net::Certificate::parse_all(set.certificate);
   const Time expiry = chain.at(0).not_after();
   tls_.set_identity(
-      {.chain = std::move(chain), .key = *key, .authorities = Certificate::parse_all(set.authorities)});
+      {.chain = std::move(chain), .key = *key, .authorities = net::Certificate::parse_all(set.authorities)});
   serving_ = set;
   log(Level::info, "certificate loaded", {{"secret", options_.secret}, {"expires", format_time(expiry)}});
 }

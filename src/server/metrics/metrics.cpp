@@ -21,15 +21,15 @@ constexpr std::array severities{Severity::error, Severity::warning};
 constexpr std::array<std::string_view, 6> refusal_reasons{"malformed",    "too_large",  "too_slow",
                                                           "unauthorized", "overloaded", "internal_error"};
 
-std::string_view reason_for(Status status) {
+std::string_view reason_for(net::Status status) {
   switch (status) {
-    case Status::too_large: return "too_large";
-    case Status::request_timeout: return "too_slow";
-    case Status::unauthorized:
-    case Status::forbidden: return "unauthorized";
-    case Status::too_many_requests:
-    case Status::unavailable: return "overloaded";
-    case Status::internal_error: return "internal_error";
+    case net::Status::too_large: return "too_large";
+    case net::Status::request_timeout: return "too_slow";
+    case net::Status::unauthorized:
+    case net::Status::forbidden: return "unauthorized";
+    case net::Status::too_many_requests:
+    case net::Status::unavailable: return "overloaded";
+    case net::Status::internal_error: return "internal_error";
     default: return "malformed";
   }
 }
@@ -47,12 +47,12 @@ std::string_view name_of_column(std::size_t column) {
 }
 
 // The finding that explains the verdict, so that each decision is counted once.
-std::size_t leading_column(const Judgement& judgement) {
-  const auto leading = std::ranges::find_if(judgement.findings, [&](const Finding& finding) {
-    return judgement.verdict == Verdict::hold ? finding.code == Code::held
-                                              : finding.severity == Severity::error;
+std::size_t leading_column(const Decision& decision) {
+  const auto leading = std::ranges::find_if(decision.findings, [&](const Finding& finding) {
+    return decision.verdict == Verdict::hold ? finding.code == Code::held
+                                             : finding.severity == Severity::error;
   });
-  return leading == judgement.findings.end() ? no_code_column() : static_cast<std::size_t>(leading->code);
+  return leading == decision.findings.end() ? no_code_column() : static_cast<std::size_t>(leading->code);
 }
 
 void increment(Counter& counter) { counter.fetch_add(1, std::memory_order_relaxed); }
@@ -88,11 +88,11 @@ Metrics::Metrics()
       validations_(review_bounds),
       waits_(wait_bounds) {}
 
-void Metrics::count_decision(const Judgement& judgement) {
-  const bool is_retried = judgement.verdict == Verdict::deny && judgement.temporary;
-  const std::size_t outcome = is_retried ? retry_outcome : static_cast<std::size_t>(judgement.verdict);
-  increment(decisions_.at(cell_of(outcome, leading_column(judgement))));
-  for (const Finding& finding : judgement.findings) {
+void Metrics::count_decision(const Decision& decision) {
+  const bool is_retried = decision.verdict == Verdict::deny && decision.temporary;
+  const std::size_t outcome = is_retried ? retry_outcome : static_cast<std::size_t>(decision.verdict);
+  increment(decisions_.at(cell_of(outcome, leading_column(decision))));
+  for (const Finding& finding : decision.findings) {
     increment(findings_.at(
         cell_of(static_cast<std::size_t>(finding.severity), static_cast<std::size_t>(finding.code))));
   }
@@ -102,7 +102,7 @@ void Metrics::count_review(Phase phase, std::chrono::duration<double> time) {
   (phase == Phase::mutate ? mutations_ : validations_).observe(time);
 }
 
-void Metrics::count_refusal(Status status) {
+void Metrics::count_refusal(net::Status status) {
   const auto index = std::ranges::find(refusal_reasons, reason_for(status)) - refusal_reasons.begin();
   increment(refusals_.at(static_cast<std::size_t>(index)));
 }

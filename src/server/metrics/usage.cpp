@@ -12,20 +12,20 @@ namespace {
 constexpr std::size_t large_ledger = 1000;
 constexpr int rest_per_work = 20;
 
-struct QueueFigures {
+struct QueueStats {
   double released = 0;
   double held = 0;
   double suspended = 0;
   double longest_wait = 0;
 };
 
-struct LimitFigures {
+struct LimitStats {
   double used = 0;
   double max = 0;
   [[nodiscard]] double fullness() const { return max > 0 ? used / max : used; }
 };
 
-struct BudgetFigures {
+struct BudgetStats {
   double spent = 0;
   double promised = 0;
   double amount = 0;
@@ -33,20 +33,20 @@ struct BudgetFigures {
 };
 
 // By their labels.
-template <typename Figures>
-using Series = std::map<std::string, Figures>;
+template <typename Stats>
+using Series = std::map<std::string, Stats>;
 
-template <typename Figures>
-void keep_fullest(Series<Figures>& series, const std::string& labels, const Figures& figures) {
-  const auto [entry, is_new] = series.try_emplace(labels, figures);
-  if (!is_new && figures.fullness() > entry->second.fullness()) {
-    entry->second = figures;
+template <typename Stats>
+void keep_fullest(Series<Stats>& series, const std::string& labels, const Stats& stats) {
+  const auto [entry, is_new] = series.try_emplace(labels, stats);
+  if (!is_new && stats.fullness() > entry->second.fullness()) {
+    entry->second = stats;
   }
 }
 
 // Gives the number dropped.
-template <typename Figures>
-std::size_t cut_to_bound(Series<Figures>& series) {
+template <typename Stats>
+std::size_t cut_to_bound(Series<Stats>& series) {
   const std::size_t size = series.size();
   if (size > most_series_per_metric) {
     series.erase(std::next(series.begin(), most_series_per_metric), series.end());
@@ -54,32 +54,32 @@ std::size_t cut_to_bound(Series<Figures>& series) {
   return size - series.size();
 }
 
-template <typename Figures>
-void write_series(Exposition& out, std::string_view name, std::string_view help,
-                  const Series<Figures>& series, double Figures::* figure) {
+template <typename Stats>
+void write_series(Exposition& out, std::string_view name, std::string_view help, const Series<Stats>& series,
+                  double Stats::* figure) {
   out.family(name, MetricType::gauge, help);
-  for (const auto& [labels, figures] : series) {
-    out.sample(labels, figures.*figure);
+  for (const auto& [labels, stats] : series) {
+    out.sample(labels, stats.*figure);
   }
 }
 
-Series<QueueFigures> queue_series(const LedgerSnapshot& snapshot) {
-  Series<QueueFigures> series;
-  for (const FactsPtr& workload : snapshot.workloads) {
+Series<QueueStats> queue_series(const LedgerSnapshot& snapshot) {
+  Series<QueueStats> series;
+  for (const RecordPtr& workload : snapshot.workloads) {
     const Variables variables{.ns = workload->ns, .user = workload->user};
     // The label is the submitter's own text, which counts only if the policy knows it.
     if (workload->finished || !snapshot.policy->find_queue(workload->queue, variables)) {
       continue;
     }
-    QueueFigures& figures = series[metric_labels({{"queue", workload->queue}})];
+    QueueStats& stats = series[metric_labels({{"queue", workload->queue}})];
     if (workload->released) {
-      ++figures.released;
+      ++stats.released;
     } else if (const auto since = workload->held_since) {
-      ++figures.held;
+      ++stats.held;
       const std::chrono::duration<double> wait = snapshot.time - *since;
-      figures.longest_wait = std::max(figures.longest_wait, wait.count());
+      stats.longest_wait = std::max(stats.longest_wait, wait.count());
     } else {
-      ++figures.suspended;
+      ++stats.suspended;
     }
   }
   return series;
@@ -95,8 +95,8 @@ std::string labels_of(const Charge& charge, std::string_view resource) {
                         {"when_exceeded", charge.waits() ? "wait" : "reject"}});
 }
 
-Series<LimitFigures> limit_series(const LedgerSnapshot& snapshot) {
-  Series<LimitFigures> series;
+Series<LimitStats> limit_series(const LedgerSnapshot& snapshot) {
+  Series<LimitStats> series;
   for (const AccountUsage& account : snapshot.accounts | std::views::values) {
     for (const auto& [resource, max] : account.charge.max) {
       keep_fullest(series, labels_of(account.charge, resource),
@@ -106,8 +106,8 @@ Series<LimitFigures> limit_series(const LedgerSnapshot& snapshot) {
   return series;
 }
 
-Series<BudgetFigures> budget_series(const LedgerSnapshot& snapshot) {
-  Series<BudgetFigures> series;
+Series<BudgetStats> budget_series(const LedgerSnapshot& snapshot) {
+  Series<BudgetStats> series;
   for (const BudgetUsage& account : snapshot.budgets | std::views::values) {
     const BudgetPeriod* previous = nullptr;
     for (const BudgetPeriod& period : account.periods) {
@@ -134,19 +134,19 @@ void write_usage(Exposition& out, const LedgerSnapshot& snapshot) {
   const std::size_t omitted = cut_to_bound(queues) + cut_to_bound(limits) + cut_to_bound(budgets);
 
   out.family("workloads", MetricType::gauge, "Unfinished workloads.");
-  for (const auto& [labels, figures] : queues) {
-    out.sample(labels + R"(,state="released")", figures.released);
-    out.sample(labels + R"(,state="held")", figures.held);
-    out.sample(labels + R"(,state="suspended")", figures.suspended);
+  for (const auto& [labels, stats] : queues) {
+    out.sample(labels + R"(,state="released")", stats.released);
+    out.sample(labels + R"(,state="held")", stats.held);
+    out.sample(labels + R"(,state="suspended")", stats.suspended);
   }
   write_series(out, "longest_wait_seconds", "How long the oldest held workload has waited.", queues,
-               &QueueFigures::longest_wait);
-  write_series(out, "limit_usage", "What counts against a limit.", limits, &LimitFigures::used);
-  write_series(out, "limit_max", "What a limit allows.", limits, &LimitFigures::max);
-  write_series(out, "budget_spent", "Spend in the current period.", budgets, &BudgetFigures::spent);
+               &QueueStats::longest_wait);
+  write_series(out, "limit_usage", "What counts against a limit.", limits, &LimitStats::used);
+  write_series(out, "limit_max", "What a limit allows.", limits, &LimitStats::max);
+  write_series(out, "budget_spent", "Spend in the current period.", budgets, &BudgetStats::spent);
   write_series(out, "budget_promised", "What unfinished workloads may still cost in the current period.",
-               budgets, &BudgetFigures::promised);
-  write_series(out, "budget_amount", "What a period of the budget allows.", budgets, &BudgetFigures::amount);
+               budgets, &BudgetStats::promised);
+  write_series(out, "budget_amount", "What a period of the budget allows.", budgets, &BudgetStats::amount);
   out.gauge("omitted_series", "Queues, limits and budgets left out to bound the number of series.",
             static_cast<double>(omitted));
 }

@@ -11,8 +11,8 @@ namespace {
 std::size_t room_needed(std::string_view review) {
   constexpr std::size_t few_values = 2000;
   // A few kilobytes of empty containers cost as much to decide on as this much of an ordinary review.
-  constexpr std::size_t least_room = mebibyte / 2;
-  const bool is_small = review.size() <= small_body && !has_more_values(review, few_values);
+  constexpr std::size_t least_room = net::mebibyte / 2;
+  const bool is_small = review.size() <= net::small_body && !has_more_values(review, few_values);
   return is_small ? 0 : std::max(review.size(), least_room);
 }
 
@@ -24,9 +24,9 @@ LargeReviews::Turn::Turn(LargeReviews& reviews, std::string_view review)
     return;
   }
   std::unique_lock lock(reviews_.mutex_);
-  if (!reviews_.freed_.wait_for(lock, reviews_.patience_,
+  if (!reviews_.freed_.wait_for(lock, reviews_.timeout_,
                                 [this] { return reviews_.taken_ + taken_ <= reviews_.room_; })) {
-    throw Refusal(Status::too_many_requests, "too many large reviews are being decided; try again");
+    throw net::Refusal(net::Status::too_many_requests, "too many large reviews are being decided; try again");
   }
   reviews_.taken_ += taken_;
 }

@@ -18,11 +18,11 @@ TEST_CASE("a limit holds to the last unit, and frees when a Job ends") {
 TEST_CASE("a refusal is temporary while it rests on what is unconfirmed or being deleted") {
   ToyCluster cluster(main_queue("{limits: [{max: {jobs: 1}}]}"));
   const Admitted first = cluster.admit(job().name("first"));
-  CHECK(cluster.dry_run(job()).judgement.temporary);
+  CHECK(cluster.dry_run(job()).decision.temporary);
   cluster.store(first.object);
-  CHECK_FALSE(cluster.dry_run(job()).judgement.temporary);
+  CHECK_FALSE(cluster.dry_run(job()).decision.temporary);
   cluster.store(first.changed("/metadata/deletionTimestamp", "2027-01-10T00:00:00Z"));
-  CHECK(cluster.dry_run(job()).judgement.temporary);
+  CHECK(cluster.dry_run(job()).decision.temporary);
 }
 
 TEST_CASE("a named entry replaces the generic one for its own keys only") {

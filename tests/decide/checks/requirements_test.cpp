@@ -8,7 +8,7 @@ TEST_CASE("each field and operator passes and fails at its boundary") {
     Builder passing;
     Builder failing;
   };
-  const std::string claim = "/spec/volumes/-";
+  const std::string charge_request = "/spec/volumes/-";
   const std::vector<Boundary> rows{
       {"wallTime: {lessThan: 24h}", job().wall_time(86399), job().wall_time(86400)},
       {"wallTime: {max: '24:00:00'}", job().wall_time(86400), job()},
@@ -44,9 +44,10 @@ TEST_CASE("each field and operator passes and fails at its boundary") {
       {"podField: {/spec/hostNetwork: {equals: false, optional: true}}", job(),
        job().in_pod("/spec/hostNetwork", true)},
       {"podField: {/spec/volumes/*/claim: {matches: ['pvc-${namespace}-*']}}", job(),
-       job().in_pod(claim, yaml("{claim: pvc-lab-1}"))},
+       job().in_pod(charge_request, yaml("{claim: pvc-lab-1}"))},
       {"podField: {/spec/volumes/*/claim: {matches: ['pvc-${namespace}-*']}}",
-       job().in_pod(claim, yaml("{claim: pvc-team-1}")), job().in_pod(claim, yaml("{name: x}"))}};
+       job().in_pod(charge_request, yaml("{claim: pvc-team-1}")),
+       job().in_pod(charge_request, yaml("{name: x}"))}};
   for (const Boundary& row : rows) {
     check_rows(main_queue("{require: {" + row.require + "}}"),
                {{row.require, row.passing, ""}, {row.require, row.failing, "requirement"}});

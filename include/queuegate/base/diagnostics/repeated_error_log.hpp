@@ -5,13 +5,13 @@
 
 #include "queuegate/base/units/time.hpp"
 
-namespace queuegate::kube {
+namespace queuegate {
 
 // Logs what a loop keeps running into: when it changes, once a minute while it lasts, and when it is over.
-class Trouble {
+class RepeatedErrorLog {
  public:
   // "watch jobs" is logged as "cannot watch jobs" and "can watch jobs again".
-  explicit Trouble(std::string task) : task_(std::move(task)) {}
+  explicit RepeatedErrorLog(std::string task) : task_(std::move(task)) {}
 
   void report(std::string cause, std::string_view fix = {});
   void clear();
@@ -22,4 +22,4 @@ class Trouble {
   SteadyTime logged_;
 };
 
-}  // namespace queuegate::kube
+}  // namespace queuegate

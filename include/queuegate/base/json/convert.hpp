@@ -8,6 +8,6 @@
 namespace queuegate {
 
 Value from_nlohmann(const nlohmann::json& tree);
-nlohmann::json to_nlohmann(Node node);
+nlohmann::json to_nlohmann(JsonView node);
 
 }  // namespace queuegate

@@ -20,7 +20,7 @@ namespace queuegate {
 
 inline constexpr std::size_t max_nesting = 256;
 
-class Node;
+class JsonView;
 struct Member;
 
 namespace json {
@@ -31,7 +31,7 @@ struct Elements {
   std::uint32_t size = 0;
   std::uint32_t capacity = 0;
 };
-using List = Elements<Node>;
+using List = Elements<JsonView>;
 // Sorted by key.
 using Map = Elements<Member>;
 // An unsigned number is one too large to be signed.
@@ -41,10 +41,10 @@ using Cell =
 }  // namespace json
 
 // A read-only view that may point at nothing. It must not outlive its Value.
-class Node {
+class JsonView {
  public:
-  Node() = default;
-  explicit Node(const json::Cell* cell) : cell_(cell) {}
+  JsonView() = default;
+  explicit JsonView(const json::Cell* cell) : cell_(cell) {}
 
   // Present, if only as null.
   [[nodiscard]] bool is_written() const { return cell_ != nullptr; }
@@ -59,9 +59,9 @@ class Node {
   // "a map", "a list", "a string", "a number", "a boolean" or "nothing".
   [[nodiscard]] std::string_view type_name() const;
 
-  Node operator[](std::string_view key) const;
-  [[nodiscard]] Node item(std::size_t index) const;
-  [[nodiscard]] Node at(std::string_view pointer) const;
+  JsonView operator[](std::string_view key) const;
+  [[nodiscard]] JsonView item(std::size_t index) const;
+  [[nodiscard]] JsonView at(std::string_view pointer) const;
 
   // Empty unless this is a string.
   [[nodiscard]] std::string_view text() const { return is_string() ? *as<std::string_view>() : ""; }
@@ -72,13 +72,13 @@ class Node {
 
   [[nodiscard]] std::size_t size() const;
   // These two are valid until an element is added to or erased from this very list or map.
-  [[nodiscard]] std::span<const Node> items() const;
+  [[nodiscard]] std::span<const JsonView> items() const;
   [[nodiscard]] std::span<const Member> members() const;
 
   // Bytes that are not UTF-8 are replaced. A negative indent gives one line.
   [[nodiscard]] std::string dump(int indent = -1) const;
 
-  bool operator==(const Node& other) const;
+  bool operator==(const JsonView& other) const;
 
   // For the code that makes and writes trees.
   [[nodiscard]] const json::Cell* cell() const { return cell_; }
@@ -93,16 +93,16 @@ class Node {
 
 struct Member {
   std::string_view key;
-  Node value;
+  JsonView value;
   bool operator==(const Member&) const = default;
 };
 
-inline std::span<const Node> Node::items() const {
+inline std::span<const JsonView> JsonView::items() const {
   const auto* list = as<json::List>();
-  return list == nullptr ? std::span<const Node>() : std::span<const Node>(list->data, list->size);
+  return list == nullptr ? std::span<const JsonView>() : std::span<const JsonView>(list->data, list->size);
 }
 
-inline std::span<const Member> Node::members() const {
+inline std::span<const Member> JsonView::members() const {
   const auto* map = as<json::Map>();
   return map == nullptr ? std::span<const Member>() : std::span<const Member>(map->data, map->size);
 }
@@ -113,7 +113,7 @@ class Value {
  public:
   Value() = default;
   // NOLINTBEGIN(google-explicit-constructor): implicit, so that literals read like JSON.
-  Value(Node node);
+  Value(JsonView node);
   Value(std::string_view text) : Value(of(text)) {}
   Value(const std::string& text) : Value(std::string_view(text)) {}
   Value(const char* text) : Value(std::string_view(text)) {}
@@ -121,11 +121,11 @@ class Value {
   template <std::integral Number>
   Value(Number number)
       : Value(of(static_cast<std::conditional_t<std::same_as<Number, bool>, bool, std::int64_t>>(number))) {}
-  operator Node() const { return node(); }
+  operator JsonView() const { return view(); }
   // NOLINTEND(google-explicit-constructor)
   // `root` lies in the arena.
-  Value(Arena arena, Node root) : arena_(std::move(arena)), root_(root) {}
-  Value(const Value& other) : Value(other.node()) {}
+  Value(Arena arena, JsonView root) : arena_(std::move(arena)), root_(root) {}
+  Value(const Value& other) : Value(other.view()) {}
   Value(Value&& other) noexcept : arena_(std::move(other.arena_)), root_(std::exchange(other.root_, {})) {}
   Value& operator=(const Value& other) { return *this = Value(other); }
   Value& operator=(Value&& other) noexcept;
@@ -135,11 +135,11 @@ class Value {
   static Value object(std::initializer_list<std::pair<std::string_view, Value>> members = {});
   static Value array(std::initializer_list<Value> items = {});
 
-  [[nodiscard]] Node node() const { return root_; }
-  Node operator[](std::string_view key) const { return node()[key]; }
-  [[nodiscard]] Node at(std::string_view pointer) const { return node().at(pointer); }
+  [[nodiscard]] JsonView view() const { return root_; }
+  JsonView operator[](std::string_view key) const { return view()[key]; }
+  [[nodiscard]] JsonView at(std::string_view pointer) const { return view().at(pointer); }
   [[nodiscard]] Value copy_at(std::string_view pointer) const { return at(pointer); }
-  [[nodiscard]] std::string dump(int indent = -1) const { return node().dump(indent); }
+  [[nodiscard]] std::string dump(int indent = -1) const { return view().dump(indent); }
 
   // Each makes this a map, or a list, if it is not one.
   void put(std::string_view key, Value value);
@@ -149,7 +149,7 @@ class Value {
   bool set(std::string_view pointer, Value value);
   bool erase(std::string_view pointer);
 
-  bool operator==(const Value& other) const { return node() == other.node(); }
+  bool operator==(const Value& other) const { return view() == other.view(); }
 
  private:
   static Value of(const json::Cell& cell);
@@ -157,7 +157,7 @@ class Value {
   void graft(json::Cell& place, Value value);
 
   Arena arena_;
-  Node root_;
+  JsonView root_;
 };
 
 enum class ManagedFields : std::uint8_t { keep, drop };
@@ -170,6 +170,6 @@ bool has_more_values(std::string_view text, std::size_t limit);
 std::optional<Value> parse_json(std::string_view text, ManagedFields managed = ManagedFields::keep);
 
 // The RFC 6902 operations that turn one tree into the other.
-Value json_patch(Node from, Node to);
+Value json_patch(JsonView from, JsonView to);
 
 }  // namespace queuegate

@@ -42,10 +42,10 @@ std::string dotted(std::string_view pointer);
 
 // The pointers that a pattern stands for, where the token * is every element. They need not exist
 // past the last *.
-std::vector<std::string> expand_pointer(Node root, std::string_view pattern);
+std::vector<std::string> expand_pointer(JsonView root, std::string_view pattern);
 
 // The same one at a time, for a list that may be very long. `visit` may set the value that it is shown.
 using PointerVisitor = std::function<void(const std::string&)>;
-void visit_pointers(Node root, std::string_view pattern, const PointerVisitor& visit);
+void visit_pointers(JsonView root, std::string_view pattern, const PointerVisitor& visit);
 
 }  // namespace queuegate

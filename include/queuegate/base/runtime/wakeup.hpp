@@ -5,7 +5,7 @@
 #include <mutex>
 #include <stop_token>
 
-namespace queuegate::kube {
+namespace queuegate {
 
 // What a loop sleeps on between its passes. A notice that comes during a pass is kept.
 class Wakeup {
@@ -23,4 +23,4 @@ class Wakeup {
 // False if a stop cut it short.
 bool sleep_for(std::chrono::milliseconds time, const std::stop_token& stop);
 
-}  // namespace queuegate::kube
+}  // namespace queuegate

@@ -8,12 +8,13 @@
 #include "queuegate/controller/election/term.hpp"
 #include "queuegate/controller/replica.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 // Contends for the Lease on a thread of its own, and has a Term for as long as it holds it.
 class Election {
  public:
-  Election(const Office& office, ReplicaOptions options) : office_(office), options_(std::move(options)) {}
+  Election(const LeaderDependencies& dependencies, ReplicaOptions options)
+      : dependencies_(dependencies), options_(std::move(options)) {}
 
   void start();
   // The replica knows enough of the cluster to lead.
@@ -32,9 +33,9 @@ class Election {
   void hand_over(kube::Lease& lease);
   void publish(const kube::Lease& lease);
 
-  const Office& office_;
+  const LeaderDependencies& dependencies_;
   const ReplicaOptions options_;
-  kube::Wakeup wakeup_;
+  Wakeup wakeup_;
   std::atomic<bool> qualified_ = false;
   std::atomic<bool> retiring_ = false;
   std::atomic<bool> retired_ = false;
@@ -43,10 +44,10 @@ class Election {
 
   mutable std::mutex mutex_;
   bool leading_ = false;
-  std::optional<kube::Holder> other_;
+  std::optional<kube::LeaseHolder> other_;
 
   std::unique_ptr<Term> term_;
   std::jthread thread_;
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

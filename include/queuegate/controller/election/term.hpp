@@ -11,20 +11,20 @@
 #include "queuegate/controller/watches/workload_watches.hpp"
 #include "queuegate/kube/lease/lease.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 // What a leader works with. All of it outlives every term.
-struct Office {
+struct LeaderDependencies {
   kube::Client& client;
   const Clock& clock;
   std::string ns;
   Ledger& ledger;
-  LedgerFeed& feed;
-  PolicyKeeper& policy;
+  WorkloadWatches& watches;
+  PolicySource& policy;
   const ServedKinds& served;
-  SpendFigures& spend_figures;
+  SpendStats& spend_stats;
   // Notified when the feed has work or has changed.
-  kube::Wakeup& feed_changed;
+  Wakeup& watches_changed;
   std::vector<std::function<void(std::stop_token)>> loops;
 };
 
@@ -32,7 +32,8 @@ struct Office {
 class Term {
  public:
   // `began_answering` is called on the term's own thread.
-  Term(const Office& office, const kube::Tenure& tenure, std::function<void()> began_answering);
+  Term(const LeaderDependencies& dependencies, const kube::Tenure& tenure,
+       std::function<void()> began_answering);
   Term(const Term&) = delete;
   Term& operator=(const Term&) = delete;
   // Leaves the ledger closed and empty.
@@ -55,7 +56,7 @@ class Term {
   [[nodiscard]] std::vector<std::jthread> start_serving();
   [[nodiscard]] bool may_write() const;
 
-  const Office& office_;
+  const LeaderDependencies& dependencies_;
   const kube::Tenure tenure_;
   const std::function<void()> began_answering_;
   std::atomic<SteadyTime> grant_until_;
@@ -63,9 +64,9 @@ class Term {
   std::atomic<bool> serving_ = false;
   std::atomic<bool> answering_ = false;
   bool granting_ = true;
-  SpendKeeper spend_;
-  DrainKeeper drains_;
+  SpendStore spend_;
+  QueueStore drains_;
   std::jthread thread_;
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

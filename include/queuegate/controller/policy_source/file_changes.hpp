@@ -4,7 +4,7 @@
 
 #include "queuegate/base/text/text.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 // Notices edits of a policy's files by polling, which unlike inotify follows a swapped symlink anywhere.
 class FileChanges {
@@ -27,4 +27,4 @@ class FileChanges {
   std::string reported_;
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -9,10 +9,10 @@
 #include "queuegate/base/text/text.hpp"
 #include "queuegate/manifest/document.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 // The specs of the cluster's Kueue objects. Safe to share between threads.
-class KueueMirror {
+class KueueCache {
  public:
   struct Contents {
     Strings known_kinds;
@@ -20,8 +20,8 @@ class KueueMirror {
   };
 
   // Each gives true if a policy made of the contents would change.
-  bool observe(const std::string& kind, Node object);
-  bool forget(const std::string& kind, Node object);
+  bool observe(const std::string& kind, JsonView object);
+  bool forget(const std::string& kind, JsonView object);
   // The kind is known from here on.
   bool replace_all(const std::string& kind, const std::vector<Value>& objects);
   bool drop(const std::string& kind);
@@ -42,7 +42,7 @@ class KueueMirror {
   };
   using Objects = std::map<std::string, Kept>;
 
-  static bool keep(Objects& objects, Node object);
+  static bool keep(Objects& objects, JsonView object);
   bool note(bool changed);
 
   mutable std::mutex mutex_;
@@ -51,4 +51,4 @@ class KueueMirror {
   std::uint64_t removals_ = 0;
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -10,17 +10,17 @@
 #include "queuegate/controller/policy_source/kueue_cache.hpp"
 #include "queuegate/policy/load/load.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 // Makes the policy out of its files, Kueue's objects and the queues of earlier policies, and makes it again
 // when one of them changes. Safe to share between threads.
-class PolicyKeeper {
+class PolicySource {
  public:
   using Publish = std::function<void(const PolicyPtr&)>;
 
   // Throws Failure if the files are broken. `kueue_is_served` is asked only if they refer to something
   // that Kueue's objects could supply.
-  PolicyKeeper(Strings paths, const KueueMirror& kueue, const std::function<bool()>& kueue_is_served,
+  PolicySource(Strings paths, const KueueCache& kueue, const std::function<bool()>& kueue_is_served,
                Publish publish);
 
   [[nodiscard]] PolicyPtr policy() const;
@@ -38,13 +38,13 @@ class PolicyKeeper {
   [[nodiscard]] bool broken() const { return broken_; }
 
  private:
-  [[nodiscard]] LoadedPolicy load(const Documents& files, const KueueMirror::Contents& kueue) const;
+  [[nodiscard]] LoadedPolicy load(const Documents& files, const KueueCache::Contents& kueue) const;
   void rebuild();
   void adopt(PolicyPtr policy);
   void log_new_problems(const Problems& problems);
 
   const Strings paths_;
-  const KueueMirror& kueue_;
+  const KueueCache& kueue_;
   const Publish publish_;
   FileChanges changes_;
 
@@ -62,4 +62,4 @@ class PolicyKeeper {
   std::atomic<bool> broken_ = false;
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

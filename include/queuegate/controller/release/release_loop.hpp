@@ -9,30 +9,30 @@
 #include "queuegate/decide/decide.hpp"
 #include "queuegate/schedule/plan.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 // Runs the line while the replica leads: it releases held workloads, tells the others why they wait, and
 // keeps the QueueStatus objects current. Make it before Replica::start(), and keep it until Replica::stop().
 // Safe to share between threads.
-class Dispatcher {
+class ReleaseLoop {
  public:
   using ReleaseListener = std::function<void(std::chrono::microseconds waited)>;
 
-  Dispatcher(Replica& replica, const Clock& clock, ReleaseListener on_release);
-  Dispatcher(const Dispatcher&) = delete;
-  Dispatcher& operator=(const Dispatcher&) = delete;
-  ~Dispatcher();
+  ReleaseLoop(Replica& replica, const Clock& clock, ReleaseListener on_release);
+  ReleaseLoop(const ReleaseLoop&) = delete;
+  ReleaseLoop& operator=(const ReleaseLoop&) = delete;
+  ~ReleaseLoop();
 
   // Of the latest pass. Never null.
-  [[nodiscard]] std::shared_ptr<const dispatch::Plan> plan() const;
+  [[nodiscard]] std::shared_ptr<const schedule::Plan> plan() const;
 
-  // For GateHooks. Neither waits for a pass.
-  [[nodiscard]] Strings kept_nodes(const std::string& charged_uid, Node pod) const;
-  void check_nodes(Judgement& judgement) const;
+  // For WebhookHooks. Neither waits for a pass.
+  [[nodiscard]] Strings reserved_nodes(const std::string& charged_uid, JsonView pod) const;
+  void check_nodes(Decision& decision) const;
 
  private:
-  class Line;
-  std::unique_ptr<Line> line_;
+  class Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

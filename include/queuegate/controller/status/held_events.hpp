@@ -11,7 +11,7 @@
 #include "queuegate/controller/release/latest_plan.hpp"
 #include "queuegate/controller/replica.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 // Tells owners why their workloads wait: one Event for each change of the reason, at a bounded rate.
 class HeldEvents {
@@ -24,7 +24,7 @@ class HeldEvents {
   bool tell(const std::stop_token& stop = {});
   // These two may be called from any thread.
   void plan_changed() { wakeup_.notify(); }
-  void released(FactsPtr workload);
+  void released(RecordPtr workload);
 
  private:
   struct Told {
@@ -40,17 +40,17 @@ class HeldEvents {
 
   // Each gives true if it left work for the next round.
   bool tell_released(const std::stop_token& stop);
-  bool tell_waiting(const dispatch::Plan& plan, const std::stop_token& stop);
-  bool write(const Facts& workload, const Message& message, const std::stop_token& stop);
+  bool tell_waiting(const schedule::Plan& plan, const std::stop_token& stop);
+  bool write(const WorkloadRecord& workload, const Message& message, const std::stop_token& stop);
 
   Replica& replica_;
   const Clock& clock_;
   const LatestPlan& plan_;
-  kube::Wakeup wakeup_;
+  Wakeup wakeup_;
   std::mutex mutex_;
-  std::deque<FactsPtr> released_;
+  std::deque<RecordPtr> released_;
   std::unordered_map<std::string, Told> told_;
-  kube::Trouble trouble_{"write Events"};
+  RepeatedErrorLog errors_{"write Events"};
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

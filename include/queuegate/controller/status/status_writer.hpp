@@ -12,7 +12,7 @@
 #include "queuegate/controller/release/latest_plan.hpp"
 #include "queuegate/controller/replica.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 // Keeps a QueueStatus for each queue in each namespace. It writes only what changed, at a bounded rate.
 class StatusWriter {
@@ -40,17 +40,17 @@ class StatusWriter {
  private:
   void keep_current(const std::stop_token& stop);
   bool write(const Key& key, const Value& status, const std::stop_token& stop);
-  void log_trouble(const kube::Response& response, const std::stop_token& stop);
+  void log_error(const kube::Response& response, const std::stop_token& stop);
 
   Replica& replica_;
   const Clock& clock_;
   const LatestPlan& plan_;
   const std::chrono::milliseconds write_gap_;
-  kube::Wakeup wakeup_;
+  Wakeup wakeup_;
   // A hash of each stored status.
   std::map<Key, std::uint64_t> stored_;
   Key last_written_;
-  kube::Trouble trouble_{"keep the QueueStatus objects current"};
+  RepeatedErrorLog errors_{"keep the QueueStatus objects current"};
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -4,12 +4,12 @@
 
 #include "queuegate/kube/client/client.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 // One ConfigMap, which is only ever written over the version that was last read or written here.
-class StoredMap {
+class ConfigMap {
  public:
-  StoredMap(kube::Client& client, std::string ns, std::string name)
+  ConfigMap(kube::Client& client, std::string ns, std::string name)
       : client_(&client), ns_(std::move(ns)), name_(std::move(name)) {}
 
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -25,4 +25,4 @@ class StoredMap {
   std::string resource_version_;
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -7,14 +7,14 @@
 #include "queuegate/controller/store/config_map.hpp"
 #include "queuegate/ledger/ledger.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 // Remembers the queues in a ConfigMap, so that one that leaves the policy drains across restarts too, and
 // forgets it when it is empty. For one term, and one thread at a time.
-class DrainKeeper {
+class QueueStore {
  public:
-  DrainKeeper(kube::Client& client, const Clock& clock, const Ledger& ledger, PolicyKeeper& policy,
-              const std::string& ns);
+  QueueStore(kube::Client& client, const Clock& clock, const Ledger& ledger, PolicySource& policy,
+             const std::string& ns);
 
   // False if it has to be tried again.
   bool load(const std::stop_token& stop = {});
@@ -29,9 +29,9 @@ class DrainKeeper {
 
   const Clock& clock_;
   const Ledger& ledger_;
-  PolicyKeeper& policy_;
-  StoredMap map_;
-  kube::Trouble trouble_{"remember the queues, which a drain across restarts needs"};
+  PolicySource& policy_;
+  ConfigMap map_;
+  RepeatedErrorLog errors_{"remember the queues, which a drain across restarts needs"};
   Strings stored_;
   // It is damaged, or from a newer version.
   bool untouchable_ = false;
@@ -42,4 +42,4 @@ class DrainKeeper {
   std::optional<SteadyTime> next_write_;
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -9,19 +9,19 @@
 #include "queuegate/controller/store/config_map.hpp"
 #include "queuegate/ledger/ledger.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
-struct SpendFigures {
+struct SpendStats {
   std::atomic<std::size_t> unreadable = 0;
   std::atomic<std::uint64_t> write_failures = 0;
 };
 
 // Keeps the ledger's spend in the checkpoint ConfigMaps, for one term. For one thread at a time.
-class SpendKeeper {
+class SpendStore {
  public:
   // `may_write` says whether this replica still leads and its ledger is whole.
-  SpendKeeper(kube::Client& client, const Clock& clock, Ledger& ledger, const std::string& ns,
-              std::function<bool()> may_write, SpendFigures& figures);
+  SpendStore(kube::Client& client, const Clock& clock, Ledger& ledger, const std::string& ns,
+             std::function<bool()> may_write, SpendStats& stats);
 
   // False if it has to be tried again.
   bool load(const std::stop_token& stop = {});
@@ -34,7 +34,7 @@ class SpendKeeper {
 
  private:
   struct Shard {
-    StoredMap map;
+    ConfigMap map;
     SpendCheckpoint stored;
     // Why it must not be written; empty if it may.
     std::string problem;
@@ -50,8 +50,8 @@ class SpendKeeper {
   const Clock& clock_;
   Ledger& ledger_;
   const std::function<bool()> may_write_;
-  SpendFigures& figures_;
-  kube::Trouble trouble_{"keep the checkpoints of spend"};
+  SpendStats& stats_;
+  RepeatedErrorLog errors_{"keep the checkpoints of spend"};
   std::vector<Shard> shards_;
   std::optional<std::uint64_t> written_revision_;
   SteadyTime next_full_write_;
@@ -59,4 +59,4 @@ class SpendKeeper {
   SteadyTime resting_until_;
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

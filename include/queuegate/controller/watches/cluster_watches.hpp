@@ -12,9 +12,9 @@
 #include "queuegate/controller/watches/served_kinds.hpp"
 #include "queuegate/workload/cluster_state.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
-struct SiteListeners {
+struct ClusterWatchListeners {
   // Kueue's objects changed, or a kind was read for the first time.
   std::function<void()> changed;
   // What a pod is charged may have changed.
@@ -22,13 +22,13 @@ struct SiteListeners {
 };
 
 // Watches what a decision reads besides workloads: LimitRanges, RuntimeClasses, Namespaces and Kueue.
-class Site {
+class ClusterWatches {
  public:
-  Site(kube::Client& client, const Clock& clock, ClusterState& cluster, KueueMirror& kueue,
-       SiteListeners listeners);
-  Site(const Site&) = delete;
-  Site& operator=(const Site&) = delete;
-  ~Site();
+  ClusterWatches(kube::Client& client, const Clock& clock, ClusterState& cluster, KueueCache& kueue,
+                 ClusterWatchListeners listeners);
+  ClusterWatches(const ClusterWatches&) = delete;
+  ClusterWatches& operator=(const ClusterWatches&) = delete;
+  ~ClusterWatches();
 
   // For one thread. They start and stop the watches.
   void follow(const Served& served);
@@ -46,8 +46,8 @@ class Site {
   kube::Client& client_;
   const Clock& clock_;
   ClusterState& cluster_;
-  KueueMirror& kueue_;
-  const SiteListeners listeners_;
+  KueueCache& kueue_;
+  const ClusterWatchListeners listeners_;
 
   mutable std::mutex sources_mutex_;
   // By kind.
@@ -62,4 +62,4 @@ class Site {
   SteadyTime next_wide_read_;
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

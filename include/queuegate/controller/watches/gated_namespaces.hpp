@@ -9,7 +9,7 @@
 #include "queuegate/base/runtime/wakeup.hpp"
 #include "queuegate/kube/watch/watcher.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 // Those with the label that the chart selects by default.
 kube::Collection gated_namespaces();
@@ -17,12 +17,12 @@ kube::Collection gated_namespaces();
 // Their names, without those that are being deleted. Any thread may read it.
 class GatedNamespaces final : public kube::Observer {
  public:
-  explicit GatedNamespaces(kube::Wakeup& changed) : changed_(changed) {}
+  explicit GatedNamespaces(Wakeup& changed) : changed_(changed) {}
 
   void begin_list() override { listed_.emplace(); }
   void end_list() override;
-  void observe(Node object) override;
-  void forget(Node object) override;
+  void observe(JsonView object) override;
+  void forget(JsonView object) override;
   void stale(const kube::Response& cause) override;
 
   // Whether they have been listed, or have proved that they cannot be.
@@ -32,11 +32,11 @@ class GatedNamespaces final : public kube::Observer {
  private:
   using Names = std::set<std::string>;
 
-  kube::Wakeup& changed_;
+  Wakeup& changed_;
   mutable std::mutex mutex_;
   Names names_;
   std::optional<Names> listed_;
   std::atomic<bool> known_ = false;
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

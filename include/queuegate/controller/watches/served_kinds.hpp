@@ -9,12 +9,12 @@
 #include "queuegate/kube/client/client.hpp"
 #include "queuegate/policy/model/policy.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 // What the cluster serves of one policy's workload kinds and links, and of Kueue's kinds.
 struct Served {
   // Of the policy that was asked about; empty before the first answer.
-  std::string facts_signature;
+  std::string records_signature;
   std::vector<ApiResource> resources;
 
   // In the version that is served; null if there is none.
@@ -36,10 +36,10 @@ class ServedKinds {
   bool server_is_starting(const std::stop_token& stop);
 
   kube::Client& client_;
-  kube::Trouble trouble_{"learn which kinds the cluster serves"};
+  RepeatedErrorLog errors_{"learn which kinds the cluster serves"};
   int doubts_ = 0;
   mutable std::mutex mutex_;
   Served served_;
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -5,11 +5,11 @@
 
 #include "queuegate/base/text/concat.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
 // A custom kind that the cluster serves but queuegate cannot list and watch, while it can Jobs and Pods.
 struct UnreadableKind {
-  // A Facts::kind.
+  // A WorkloadRecord::kind.
   std::string kind;
   // Whether it keeps the ledger from granting.
   bool blocks = true;
@@ -20,4 +20,4 @@ struct UnreadableKind {
 // The flag that has queuegate go on without the kind.
 inline std::string tolerating_flag(std::string_view kind) { return concat({"--tolerate-unreadable=", kind}); }
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

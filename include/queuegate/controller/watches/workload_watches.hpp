@@ -12,23 +12,23 @@
 #include "queuegate/kube/watch/watcher.hpp"
 #include "queuegate/ledger/ledger.hpp"
 
-namespace queuegate::sync {
+namespace queuegate::controller {
 
-// The served resource of a Facts::kind.
+// The served resource of a WorkloadRecord::kind.
 std::optional<ApiResource> find_resource(const Policy& policy, const Served& served,
                                          std::string_view ledger_kind);
 
 // Watches the workloads into the ledger, and keeps the ledger from granting whenever it may have missed one.
 // Safe to share between threads, but only one may call follow() and stop().
-class LedgerFeed {
+class WorkloadWatches {
  public:
   // `changed` is called when whole() may have changed, or follow() has work. `tolerated` are globs of the
   // custom kinds that the ledger goes on without while they are unreadable.
-  LedgerFeed(kube::Client& client, const Clock& clock, Ledger& ledger, const ClusterState& cluster,
-             Strings tolerated, std::function<void()> changed);
-  LedgerFeed(const LedgerFeed&) = delete;
-  LedgerFeed& operator=(const LedgerFeed&) = delete;
-  ~LedgerFeed();
+  WorkloadWatches(kube::Client& client, const Clock& clock, Ledger& ledger, const ClusterState& cluster,
+                  Strings tolerated, std::function<void()> changed);
+  WorkloadWatches(const WorkloadWatches&) = delete;
+  WorkloadWatches& operator=(const WorkloadWatches&) = delete;
+  ~WorkloadWatches();
 
   // Before the first follow().
   void add_pod_observer(kube::Observer& observer) { pod_observers_.push_back(&observer); }
@@ -47,7 +47,7 @@ class LedgerFeed {
   void stop();
 
   // Whether the ledger has every workload.
-  [[nodiscard]] bool whole() const;
+  [[nodiscard]] bool has_synced() const;
   [[nodiscard]] std::vector<UnreadableKind> unreadable_kinds() const;
   [[nodiscard]] std::optional<SteadyTime> last_heard() const;
 
@@ -58,7 +58,7 @@ class LedgerFeed {
   class Source;
   using Sources = std::map<std::string, std::unique_ptr<Source>>;
 
-  [[nodiscard]] bool whole_locked() const;
+  [[nodiscard]] bool has_synced_locked() const;
   [[nodiscard]] bool reads_core_kinds() const;
   void tell_ledger();
 
@@ -76,8 +76,8 @@ class LedgerFeed {
   bool open_ = false;
   Served followed_;
   std::optional<SteadyTime> relist_due_;
-  // By Facts::kind.
+  // By WorkloadRecord::kind.
   Sources sources_;
 };
 
-}  // namespace queuegate::sync
+}  // namespace queuegate::controller

@@ -21,7 +21,7 @@ inline constexpr std::string_view merge_patch_type = "application/merge-patch+js
 inline constexpr std::string_view json_patch_type = "application/json-patch+json";
 inline constexpr std::string_view apply_patch_type = "application/apply-patch+yaml";
 
-namespace status {
+namespace http_status {
 inline constexpr int unauthorized = 401;
 inline constexpr int forbidden = 403;
 inline constexpr int not_found = 404;
@@ -29,7 +29,7 @@ inline constexpr int conflict = 409;
 inline constexpr int gone = 410;
 inline constexpr int too_many_requests = 429;
 inline constexpr int server_error = 500;
-}  // namespace status
+}  // namespace http_status
 
 struct Request {
   std::string method = "GET";
@@ -66,9 +66,11 @@ struct Response {
 
   [[nodiscard]] bool ok() const { return status >= 200 && status < 300; }
   // A failure that the same request may not meet a moment later.
-  [[nodiscard]] bool may_pass() const { return fault != Fault::none || status >= status::too_many_requests; }
+  [[nodiscard]] bool is_retryable() const {
+    return fault != Fault::none || status >= http_status::too_many_requests;
+  }
   [[nodiscard]] bool namespace_is_terminating() const {
-    return status == status::forbidden && body.find("NamespaceTerminating") != std::string::npos;
+    return status == http_status::forbidden && body.find("NamespaceTerminating") != std::string::npos;
   }
   // Without managedFields; null if the body is not JSON.
   [[nodiscard]] Value json() const;
@@ -92,9 +94,9 @@ class Client {
   virtual Response stream(const Request& request, const Receiver& receiver) = 0;
 
   Response get(std::string path, std::stop_token stop = {});
-  Response post(std::string path, Node object, std::stop_token stop = {});
-  Response put(std::string path, Node object, std::stop_token stop = {});
-  Response patch(std::string path, Node patch, std::string_view type, std::stop_token stop = {});
+  Response post(std::string path, JsonView object, std::stop_token stop = {});
+  Response put(std::string path, JsonView object, std::stop_token stop = {});
+  Response patch(std::string path, JsonView patch, std::string_view type, std::stop_token stop = {});
   Response remove(std::string path, std::stop_token stop = {});
 };
 

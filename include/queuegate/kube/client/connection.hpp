@@ -16,7 +16,7 @@ struct Identity {
 };
 
 // How long a caller waits for credentials that have to be fetched.
-struct Patience {
+struct Timeout {
   // For a renewal. A first login may take as long as it needs.
   std::chrono::milliseconds longest = std::chrono::seconds{10};
   std::stop_token stop;
@@ -27,7 +27,7 @@ class Credentials {
  public:
   virtual ~Credentials() = default;
   // Asked before every request. Throws Failure if there is none to be had.
-  virtual Identity current(const Patience& patience) = 0;
+  virtual Identity current(const Timeout& timeout) = 0;
   // After a 401, so that current() looks for another.
   virtual void refused(const Identity& /*identity*/) {}
 };

@@ -36,7 +36,7 @@ struct Tenure {
   SteadyTime grant_until;
 };
 
-struct Holder {
+struct LeaseHolder {
   std::string address;
   SteadyTime expires;
   // It was seen to renew the Lease, and said that it serves.
@@ -59,15 +59,15 @@ class Lease {
 
   [[nodiscard]] const std::optional<Tenure>& tenure() const { return tenure_; }
   // Nothing if the Lease is free or this process's.
-  [[nodiscard]] std::optional<Holder> other_holder() const;
+  [[nodiscard]] std::optional<LeaseHolder> other_holder() const;
 
  private:
   bool read(const std::stop_token& stop);
   void renew(bool serving, const std::stop_token& stop);
   void take(SteadyTime serve_from, const std::stop_token& stop);
-  Response write(Node lease, const std::stop_token& stop);
+  Response write(JsonView lease, const std::stop_token& stop);
   void report(const Response& response);
-  [[nodiscard]] Value claim(std::string_view state) const;
+  [[nodiscard]] Value as_holder(std::string_view state) const;
   [[nodiscard]] bool is_mine() const;
   [[nodiscard]] Seconds recorded_duration() const;
   // When a new holder may serve; nothing if the Lease cannot be taken yet.
@@ -77,9 +77,9 @@ class Lease {
   const Clock& clock_;
   const LeaseOptions options_;
   const SteadyTime started_;
-  Trouble trouble_;
+  RepeatedErrorLog errors_;
   // As last seen; null if there is none.
-  Value record_;
+  Value stored_;
   SteadyTime changed_at_;
   // How many states of it were seen, its absence included.
   std::uint64_t sightings_ = 0;

@@ -15,9 +15,9 @@ class Observer {
   // An object that was not observed between the two calls is gone. A list that fails has no end.
   virtual void begin_list() {}
   virtual void end_list() {}
-  virtual void observe(Node object) = 0;
+  virtual void observe(JsonView object) = 0;
   // With its last state.
-  virtual void forget(Node object) = 0;
+  virtual void forget(JsonView object) = 0;
   // After a list, once the watch is open.
   virtual void current() {}
   // Changes may be missed from now until the next current(). Called for each failed attempt.

@@ -51,18 +51,18 @@ struct Charges {
 
 // Whether every start goes through the line: the queue or a rule has something that makes workloads
 // wait, whether or not that applies to this one.
-bool has_line(const Policy& policy, const Queue& queue, const Facts& facts);
+bool has_line(const Policy& policy, const Queue& queue, const WorkloadRecord& record);
 
 // Whether the workload is held or released makes no difference here.
-Charges charges_of(const Policy& policy, const Facts& facts);
+Charges charges_of(const Policy& policy, const WorkloadRecord& record);
 
 // The stamped flavors, or for a workload that has none, those whose labels its selector holds.
-Strings flavors_of(const Policy& policy, const QueueRef& queue, const PodGroup& pods);
+Strings flavors_of(const Policy& policy, const QueueRef& queue, const PodSetRecord& pods);
 
 // The price of an hour of these pods.
 Rate rate_of(const CostModel& model, const Resources& total, const Strings& flavors);
 
 // By `match` and `except` at the time of its creation; `when` is not looked at.
-bool rule_covers(const Rule& rule, const Facts& facts);
+bool rule_covers(const Rule& rule, const WorkloadRecord& record);
 
 }  // namespace queuegate

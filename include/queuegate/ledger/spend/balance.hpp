@@ -18,19 +18,19 @@ struct WindowSpend {
 };
 
 // What a checkpoint keeps of one account.
-struct SpendRecord {
+struct SpendBalance {
   std::string budget;
   std::string subject;
   // Of the workloads that ran at that moment.
   Rate rate;
   std::vector<WindowSpend> windows;
-  bool operator==(const SpendRecord&) const = default;
+  bool operator==(const SpendBalance&) const = default;
 };
 
 struct SpendCheckpoint {
   // A whole second.
   Time time;
-  std::vector<SpendRecord> records;
+  std::vector<SpendBalance> balances;
 };
 
 // One period of one window of an account, as it stands now.

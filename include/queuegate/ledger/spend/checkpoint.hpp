@@ -18,7 +18,7 @@ inline constexpr std::size_t checkpoint_shards = 16;
 std::size_t shard_of(std::string_view account);
 std::string checkpoint_name(std::size_t shard);
 // Nothing for a ConfigMap that is not a checkpoint.
-std::optional<std::size_t> checkpoint_shard(Node config_map);
+std::optional<std::size_t> checkpoint_shard(JsonView config_map);
 
 // One for each shard, in order, all of the same time.
 std::vector<SpendCheckpoint> split_checkpoint(SpendCheckpoint whole);
@@ -31,6 +31,6 @@ struct ReadCheckpoint {
   // Then a sentence that names the ConfigMap and the cause.
   std::string problem;
 };
-ReadCheckpoint read_checkpoint(Node config_map);
+ReadCheckpoint read_checkpoint(JsonView config_map);
 
 }  // namespace queuegate

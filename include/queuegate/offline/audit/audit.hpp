@@ -8,7 +8,7 @@
 #include "queuegate/offline/formats/formats.hpp"
 
 // What a draft policy would have done to the workloads that are there.
-namespace queuegate::report {
+namespace queuegate::offline {
 
 enum class Effect : std::uint8_t { refused, over_limit, held, edited, warned };
 
@@ -41,4 +41,4 @@ Audit audit(const PolicyPtr& policy, std::vector<Document> objects, const std::s
 std::string audit_text(const Audit& audit, const Style& style);
 Value to_json(const Audit& audit);
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

@@ -6,7 +6,7 @@
 
 #include "queuegate/offline/result.hpp"
 
-namespace queuegate::report {
+namespace queuegate::offline {
 
 struct Style {
   bool colour = false;
@@ -31,4 +31,4 @@ std::string paint(std::string_view text, Colour colour, const Style& style);
 // "1 Job", "2 Jobs".
 std::string counted(std::size_t count, std::string_view noun);
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

@@ -7,7 +7,7 @@
 #include "queuegate/offline/check.hpp"
 
 // Documents of kind Test.
-namespace queuegate::report {
+namespace queuegate::offline {
 
 struct TestSubmission {
   Document document;
@@ -46,4 +46,4 @@ struct TestOutcome {
 TestOutcome run_test(const TestCase& test, const Documents& policy_documents, const PolicyPtr& policy,
                      Time now);
 
-}  // namespace queuegate::report
+}  // namespace queuegate::offline

@@ -27,7 +27,7 @@ struct ResourceGroup {
 };
 
 // A ClusterQueue or a Cohort: a node of Kueue's quota tree.
-struct QuotaHolder {
+struct QuotaOwner {
   std::string name;
   // The cohort above it; empty for none.
   std::string parent;
@@ -37,7 +37,7 @@ struct QuotaHolder {
   Position source;
 };
 
-struct ClusterQueue : QuotaHolder {
+struct ClusterQueue : QuotaOwner {
   // All must hold. Nothing admits no namespace.
   std::optional<std::vector<LabelRequirement>> namespace_selector;
   // "Hold" or "HoldAndDrain"; empty while it admits.
@@ -51,14 +51,14 @@ struct LocalQueue {
 };
 
 // Kueue's objects, but for ResourceFlavors, which are merged into the policy's flavors.
-struct KueueSite {
+struct KueueObjects {
   bool on = false;
   // The kinds whose objects are all known. That one of another kind is missing proves nothing.
   Strings known_kinds;
   // By namespace, then name. One written without a namespace is under "", and is found in all.
   std::map<std::string, std::map<std::string, LocalQueue, std::less<>>, std::less<>> local_queues;
   std::map<std::string, ClusterQueue, std::less<>> cluster_queues;
-  std::map<std::string, QuotaHolder, std::less<>> cohorts;
+  std::map<std::string, QuotaOwner, std::less<>> cohorts;
   Strings priority_classes;
   // What is directly under each cohort, whether or not it has an object.
   struct Members {

@@ -174,7 +174,7 @@ struct Policy {
   std::map<std::string, Budget, std::less<>> budgets;
   // The core kinds, the built-in custom ones, the policy's own, and their links.
   std::vector<Kind> kinds;
-  KueueSite kueue;
+  KueueObjects kueue;
 
   // Derived at load.
   // The globs of every group that the policy names, and the keys of its per-label limits.
@@ -185,7 +185,7 @@ struct Policy {
   std::map<std::string, Strings, std::less<>> flavor_label_values;
   // Differs between two policies if the ledger's facts must be read again from the objects: it covers
   // limit_labels, the `when` of rules with limits, the kinds and whether Kueue is on.
-  std::string facts_signature;
+  std::string records_signature;
 
   // A literal name beats a template, a literal namespace a glob, and any live queue a draining one.
   // With an empty user, ${user} in a name matches anything, so that unstamped workloads are counted.

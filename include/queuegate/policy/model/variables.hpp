@@ -6,7 +6,7 @@
 
 namespace queuegate {
 
-enum class Usage : std::uint8_t {
+enum class Escaping : std::uint8_t {
   text,
   // The user's name is made label-safe.
   label,
@@ -19,9 +19,9 @@ struct Variables {
   std::string_view ns;
   std::string_view user;
 
-  [[nodiscard]] std::string expand(std::string_view text, Usage usage = Usage::text) const;
+  [[nodiscard]] std::string expand(std::string_view text, Escaping usage = Escaping::text) const;
   // For a message. Offline, where no user may have been given, ${user} stays as it is written.
-  [[nodiscard]] std::string show(std::string_view text, Usage usage = Usage::text) const;
+  [[nodiscard]] std::string show(std::string_view text, Escaping usage = Escaping::text) const;
 };
 
 // The glob that matches every expansion of the text.

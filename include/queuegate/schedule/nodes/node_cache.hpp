@@ -8,20 +8,20 @@
 #include "queuegate/schedule/nodes/node_table.hpp"
 #include "queuegate/schedule/plan.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 
 // The nodes and their pods as they change, and the two questions that a review asks about them. Neither
 // takes time that grows with the number of pods. Safe to share between threads.
-class NodeBook {
+class NodeCache {
  public:
-  NodeBook();
-  NodeBook(const NodeBook&) = delete;
-  NodeBook& operator=(const NodeBook&) = delete;
-  ~NodeBook();
+  NodeCache();
+  NodeCache(const NodeCache&) = delete;
+  NodeCache& operator=(const NodeCache&) = delete;
+  ~NodeCache();
 
   // Kinds other than Node and Pod are ignored. Each gives true if the table changed.
-  bool observe(std::string_view kind, Node object);
-  bool forget(std::string_view kind, Node object);
+  bool observe(std::string_view kind, JsonView object);
+  bool forget(std::string_view kind, JsonView object);
   // Forgets the objects of the kind that were not observed between the two calls.
   void begin_list(std::string_view kind);
   void end_list(std::string_view kind);
@@ -33,15 +33,16 @@ class NodeBook {
 
   // Turns `allow` into `hold`, with a warning, for a workload that joins the line of a waitForNodes queue
   // and finds no room.
-  void warn_of_wait(const Policy& policy, const NodePlan& plan, Time now, Judgement& judgement) const;
+  void warn_of_wait(const Policy& policy, const NodePlan& plan, Time now, Decision& decision) const;
 
   // The kept nodes that a new pod must keep off. None if it could run nowhere else, since a pod's affinity
   // is for life.
-  [[nodiscard]] Strings nodes_to_avoid(const NodePlan& plan, const std::string& charged_uid, Node pod) const;
+  [[nodiscard]] Strings nodes_to_avoid(const NodePlan& plan, const std::string& charged_uid,
+                                       JsonView pod) const;
 
  private:
   struct Tables;
   std::unique_ptr<Tables> tables_;
 };
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

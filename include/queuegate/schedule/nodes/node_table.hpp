@@ -12,7 +12,7 @@
 #include "queuegate/base/units/time.hpp"
 #include "queuegate/workload/node_demands.hpp"
 
-namespace queuegate::dispatch {
+namespace queuegate::schedule {
 
 struct ClusterNode {
   std::string name;
@@ -22,13 +22,13 @@ struct ClusterNode {
   // Ready and not cordoned.
   bool usable = true;
 
-  static ClusterNode read(Node object);
+  static ClusterNode read(JsonView object);
   [[nodiscard]] bool suits(const NodeDemands& demands) const;
   bool operator==(const ClusterNode&) const = default;
 };
 
 // How long a pod with no wall time can be expected to stay, soonest first.
-enum class Tenure : std::uint8_t {
+enum class PodLifetime : std::uint8_t {
   batch,
   // Of a Deployment or the like.
   service,
@@ -48,12 +48,12 @@ struct ClusterPod {
   Time created;
   // By its own activeDeadlineSeconds.
   std::optional<Time> deadline;
-  Tenure tenure = Tenure::batch;
+  PodLifetime lifetime = PodLifetime::batch;
   // Only while it is unbound.
   std::optional<NodeDemands> demands;
 
   // Nothing for a pod that has ended or that a scheduling gate holds.
-  static std::optional<ClusterPod> read(Node object);
+  static std::optional<ClusterPod> read(JsonView object);
   bool operator==(const ClusterPod&) const = default;
 };
 
@@ -68,4 +68,4 @@ struct NodeTable {
   bool complete = true;
 };
 
-}  // namespace queuegate::dispatch
+}  // namespace queuegate::schedule

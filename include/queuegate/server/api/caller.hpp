@@ -14,7 +14,7 @@ namespace queuegate::server {
 class Caller {
  public:
   // By a TokenReview of the bearer token.
-  Caller(kube::Client& client, const Request& request);
+  Caller(kube::Client& client, const net::Request& request);
 
   [[nodiscard]] std::string user() const { return user_info_["username"].str(); }
   [[nodiscard]] Strings groups() const;

@@ -14,7 +14,7 @@ namespace queuegate::server {
 // A certificate and its key, with the ca.crt beside them if there is one.
 class CertificateFiles {
  public:
-  CertificateFiles(std::string certificate_path, std::string key_path, Tls& tls);
+  CertificateFiles(std::string certificate_path, std::string key_path, net::Tls& tls);
   void refresh();
 
  private:
@@ -29,7 +29,7 @@ class CertificateFiles {
 
   std::string certificate_path_;
   std::string key_path_;
-  Tls& tls_;
+  net::Tls& tls_;
   std::mutex mutex_;
   std::optional<Contents> loaded_;
   std::string last_problem_;
@@ -38,14 +38,14 @@ class CertificateFiles {
 // The authorities of --client-ca.
 class ClientAuthorityFile {
  public:
-  ClientAuthorityFile(std::string path, Tls& tls);
+  ClientAuthorityFile(std::string path, net::Tls& tls);
   void refresh();
 
  private:
   bool load();
 
   std::string path_;
-  Tls& tls_;
+  net::Tls& tls_;
   std::mutex mutex_;
   std::optional<std::string> loaded_;
   std::string last_problem_;

@@ -20,19 +20,19 @@ struct CertificateOptions {
 };
 
 // Keeps a Tls current, from wherever the options say.
-class CertificateKeeper {
+class CertificateManager {
  public:
   // Reads the files, and throws Failure if they are unusable. It does not call the cluster.
-  CertificateKeeper(const CertificateOptions& options, kube::Client& client, const Clock& clock);
+  CertificateManager(const CertificateOptions& options, kube::Client& client, const Clock& clock);
 
   void start();
-  [[nodiscard]] Tls& tls() { return tls_; }
+  [[nodiscard]] net::Tls& tls() { return tls_; }
   [[nodiscard]] bool has_certificate() const { return tls_.expiry().has_value(); }
 
  private:
   void refresh_files();
 
-  Tls tls_;
+  net::Tls tls_;
   std::optional<CertificateFiles> files_;
   std::optional<ClientAuthorityFile> client_authorities_;
   std::optional<CertificateSecret> secret_;

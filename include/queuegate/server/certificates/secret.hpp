@@ -23,7 +23,7 @@ struct SecretOptions {
 // replica does so: each write has a resourceVersion, and whoever loses a race takes the winner's keys.
 class CertificateSecret {
  public:
-  CertificateSecret(SecretOptions options, kube::Client& client, Tls& tls, const Clock& clock);
+  CertificateSecret(SecretOptions options, kube::Client& client, net::Tls& tls, const Clock& clock);
 
   // One pass, from one thread at a time. A problem is logged once, and what is being served stays.
   void refresh(const std::stop_token& stop = {});
@@ -42,7 +42,7 @@ class CertificateSecret {
 
   SecretOptions options_;
   kube::Client& client_;
-  Tls& tls_;
+  net::Tls& tls_;
   const Clock& clock_;
   CertificateSet serving_;
   std::string last_problem_;

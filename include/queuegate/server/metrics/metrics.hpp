@@ -33,9 +33,9 @@ class Metrics {
  public:
   Metrics();
 
-  void count_decision(const Judgement& judgement);
+  void count_decision(const Decision& decision);
   void count_review(Phase phase, std::chrono::duration<double> time);
-  void count_refusal(Status status);
+  void count_refusal(net::Status status);
   void count_forward(bool answered);
   void count_release(std::chrono::duration<double> waited) { waits_.observe(waited); }
 

@@ -6,6 +6,6 @@
 namespace queuegate::server {
 
 // Leadership, the ledger's state, the policy's reloads and the spend checkpoints.
-void write_replica(Exposition& out, const sync::Figures& figures, const Ledger& ledger);
+void write_replica(Exposition& out, const controller::Stats& stats, const Ledger& ledger);
 
 }  // namespace queuegate::server

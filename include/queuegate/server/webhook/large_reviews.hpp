@@ -13,7 +13,7 @@ namespace queuegate::server {
 class LargeReviews {
  public:
   // The reviews that are being decided have `room` bytes together. A larger one is decided alone.
-  LargeReviews(std::size_t room, std::chrono::milliseconds patience) : room_(room), patience_(patience) {}
+  LargeReviews(std::size_t room, std::chrono::milliseconds timeout) : room_(room), timeout_(timeout) {}
 
   class Turn {
    public:
@@ -30,7 +30,7 @@ class LargeReviews {
 
  private:
   std::size_t room_;
-  std::chrono::milliseconds patience_;
+  std::chrono::milliseconds timeout_;
   std::mutex mutex_;
   std::condition_variable freed_;
   std::size_t taken_ = 0;

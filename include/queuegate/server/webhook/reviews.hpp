@@ -18,23 +18,24 @@ enum class Senders : std::uint8_t { anyone, certified };
 // /mutate and /validate: who may ask, and which replica answers. Safe to share between threads.
 class Reviews {
  public:
-  Reviews(Gate& gate, const Ledger& ledger, Role role, const Tls& tls, Senders senders, Metrics& metrics);
+  Reviews(Webhook& webhook, const Ledger& ledger, Leadership leadership, const net::Tls& tls, Senders senders,
+          Metrics& metrics);
 
   // Throws Refusal for what is not a review, so that the API server's failure policy decides.
-  Response answer(Phase phase, Request& request);
+  net::Response answer(Phase phase, net::Request& request);
 
  private:
-  std::optional<std::string> ask_leader(Request& request);
+  std::optional<std::string> ask_leader(net::Request& request);
   std::string decide(Phase phase, const std::string& body);
 
-  Gate& gate_;
+  Webhook& webhook_;
   const Ledger& ledger_;
-  Role role_;
+  Leadership leadership_;
   Forwarder forwarder_;
   Senders senders_;
   Metrics& metrics_;
   // Its patience leaves half of the webhook's timeout.
-  LargeReviews large_{4 * mebibyte, Seconds{5}};
+  LargeReviews large_{4 * net::mebibyte, Seconds{5}};
 };
 
 }  // namespace queuegate::server

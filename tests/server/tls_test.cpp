@@ -9,7 +9,7 @@
 #include "support/loopback.hpp"
 #include "support/scratch_folder.hpp"
 
-namespace queuegate::server {
+namespace queuegate::net {
 namespace {
 
 // What the server takes the client for.
@@ -87,7 +87,7 @@ TEST_CASE("renewed files serve new connections and leave the open ones alone", "
   CertificateFolder folder;
   folder.write(first);
   Tls tls(system_clock());
-  CertificateFiles files(folder.path("tls.crt"), folder.path("tls.key"), tls);
+  server::CertificateFiles files(folder.path("tls.crt"), folder.path("tls.key"), tls);
   Listener listener({.address = any_port(), .tls = &tls});
   listener.start(echo);
   TestClient open(listener, &tls);
@@ -107,7 +107,7 @@ TEST_CASE("a peer's renewed certificate makes a replica read its own files again
   CertificateFolder folder;
   folder.write(identity_from(new_authority()));
   Tls tls(system_clock());
-  CertificateFiles files(folder.path("tls.crt"), folder.path("tls.key"), tls);
+  server::CertificateFiles files(folder.path("tls.crt"), folder.path("tls.key"), tls);
   tls.set_client_authorities({new_authority().certificate});
   tls.on_unknown_certificate([&] { files.refresh(); });
   folder.write(renewed);
@@ -120,7 +120,7 @@ TEST_CASE("unusable files are named", "[tls]") {
   folder.write(identity_from(new_authority()));
   Tls tls(system_clock());
   const auto load = [&](const std::string& certificate, const std::string& key) {
-    const CertificateFiles files(folder.path(certificate), folder.path(key), tls);
+    const server::CertificateFiles files(folder.path(certificate), folder.path(key), tls);
   };
   folder.write("other.key", PrivateKey::generate().pem());
   CHECK_THROWS_WITH(load("absent.crt", "tls.key"), ContainsSubstring("absent.crt"));
@@ -128,8 +128,9 @@ TEST_CASE("unusable files are named", "[tls]") {
   CHECK_THROWS_WITH(load("tls.crt", "tls.crt"), ContainsSubstring("tls.crt: not a private key"));
   CHECK_THROWS_WITH(load("tls.crt", "other.key"),
                     ContainsSubstring("other.key: not the key of the certificate"));
-  CHECK_THROWS_WITH(ClientAuthorityFile(folder.path("tls.key"), tls), ContainsSubstring("not a certificate"));
+  CHECK_THROWS_WITH(server::ClientAuthorityFile(folder.path("tls.key"), tls),
+                    ContainsSubstring("not a certificate"));
   CHECK_FALSE(tls.expiry());
 }
 
-}  // namespace queuegate::server
+}  // namespace queuegate::net
