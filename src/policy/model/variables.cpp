@@ -8,11 +8,11 @@ namespace {
 constexpr std::string_view namespace_variable = "${namespace}";
 constexpr std::string_view user_variable = "${user}";
 
-std::string user_for(std::string_view user, Escaping usage) {
-  if (usage == Escaping::text || user.empty()) {
+std::string user_for(std::string_view user, Escaping escaping) {
+  if (escaping == Escaping::text || user.empty()) {
     return std::string(user);
   }
-  if (usage == Escaping::queue_name && is_label_value(user) && !is_dns_subdomain(user)) {
+  if (escaping == Escaping::queue_name && is_label_value(user) && !is_dns_subdomain(user)) {
     // No user's name ends in a newline, so this hashes Ann_B without taking anyone else's name.
     return label_safe(std::string(user) + '\n');
   }
@@ -21,7 +21,7 @@ std::string user_for(std::string_view user, Escaping usage) {
 
 }  // namespace
 
-std::string Variables::expand(std::string_view text, Escaping usage) const {
+std::string Variables::expand(std::string_view text, Escaping escaping) const {
   if (!has_variable(text)) {
     return std::string(text);
   }
@@ -32,7 +32,7 @@ std::string Variables::expand(std::string_view text, Escaping usage) const {
       expanded += ns;
       rest.remove_prefix(namespace_variable.size());
     } else if (rest.starts_with(user_variable)) {
-      expanded += user_for(user, usage);
+      expanded += user_for(user, escaping);
       rest.remove_prefix(user_variable.size());
     } else {
       const std::string_view plain = rest.substr(0, rest.find('$', 1));
@@ -41,13 +41,13 @@ std::string Variables::expand(std::string_view text, Escaping usage) const {
     }
   }
   constexpr std::size_t longest_label = 63;
-  const bool too_long = usage != Escaping::text && expanded.size() > longest_label && !is_glob(text);
+  const bool too_long = escaping != Escaping::text && expanded.size() > longest_label && !is_glob(text);
   return too_long ? label_safe(expanded) : std::move(expanded);
 }
 
-std::string Variables::show(std::string_view text, Escaping usage) const {
+std::string Variables::show(std::string_view text, Escaping escaping) const {
   const bool lacks_user = user.empty() && text.find(user_variable) != std::string_view::npos;
-  return lacks_user ? Variables{.ns = ns, .user = user_variable}.expand(text) : expand(text, usage);
+  return lacks_user ? Variables{.ns = ns, .user = user_variable}.expand(text) : expand(text, escaping);
 }
 
 std::string variables_as_glob(std::string_view text) {

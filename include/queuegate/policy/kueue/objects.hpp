@@ -29,7 +29,7 @@ struct ResourceGroup {
 // A ClusterQueue or a Cohort: a node of Kueue's quota tree.
 struct QuotaOwner {
   std::string name;
-  // The cohort above it; empty for none.
+  // The name of the cohort above this node. Empty at a root of the tree.
   std::string parent;
   std::vector<ResourceGroup> groups;
   // By flavor, then resource.
@@ -38,9 +38,9 @@ struct QuotaOwner {
 };
 
 struct ClusterQueue : QuotaOwner {
-  // All must hold. Nothing admits no namespace.
+  // A namespace must meet every requirement. nullopt: the ClusterQueue admits no namespace.
   std::optional<std::vector<LabelRequirement>> namespace_selector;
-  // "Hold" or "HoldAndDrain"; empty while it admits.
+  // "Hold" or "HoldAndDrain". Empty while the ClusterQueue admits workloads.
   std::string stop_policy;
 };
 
@@ -50,17 +50,17 @@ struct LocalQueue {
   Position source;
 };
 
-// Kueue's objects, but for ResourceFlavors, which are merged into the policy's flavors.
+// Kueue's objects, except ResourceFlavors, which are merged into the policy's flavors.
 struct KueueObjects {
   bool on = false;
-  // The kinds whose objects are all known. That one of another kind is missing proves nothing.
+  // The kinds whose objects are all known. An object of any other kind may exist without being listed here.
   Strings known_kinds;
-  // By namespace, then name. One written without a namespace is under "", and is found in all.
+  // By namespace, then name. A LocalQueue without a namespace is under "", and is found in every namespace.
   std::map<std::string, std::map<std::string, LocalQueue, std::less<>>, std::less<>> local_queues;
   std::map<std::string, ClusterQueue, std::less<>> cluster_queues;
   std::map<std::string, QuotaOwner, std::less<>> cohorts;
   Strings priority_classes;
-  // What is directly under each cohort, whether or not it has an object.
+  // The direct children of each cohort, whether or not the cohort has a Cohort object.
   struct Members {
     Strings cluster_queues;
     Strings cohorts;
@@ -72,11 +72,11 @@ struct KueueObjects {
   [[nodiscard]] bool knows(std::string_view kind) const { return contains(known_kinds, kind); }
   [[nodiscard]] const LocalQueue* find_local_queue(std::string_view ns, std::string_view name) const;
 
-  // The most that the queue could ever get, borrowing included. Nothing if objects that are not known
-  // could raise it without bound.
+  // The most that the queue could ever get, borrowing included. nullopt: Cohorts that are not known could
+  // raise the amount without bound, or the cohorts form a cycle.
   [[nodiscard]] std::optional<Quantity> most_ever(const ClusterQueue& queue, std::string_view flavor,
                                                   std::string_view resource) const;
-  // What it could get now, without preempting.
+  // The amount that the queue could get now, without preempting. nullopt means the same as for most_ever.
   [[nodiscard]] std::optional<Quantity> free_now(const ClusterQueue& queue, std::string_view flavor,
                                                  std::string_view resource,
                                                  const ClusterState& cluster) const;

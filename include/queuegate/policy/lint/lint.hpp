@@ -4,7 +4,7 @@
 
 namespace queuegate {
 
-// What loads, but cannot be meant; sorted by position.
+// Finds the parts of a valid policy that its author cannot have meant. The problems are sorted by position.
 Problems lint_policy(const Policy& policy, Time now);
 
 }  // namespace queuegate

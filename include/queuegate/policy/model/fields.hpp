@@ -23,7 +23,7 @@ enum class Field : std::uint8_t {
   kind,
   priority_class,
   image,
-  // These have a key: a resource, a label or a JSON Pointer.
+  // The fields below have a key: a resource, a label or a JSON Pointer.
   total,
   per_pod,
   per_container,
@@ -43,10 +43,10 @@ std::string_view name_of(Field field);
 std::string_view name_of(Operator op);
 
 struct Operand {
-  // As written, with ${namespace} and ${user} still in it; "true" or "false" for exists.
+  // The text as written, with ${namespace} and ${user} not expanded. For exists, "true" or "false".
   std::string text;
-  // A duration's seconds, a count or a quantity. For the fields that hold text, it is set only under
-  // min, max, lessThan and greaterThan, and for a number under field and podField.
+  // A duration's seconds, a count or a quantity. For a field that holds text, `number` is set only under
+  // min, max, lessThan and greaterThan, and for a JSON number under field and podField.
   std::optional<Quantity> number;
 };
 
@@ -55,7 +55,7 @@ struct Comparison {
   std::vector<Operand> operands;
 };
 
-// All its comparisons must hold.
+// One entry of require or when. A value meets the condition if all the comparisons hold.
 struct Condition {
   Field field = Field::wall_time;
   std::string key;
@@ -65,7 +65,7 @@ struct Condition {
 };
 using Conditions = std::vector<Condition>;
 
-// One entry of defaults, cap or set. Never on kind, image, pods, total or perPod, which no one field holds.
+// One entry of defaults, cap or set. The fields kind, image, pods, total and perPod cannot be assigned.
 struct Assignment {
   Field field = Field::wall_time;
   std::string key;

@@ -6,11 +6,13 @@
 
 namespace queuegate {
 
+// How a user's name is written in place of ${user}.
 enum class Escaping : std::uint8_t {
+  // The name is written unchanged.
   text,
-  // The user's name is made label-safe.
+  // The name is made a valid label value.
   label,
-  // As a label, and a DNS name too, which Kueue asks of a queue.
+  // The name is made a valid label value and a DNS name, as Kueue requires of a queue's name.
   queue_name,
 };
 
@@ -19,9 +21,9 @@ struct Variables {
   std::string_view ns;
   std::string_view user;
 
-  [[nodiscard]] std::string expand(std::string_view text, Escaping usage = Escaping::text) const;
-  // For a message. Offline, where no user may have been given, ${user} stays as it is written.
-  [[nodiscard]] std::string show(std::string_view text, Escaping usage = Escaping::text) const;
+  [[nodiscard]] std::string expand(std::string_view text, Escaping escaping = Escaping::text) const;
+  // Expands the text for a message. If no user was given, as can happen offline, ${user} stays unexpanded.
+  [[nodiscard]] std::string show(std::string_view text, Escaping escaping = Escaping::text) const;
 };
 
 // The glob that matches every expansion of the text.

@@ -8,22 +8,23 @@
 
 #include "queuegate/manifest/document.hpp"
 
-// The policy format as data. The loader checks documents against it, and the schema is printed from it.
+// The policy format as data. The loader checks documents against the format, and the JSON Schema is printed
+// from the same data.
 namespace queuegate {
 
 inline constexpr std::string_view policy_api_version = "queuegate.io/v1";
 
 // What a single value, or the key of a map, must be.
 struct ScalarType {
-  // "a duration".
+  // The name of the type in a message, such as "a duration".
   std::string_view noun;
-  // JSON Schema's names for the types that it may be written as; empty for any.
+  // The JSON types that a value may have, by their names in JSON Schema. Empty: any type.
   std::vector<std::string_view> json_types;
-  // How to write one.
+  // Tells the user how to write a value of this type.
   std::string_view advice;
-  // Null accepts every text. Variables have been expanded.
+  // Is given the text with its variables expanded. nullptr: every text is accepted.
   bool (*accepts)(std::string_view text) = nullptr;
-  // A better spelling for a text that was refused; may be null, or give nothing.
+  // Suggests a spelling for a refused text, or returns an empty string. May be nullptr.
   std::string (*guess)(std::string_view text) = nullptr;
   bool takes_variables = false;
 };
@@ -42,20 +43,20 @@ struct Shape {
   enum class Form : std::uint8_t { scalar, choice, list, map, record };
 
   Form form = Form::scalar;
-  // Of a scalar, or of a map's keys.
+  // The type of a scalar, or of a map's keys.
   ScalarType type;
   std::vector<std::string_view> choices;
-  // Of a list's items or a map's values.
+  // The shape of a list's items or of a map's values.
   ShapePtr element;
   std::vector<ShapeMember> members;
-  // An empty list, map or record would be a mistake.
+  // Whether an empty list, map or record is refused.
   bool needs_content = false;
 };
 
 // One member for each kind of document.
 const std::vector<ShapeMember>& policy_format();
 
-// Everything in the document that the shape does not allow.
+// Reports every part of the document that the shape does not allow.
 Problems check_shape(const Document& document, const Shape& shape);
 
 // JSON Schema, draft 7, for one document of a policy.
