@@ -4,7 +4,7 @@ json_lib = static_library(
   files('json/convert.cpp', 'json/dump.cpp', 'json/parse.cpp'),
   include_directories: headers,
   cpp_args: strict,
-  dependencies: [json, simdjson],
+  dependencies: [fmt, json, simdjson],
 )
 
 base_dep = declare_dependency(
@@ -26,6 +26,7 @@ base_dep = declare_dependency(
       'text/base64.cpp',
       'text/name.cpp',
       'text/text.cpp',
+      'text/unicode.cpp',
       'units/money.cpp',
       'units/quantity.cpp',
       'units/resources.cpp',

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "parse/encoding.hpp"
 #include "queuegate/base/text/text.hpp"
+#include "queuegate/base/text/unicode.hpp"
 
 namespace queuegate {
 namespace {

@@ -10,7 +10,7 @@
 #include <set>
 #include <system_error>
 
-#include "parse/encoding.hpp"
+#include "queuegate/base/text/unicode.hpp"
 
 namespace queuegate {
 namespace {

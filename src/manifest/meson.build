@@ -1,7 +1,7 @@
 # On its own, because yaml-cpp and nlohmann/json are slow to compile.
 parsers_lib = static_library(
   'parsers',
-  files('parse/encoding.cpp', 'parse/json_events.cpp', 'parse/scalars.cpp', 'parse/tree_builder.cpp', 'parse/yaml_events.cpp'),
+  files('parse/json_events.cpp', 'parse/scalars.cpp', 'parse/tree_builder.cpp', 'parse/yaml_events.cpp'),
   cpp_args: strict,
   dependencies: [base_dep, yaml],
 )

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "parse/encoding.hpp"
 #include "parse/scalars.hpp"
+#include "queuegate/base/text/unicode.hpp"
 
 namespace queuegate {
 namespace {
@@ -28,11 +28,6 @@ bool can_be_plain(std::string_view text) {
   // Other readers take 1:30 for a number and 2027-01-31 for a date.
   const bool looks_numeric = text.find_first_not_of("0123456789-+:._eETZ ") == std::string_view::npos;
   return safe_letters && safe_start && !looks_numeric && !resolve_plain(text);
-}
-
-bool needs_escape(char32_t code) {
-  const bool line_break = code == 0x85 || code == 0x2028 || code == 0x2029;
-  return code < ' ' || line_break || code == 0xFEFF || !is_yaml_printable(code);
 }
 
 std::string double_quoted(std::string_view text) {

@@ -20,7 +20,7 @@ class JsonDice {
   std::size_t below(std::size_t bound) { return dice_() % bound; }
 
   std::string bytes() {
-    const std::string alphabet("ab \"\\/\n\x7f\xc3\xa9\xff~\0", 13);
+    const std::string alphabet("ab \"\\/\n\x1b\xc3\xa9\xff~\0", 13);
     std::string text(below(6), ' ');
     std::ranges::generate(text, [&] { return alphabet[below(alphabet.size())]; });
     return text;
@@ -108,6 +108,23 @@ TEST_CASE("edits end as nlohmann's do, leave a copy alone, and give a patch that
     }
     REQUIRE(Reference::parse(text).patch(to_nlohmann(json_patch(before, ours))) == theirs);
   }
+}
+
+TEST_CASE("indented JSON is what nlohmann writes") {
+  JsonDice dice;
+  for (int round = 0; round < 100; ++round) {
+    const std::string text = dice.text(3);
+    REQUIRE(parse_json(text)->dump(2) == Reference::parse(text).dump(2));
+  }
+}
+
+TEST_CASE("JSON escapes every character that YAML refuses or a terminal obeys") {
+  const Value text("\x7f\u0085\u009b\u2028\u2029\ufeff\ufffe\uffff\u00a0");
+  const std::string escaped =
+      R"("\u007f\u0085\u009b\u2028\u2029\ufeff\ufffe\uffff)" + std::string("\u00a0\"");
+  CHECK(text.dump() == escaped);
+  CHECK(text.dump(2) == escaped);
+  CHECK(parse_json(escaped) == text);
 }
 
 TEST_CASE("one line of JSON is what nlohmann writes, for any bytes") {

@@ -7,5 +7,6 @@ test_sources = files(
   'resources_test.cpp',
   'text_test.cpp',
   'time_test.cpp',
+  'unicode_test.cpp',
 )
 test_dependencies = [base_dep]

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdio>
 
 #include "queuegate/base/json/json.hpp"
@@ -9,6 +10,10 @@
 
 namespace queuegate {
 namespace {
+
+constexpr std::array<std::string_view, 3> level_names{"info", "warning", "error"};
+
+std::atomic<Level> lowest_logged = Level::info;
 
 void add_log_field(std::string& line, std::string_view key, std::string_view value) {
   line.append(line.size() > 1 ? ",\"" : "\"").append(key).append("\":");
@@ -24,9 +29,21 @@ void add_log_field(std::string& line, std::string_view key, std::string_view val
 
 }  // namespace
 
+std::optional<Level> parse_level(std::string_view name) {
+  const auto* found = std::ranges::find(level_names, name);
+  return found == level_names.end() ? std::nullopt
+                                    : std::optional(static_cast<Level>(found - level_names.begin()));
+}
+
+void set_log_level(Level lowest) { lowest_logged = lowest; }
+
+bool is_logged(Level level) { return level >= lowest_logged; }
+
 void log(Level level, std::string_view message,
          std::initializer_list<std::pair<std::string_view, std::string_view>> fields) {
-  constexpr std::array<std::string_view, 3> level_names{"info", "warning", "error"};
+  if (!is_logged(level)) {
+    return;
+  }
   std::string line = "{";
   line.reserve(512);
   add_log_field(line, "time", format_micro_time(system_clock().now()));

@@ -1,66 +1,116 @@
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "queuegate/base/json/convert.hpp"
 #include "queuegate/base/json/json.hpp"
+#include "queuegate/base/text/unicode.hpp"
 
 namespace queuegate {
 namespace {
 
-std::string library_dump(const nlohmann::json& tree, int indent = -1) {
-  return tree.dump(indent, ' ', false, nlohmann::json::error_handler_t::replace);
+bool is_plain(char letter) { return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\'; }
+
+// Writes the first character of `string`, and returns the number of bytes read.
+std::size_t write_special(std::string_view string, std::string& text) {
+  constexpr std::string_view with_short_escape = "\"\\\b\f\n\r\t";
+  constexpr std::string_view short_escapes = "\"\\bfnrt";
+  if (const std::size_t index = with_short_escape.find(string.front()); index != std::string_view::npos) {
+    text.append(1, '\\') += short_escapes[index];
+    return 1;
+  }
+  const auto character = first_character(string);
+  if (!character) {
+    text += "\uFFFD";
+    return 1;
+  }
+  if (needs_escape(character->code)) {
+    text += fmt::format("\\u{:04x}", static_cast<unsigned>(character->code));
+  } else {
+    text += string.substr(0, character->length);
+  }
+  return character->length;
 }
 
-// nlohmann decodes each byte as UTF-8. Nearly all our text is printable ASCII, which needs none of that.
+// JSON libraries leave DEL and the C1 controls unescaped, and the API server refuses those in an apply patch.
 void write_string(std::string_view string, std::string& text) {
-  const std::size_t start = text.size();
   text += '"';
-  std::size_t written = 0;
-  for (std::size_t at = 0; at < string.size(); ++at) {
-    const char letter = string[at];
-    if (letter < ' ' || letter > '~') {
-      text.replace(start, std::string::npos, library_dump(string));
-      return;
-    }
-    if (letter == '"' || letter == '\\') {
-      text.append(string.substr(written, at - written)) += '\\';
-      written = at;
+  while (!string.empty()) {
+    const auto plain = static_cast<std::size_t>(std::ranges::find_if_not(string, is_plain) - string.begin());
+    text += string.substr(0, plain);
+    string.remove_prefix(plain);
+    if (!string.empty()) {
+      string.remove_prefix(write_special(string, text));
     }
   }
-  text.append(string.substr(written)) += '"';
+  text += '"';
 }
 
-void write_compact(JsonView node, std::string& text) {
-  if (node.is_string()) {
-    write_string(node.text(), text);
-  } else if (const auto* whole = node.as<std::int64_t>()) {
-    text += std::to_string(*whole);
-  } else if (node.size() == 0) {
-    text += library_dump(to_nlohmann(node));
-  } else {
-    text += node.is_object() ? '{' : '[';
+class JsonWriter {
+ public:
+  explicit JsonWriter(int indent) : indent_(indent) {}
+
+  void write(JsonView node, int depth) {
+    if (node.is_string()) {
+      write_string(node.text(), text_);
+    } else if (node.is_object() || node.is_array()) {
+      write_container(node, depth);
+    } else if (const auto* whole = node.as<std::int64_t>()) {
+      text_ += std::to_string(*whole);
+    } else if (const auto* large = node.as<std::uint64_t>()) {
+      text_ += std::to_string(*large);
+    } else if (const auto* real = node.as<double>()) {
+      text_ += nlohmann::json(*real).dump();
+    } else if (node.is_bool()) {
+      text_ += node.is_true() ? "true" : "false";
+    } else {
+      text_ += "null";
+    }
+  }
+
+  std::string take() { return std::move(text_); }
+
+ private:
+  void write_container(JsonView node, int depth) {
+    text_ += node.is_object() ? '{' : '[';
     for (const auto& [key, value] : node.members()) {
-      write_string(key, text);
-      text += ':';
-      write_compact(value, text);
-      text += ',';
+      start_line(depth + 1);
+      write_string(key, text_);
+      text_ += ':';
+      if (indent_ >= 0) {
+        text_ += ' ';
+      }
+      write(value, depth + 1);
+      text_ += ',';
     }
     for (const JsonView item : node.items()) {
-      write_compact(item, text);
-      text += ',';
+      start_line(depth + 1);
+      write(item, depth + 1);
+      text_ += ',';
     }
-    text.back() = node.is_object() ? '}' : ']';
+    if (node.size() > 0) {
+      text_.pop_back();
+      start_line(depth);
+    }
+    text_ += node.is_object() ? '}' : ']';
   }
-}
+
+  void start_line(int depth) {
+    if (indent_ >= 0) {
+      text_.append(1, '\n').append(static_cast<std::size_t>(depth) * static_cast<std::size_t>(indent_), ' ');
+    }
+  }
+
+  int indent_;
+  std::string text_;
+};
 
 }  // namespace
 
 std::string JsonView::dump(int indent) const {
-  if (indent >= 0) {
-    return library_dump(to_nlohmann(*this), indent);
-  }
-  std::string text;
-  write_compact(*this, text);
-  return text;
+  JsonWriter writer(indent);
+  writer.write(*this, 0);
+  return writer.take();
 }
 
 }  // namespace queuegate

@@ -6,6 +6,8 @@
 #include <charconv>
 #include <numeric>
 
+#include "queuegate/base/text/unicode.hpp"
+
 namespace queuegate {
 namespace {
 
@@ -144,18 +146,24 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
 std::string printable(std::string_view text) {
   std::string safe;
   safe.reserve(text.size());
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const auto byte = static_cast<unsigned char>(text[at]);
-    if (byte == '\n') {
-      safe += "\\n";
-    } else if (byte < 0x20 || byte == 0x7f) {
-      safe += fmt::format("\\x{:02x}", byte);
-    } else if (byte == 0xc2 && at + 1 < text.size() &&
-               (static_cast<unsigned char>(text[at + 1]) & 0xe0) == 0x80) {
-      safe += fmt::format("\\u{:04x}", static_cast<unsigned char>(text[++at]));
-    } else {
-      safe += text[at];
+  while (!text.empty()) {
+    const auto byte = static_cast<unsigned char>(text.front());
+    if (byte >= ' ' && byte <= '~') {
+      safe += text.front();
+      text.remove_prefix(1);
+      continue;
     }
+    const auto character = first_character(text);
+    if (character && !needs_escape(character->code)) {
+      safe += text.substr(0, character->length);
+    } else if (byte == '\n') {
+      safe += "\\n";
+    } else if (character && character->length > 1) {
+      safe += fmt::format("\\u{:04x}", static_cast<unsigned>(character->code));
+    } else {
+      safe += fmt::format("\\x{:02x}", byte);
+    }
+    text.remove_prefix(character ? character->length : 1);
   }
   return safe;
 }

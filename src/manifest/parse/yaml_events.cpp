@@ -7,11 +7,11 @@
 #include <array>
 #include <sstream>
 
-#include "parse/encoding.hpp"
 #include "parse/parsers.hpp"
 #include "parse/scalars.hpp"
 #include "parse/tree_builder.hpp"
 #include "queuegate/base/json/convert.hpp"
+#include "queuegate/base/text/unicode.hpp"
 
 namespace queuegate {
 namespace {
@@ -152,6 +152,14 @@ class YamlEvents : public YAML::EventHandler {
   std::vector<Container> open_;
   int last_scalar_ = -1;
 };
+
+// Whether YAML lets the character be written unescaped.
+bool is_yaml_printable(char32_t code) {
+  if (code < 0xA0) {
+    return (code >= ' ' && code <= '~') || code == '\t' || code == '\n' || code == '\r' || code == 0x85;
+  }
+  return code != 0xFFFE && code != 0xFFFF;
+}
 
 void check_characters(std::string_view text, int line) {
   std::size_t line_start = 0;

@@ -10,7 +10,7 @@
 
 namespace queuegate {
 
-// Lines and columns count from 1; 0 is unknown.
+// A place in a file. Lines and columns count from 1, and 0 means unknown.
 struct Position {
   std::string file;
   int line = 0;
@@ -49,7 +49,7 @@ std::string_view name_of(Code code);
 std::optional<Code> parse_code(std::string_view name);
 std::vector<Code> all_codes();
 
-// One thing to tell the person who submitted a workload.
+// An error or a warning for the person who submitted a workload.
 struct Finding {
   Code code = Code::invalid;
   Severity severity = Severity::error;
@@ -57,7 +57,7 @@ struct Finding {
   std::string fix;
   // A JSON Pointer into the workload, which may name a field that is absent.
   std::string pointer;
-  // The line of the policy that asks for this.
+  // The line of the policy that causes the finding.
   Position source;
 
   bool operator==(const Finding&) const = default;
@@ -66,10 +66,10 @@ using Findings = std::vector<Finding>;
 
 bool has_error(const Findings& findings);
 void append(Findings& findings, Findings more);
-// "  code: message\n    fix: ...\n" for each, the same from kubectl and from check.
+// "  code: message\n    fix: ...\n" for each finding. The webhook and `check` both print this text.
 std::string describe(const Findings& findings);
 
-// The errors for a message that has to stay short.
+// The first errors among some findings, for a message that has to stay short.
 struct FirstErrors {
   explicit FirstErrors(const Findings& findings);
 
@@ -77,7 +77,7 @@ struct FirstErrors {
   std::size_t left_out = 0;
 };
 
-// One thing wrong with a file.
+// An error or a warning about a file, such as a manifest or a policy.
 struct Problem {
   Position position;
   std::string message;
@@ -91,7 +91,7 @@ using Problems = std::vector<Problem>;
 
 bool has_error(const Problems& problems);
 
-// A command cannot run; what() is complete enough to print as it is.
+// Thrown when a command cannot run. what() is the complete message for the user.
 class Failure : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -7,10 +7,11 @@
 
 namespace queuegate {
 
-// Logs what a loop keeps running into: when it changes, once a minute while it lasts, and when it is over.
+// Logs an error that a loop meets on every pass, without filling the log. A line is written when the cause
+// changes, once a minute while the error lasts, and when the error ends.
 class RepeatedErrorLog {
  public:
-  // "watch jobs" is logged as "cannot watch jobs" and "can watch jobs again".
+  // The task "watch jobs" is logged as "cannot watch jobs" and "can watch jobs again".
   explicit RepeatedErrorLog(std::string task) : task_(std::move(task)) {}
 
   void report(std::string cause, std::string_view fix = {});

@@ -7,12 +7,12 @@
 
 namespace queuegate {
 
-// Memory that is handed out piece by piece and freed all at once. Unlike std::pmr's, it can be moved and
-// can take over another, and its pieces stay where they are.
+// Memory that is allocated piece by piece and freed all at once. Unlike std::pmr::monotonic_buffer_resource,
+// an Arena can be moved and can absorb another Arena. Neither operation moves the pieces.
 class Arena {
  public:
   Arena() = default;
-  // `expected` is the size of its first block.
+  // `expected` is the size of the first block.
   explicit Arena(std::size_t expected) { grow(expected); }
   Arena(Arena&& other) noexcept { swap(other); }
   Arena& operator=(Arena&& other) noexcept {
@@ -25,10 +25,10 @@ class Arena {
     }
   }
 
-  // What a piece of this size takes of a block.
+  // The bytes of a block that a piece of this size uses.
   static constexpr std::size_t padded(std::size_t size) { return (size + alignment - 1) & ~(alignment - 1); }
 
-  // Not initialised.
+  // The items are not initialised.
   template <typename Item>
   Item* allocate(std::size_t count) {
     static_assert(std::is_trivially_destructible_v<Item> && alignof(Item) <= alignment);
@@ -51,7 +51,7 @@ class Arena {
  private:
   static constexpr std::size_t alignment = 8;
 
-  // Its bytes follow it.
+  // The header of a block. The block's bytes follow the header in memory.
   struct Block {
     Block* older;
     std::size_t size;

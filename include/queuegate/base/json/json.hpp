@@ -13,9 +13,18 @@
 
 #include "queuegate/base/json/arena.hpp"
 
-// JSON trees. They never throw on a missing field or a wrong type, which untrusted objects are full of.
-// A tree lies in an arena because a review is parsed, copied and freed, and with nlohmann's trees, which
-// allocate for every key and string, that was half of its cost.
+// Marks a method whose result points into the object, so that clang-tidy reports a result that outlives a
+// temporary object. GCC has no such attribute. JsonView's own methods cannot carry the mark, because clang
+// would then report every chain such as value["a"]["b"].
+#ifdef __clang__
+#define QUEUEGATE_LIFETIME_BOUND [[clang::lifetimebound]]
+#else
+#define QUEUEGATE_LIFETIME_BOUND
+#endif
+
+// JSON trees. Reading a missing field or a field of the wrong type never throws, because untrusted objects
+// often have both. A tree lives in an arena because every review is parsed, copied and freed, and an
+// allocation for each key and string would double the cost of a review.
 namespace queuegate {
 
 inline constexpr std::size_t max_nesting = 256;
@@ -32,23 +41,23 @@ struct Elements {
   std::uint32_t capacity = 0;
 };
 using List = Elements<JsonView>;
-// Sorted by key.
+// The members are sorted by key.
 using Map = Elements<Member>;
-// An unsigned number is one too large to be signed.
+// One JSON value. std::uint64_t holds only the numbers that are too large for std::int64_t.
 using Cell =
     std::variant<std::monostate, bool, std::int64_t, std::uint64_t, double, std::string_view, List, Map>;
 
 }  // namespace json
 
-// A read-only view that may point at nothing. It must not outlive its Value.
+// A read-only view of a part of a Value, or of an absent field. A view must not outlive its Value.
 class JsonView {
  public:
   JsonView() = default;
   explicit JsonView(const json::Cell* cell) : cell_(cell) {}
 
-  // Present, if only as null.
+  // The field is present, and may be null.
   [[nodiscard]] bool is_written() const { return cell_ != nullptr; }
-  // Present and not null.
+  // The field is present and is not null.
   [[nodiscard]] bool exists() const { return is_written() && as<std::monostate>() == nullptr; }
   [[nodiscard]] bool is_object() const { return as<json::Map>() != nullptr; }
   [[nodiscard]] bool is_array() const { return as<json::List>() != nullptr; }
@@ -63,24 +72,25 @@ class JsonView {
   [[nodiscard]] JsonView item(std::size_t index) const;
   [[nodiscard]] JsonView at(std::string_view pointer) const;
 
-  // Empty unless this is a string.
+  // The text is empty unless the value is a string.
   [[nodiscard]] std::string_view text() const { return is_string() ? *as<std::string_view>() : ""; }
   [[nodiscard]] std::string str() const { return std::string(text()); }
   [[nodiscard]] std::optional<std::int64_t> integer() const;
-  // A string as it is; anything else as JSON; empty for nothing.
+  // A string gives its text, null or an absent field gives "", and any other value gives its JSON.
   [[nodiscard]] std::string scalar() const;
 
   [[nodiscard]] std::size_t size() const;
-  // These two are valid until an element is added to or erased from this very list or map.
+  // A span is valid until an element is added to or erased from the list or map that the span shows.
   [[nodiscard]] std::span<const JsonView> items() const;
   [[nodiscard]] std::span<const Member> members() const;
 
-  // Bytes that are not UTF-8 are replaced. A negative indent gives one line.
+  // A negative indent gives one line. Bytes that are not UTF-8 become U+FFFD. Every control character is
+  // escaped, so the text is safe in a terminal and is also valid YAML, as a server-side apply needs.
   [[nodiscard]] std::string dump(int indent = -1) const;
 
   bool operator==(const JsonView& other) const;
 
-  // For the code that makes and writes trees.
+  // Only the code that builds or writes trees needs the cell.
   [[nodiscard]] const json::Cell* cell() const { return cell_; }
   template <typename Content>
   [[nodiscard]] const Content* as() const {
@@ -107,8 +117,8 @@ inline std::span<const Member> JsonView::members() const {
   return map == nullptr ? std::span<const Member>() : std::span<const Member>(map->data, map->size);
 }
 
-// An owned tree; null by default. Moving or editing it keeps its Nodes valid, so what an edit replaces is
-// freed only with the whole tree.
+// A tree that owns its memory, and is null by default. Views stay valid when the Value is moved or edited,
+// so the parts that an edit replaces are freed only with the whole tree.
 class Value {
  public:
   Value() = default;
@@ -121,9 +131,9 @@ class Value {
   template <std::integral Number>
   Value(Number number)
       : Value(of(static_cast<std::conditional_t<std::same_as<Number, bool>, bool, std::int64_t>>(number))) {}
-  operator JsonView() const { return view(); }
+  operator JsonView() const QUEUEGATE_LIFETIME_BOUND { return view(); }
   // NOLINTEND(google-explicit-constructor)
-  // `root` lies in the arena.
+  // `root` must have been allocated from `arena`.
   Value(Arena arena, JsonView root) : arena_(std::move(arena)), root_(root) {}
   Value(const Value& other) : Value(other.view()) {}
   Value(Value&& other) noexcept : arena_(std::move(other.arena_)), root_(std::exchange(other.root_, {})) {}
@@ -135,17 +145,20 @@ class Value {
   static Value object(std::initializer_list<std::pair<std::string_view, Value>> members = {});
   static Value array(std::initializer_list<Value> items = {});
 
-  [[nodiscard]] JsonView view() const { return root_; }
-  JsonView operator[](std::string_view key) const { return view()[key]; }
-  [[nodiscard]] JsonView at(std::string_view pointer) const { return view().at(pointer); }
+  [[nodiscard]] JsonView view() const QUEUEGATE_LIFETIME_BOUND { return root_; }
+  JsonView operator[](std::string_view key) const QUEUEGATE_LIFETIME_BOUND { return view()[key]; }
+  [[nodiscard]] JsonView at(std::string_view pointer) const QUEUEGATE_LIFETIME_BOUND {
+    return view().at(pointer);
+  }
   [[nodiscard]] Value copy_at(std::string_view pointer) const { return at(pointer); }
   [[nodiscard]] std::string dump(int indent = -1) const { return view().dump(indent); }
 
-  // Each makes this a map, or a list, if it is not one.
+  // put() first turns a value of any other type into an empty map, and push() into an empty list.
   void put(std::string_view key, Value value);
   void push(Value value);
 
-  // Creates missing parents; the token "-" appends. False if a scalar or a bad index is in the way.
+  // Creates missing parents, and appends for the token "-". Returns false if the pointer leads through a
+  // scalar or a bad index.
   bool set(std::string_view pointer, Value value);
   bool erase(std::string_view pointer);
 
@@ -162,14 +175,15 @@ class Value {
 
 enum class ManagedFields : std::uint8_t { keep, drop };
 
-// Counts the maps, lists and scalars of a JSON text, without the memory that parsing it takes.
+// Whether a JSON text has more than `limit` maps, lists and scalars. Unlike parsing, counting needs no
+// memory.
 bool has_more_values(std::string_view text, std::size_t limit);
 
-// Nothing if the text is not one JSON value, or is nested deeper than max_nesting.
-// metadata.managedFields is most of an API object and no decision reads it.
+// nullopt: the text is not exactly one JSON value, or is nested deeper than max_nesting.
+// metadata.managedFields can be dropped because that field is most of an API object and no decision reads it.
 std::optional<Value> parse_json(std::string_view text, ManagedFields managed = ManagedFields::keep);
 
-// The RFC 6902 operations that turn one tree into the other.
+// The RFC 6902 operations that turn `from` into `to`.
 Value json_patch(JsonView from, JsonView to);
 
 }  // namespace queuegate

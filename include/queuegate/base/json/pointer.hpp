@@ -17,7 +17,7 @@ class PointerReader {
       : rest_(pointer), has_escape_(pointer.find('~') != std::string_view::npos) {}
 
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
-  // Valid until the next call.
+  // The token is valid until the next call.
   std::string_view next() {
     const std::string_view token = rest_.substr(1, rest_.find('/', 1) - 1);
     rest_.remove_prefix(token.size() + 1);
@@ -37,14 +37,15 @@ std::string_view parent_pointer(std::string_view pointer);
 std::vector<std::string> pointer_tokens(std::string_view pointer);
 bool is_pointer(std::string_view text);
 
-// "/spec/containers/0/image" as people write it: "spec.containers[0].image".
+// Turns "/spec/containers/0/image" into the form that people write, "spec.containers[0].image".
 std::string dotted(std::string_view pointer);
 
-// The pointers that a pattern stands for, where the token * is every element. They need not exist
-// past the last *.
+// The pointers that a pattern stands for. The token * stands for every element of a list or a map. The
+// fields after the last * need not exist.
 std::vector<std::string> expand_pointer(JsonView root, std::string_view pattern);
 
-// The same one at a time, for a list that may be very long. `visit` may set the value that it is shown.
+// Like expand_pointer(), but stores no pointers, for a list that may be very long. `visit` may set the value
+// at the pointer that it receives.
 using PointerVisitor = std::function<void(const std::string&)>;
 void visit_pointers(JsonView root, std::string_view pattern, const PointerVisitor& visit);
 

@@ -10,13 +10,13 @@ class Clock {
  public:
   virtual ~Clock() = default;
   [[nodiscard]] virtual Time now() const = 0;
-  // For deadlines, which must not move when the wall clock is set.
+  // Deadlines use this time, because they must not move when the wall clock is set.
   [[nodiscard]] virtual SteadyTime steady() const = 0;
 };
 
 const Clock& system_clock();
 
-// Stands still until it is advanced.
+// A clock that moves only when advance() is called.
 class ManualClock final : public Clock {
  public:
   explicit ManualClock(Time start) : start_(start) {}

@@ -7,11 +7,11 @@
 
 namespace queuegate {
 
-// What a loop sleeps on between its passes. A notice that comes during a pass is kept.
+// Lets a loop sleep between its passes. A notify() during a pass makes the next wait() return at once.
 class Wakeup {
  public:
   void notify();
-  // Until a notice or the end of the time. False once a stop is requested.
+  // Waits for a notify(), for at most `longest`. Returns false once a stop is requested.
   bool wait(std::chrono::milliseconds longest, const std::stop_token& stop);
 
  private:
@@ -20,7 +20,7 @@ class Wakeup {
   bool notified_ = false;
 };
 
-// False if a stop cut it short.
+// Returns false if a stop request ended the sleep.
 bool sleep_for(std::chrono::milliseconds time, const std::stop_token& stop);
 
 }  // namespace queuegate

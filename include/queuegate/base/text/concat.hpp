@@ -6,7 +6,7 @@
 
 namespace queuegate {
 
-// In one allocation, for the texts that are made once for every workload.
+// Joins the parts with a single allocation, for the texts that are built for every workload.
 inline std::string concat(std::initializer_list<std::string_view> parts) {
   std::size_t size = 0;
   for (const std::string_view part : parts) {

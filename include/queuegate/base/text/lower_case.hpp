@@ -6,7 +6,7 @@
 
 namespace queuegate {
 
-// Of ASCII letters only.
+// Changes only ASCII letters.
 inline std::string lower_case(std::string_view text) {
   std::string lower(text);
   std::ranges::transform(lower, lower.begin(), [](char letter) {

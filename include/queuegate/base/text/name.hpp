@@ -8,12 +8,12 @@
 
 namespace queuegate {
 
-// A text that many workloads repeat, such as a resource, a namespace or a user. It is kept once, so a copy
-// allocates nothing and two are compared by their addresses.
+// An interned string, for a text that many workloads repeat, such as a resource, a namespace or a user.
+// Copying a Name does not allocate, and most Names are compared by address.
 class Name {
  public:
   Name() = default;
-  // NOLINTBEGIN(google-explicit-constructor): it stands in for a string.
+  // NOLINTBEGIN(google-explicit-constructor): a Name stands in for a string.
   Name(std::string_view text);
   Name(const std::string& text) : Name(std::string_view(text)) {}
   Name(const char* text) : Name(std::string_view(text)) {}
@@ -39,11 +39,12 @@ class Name {
  private:
   static const std::string no_text;
 
-  // Null for the empty text. It has no owners if it is one of those that are kept for good.
+  // The pointer is null for the empty text. A text in the table of interned strings is never freed, so its
+  // use_count() is 0. A text that did not fit into the table is reference-counted.
   std::shared_ptr<const std::string> text_;
 };
 
-// For fmt.
+// Lets fmt format a Name.
 inline std::string_view format_as(const Name& name) { return name; }
 
 }  // namespace queuegate

@@ -10,18 +10,19 @@
 
 namespace queuegate {
 
-// Counted in 10^-15 / 3600 of the currency, so that a Rate times whole seconds needs no rounding.
+// An amount of money. A tick is 10^-15 / 3600 of the currency's unit, so that a Rate times a whole number of
+// seconds needs no rounding.
 class Money {
  public:
   constexpr Money() = default;
   static constexpr Money from_ticks(Int128 ticks) { return Money(ticks); }
-  // A decimal from 0 to 10^15, with at most 15 places.
+  // Reads a decimal from 0 to 10^15, with at most 15 places.
   static std::optional<Money> parse(std::string_view text);
 
   [[nodiscard]] constexpr Int128 ticks() const { return ticks_; }
-  // Rounded up to nine places, with no trailing zeros.
+  // The amount is rounded up to nine places, and has no trailing zeros.
   [[nodiscard]] std::string str() const;
-  // For charts and metrics only.
+  // The result is inexact, so only charts and metrics may use it.
   [[nodiscard]] double approximate() const;
 
   constexpr Money operator+(Money other) const { return Money(ticks_ + other.ticks_); }
@@ -33,16 +34,17 @@ class Money {
   Int128 ticks_ = 0;
 };
 
-// A price per hour, which is also Money's ticks per second.
+// A price per hour. Its ticks are the ticks of Money that one second costs.
 class Rate {
  public:
   constexpr Rate() = default;
   static constexpr Rate from_ticks(Int128 ticks) { return Rate(ticks); }
-  // A decimal from 0 to 10^9, with at most 15 places.
+  // Reads a decimal from 0 to 10^9, with at most 15 places.
   static std::optional<Rate> parse(std::string_view text);
 
   [[nodiscard]] constexpr Int128 ticks() const { return ticks_; }
-  // This unit price for an amount of a resource; bytes are priced per GiB. Stops at 10^9 an hour.
+  // Multiplies this unit price by an amount of a resource. Bytes are priced per GiB. The result is capped at
+  // 10^9 an hour.
   [[nodiscard]] Rate for_amount(std::string_view resource, Quantity amount) const;
   [[nodiscard]] Money over(Seconds duration) const;
   [[nodiscard]] std::string str() const;

@@ -11,7 +11,7 @@ namespace queuegate {
 using Int128 = __int128_t;
 
 // A Kubernetes quantity in thousandths, rounded up as the API server rounds a resource list.
-// Parsing and multiplying stop at 10^27 units, so sums of any real number of them cannot overflow.
+// Parsing and multiplying are capped at 10^27 units, so no realistic sum of quantities can overflow.
 class Quantity {
  public:
   constexpr Quantity() = default;
@@ -23,10 +23,10 @@ class Quantity {
   [[nodiscard]] constexpr bool is_zero() const { return milli_ == 0; }
   [[nodiscard]] constexpr bool is_whole() const { return milli_ % 1000 == 0; }
   [[nodiscard]] Quantity times(std::int64_t count) const;
-  // For charts and metrics only.
+  // The result is inexact, so only charts and metrics may use it.
   [[nodiscard]] double approximate() const { return static_cast<double>(milli_) / 1000; }
 
-  // "2", "500m"; a resource counted in bytes gets its shortest exact suffix, "1536Mi" or "16G".
+  // "2" or "500m". A resource counted in bytes gets its shortest exact suffix, "1536Mi" or "16G".
   [[nodiscard]] std::string str(std::string_view resource = {}) const;
 
   constexpr Quantity operator+(Quantity other) const { return Quantity(milli_ + other.milli_); }
@@ -40,7 +40,7 @@ class Quantity {
 
 bool counted_in_bytes(std::string_view resource);
 
-// What was probably meant by a text that does not parse ("4GB" gives "4G"); empty if there is no guess.
+// The quantity that an invalid text probably means ("4GB" gives "4G"), or "" if there is no guess.
 std::string quantity_hint(std::string_view text);
 
 }  // namespace queuegate

@@ -12,11 +12,11 @@
 
 namespace queuegate {
 
-// Limits count these two beside the real resources.
+// Limits count jobs and pods as if they were resources.
 inline constexpr std::string_view jobs_resource = "jobs";
 inline constexpr std::string_view pods_resource = "pods";
 
-// Amounts by resource name, sorted. An explicit 0 is kept, because it differs from "not named".
+// Amounts, sorted by resource name. An explicit 0 is stored, because 0 differs from an absent resource.
 class Resources {
  public:
   struct Entry {
@@ -28,9 +28,9 @@ class Resources {
   Resources() = default;
   Resources(std::initializer_list<Entry> entries);
 
-  // These two take a Name or any other text.
+  // has() and get() take a Name or any other text.
   [[nodiscard]] bool has(const auto& name) const { return find(name) != nullptr; }
-  // 0 if absent.
+  // An absent resource gives 0.
   [[nodiscard]] Quantity get(const auto& name) const {
     const Entry* found = find(name);
     return found == nullptr ? Quantity() : found->amount;
@@ -40,11 +40,11 @@ class Resources {
 
   Resources& operator+=(const Resources& other);
   Resources& operator-=(const Resources& other);
-  // The larger of the two, resource by resource.
+  // Takes the other's amount for each resource of which the other has more.
   void raise_to(const Resources& other);
   // Takes the other's amount for each resource that is absent here.
   void fill_from(const Resources& other);
-  // Takes the other's amount for each resource that it names.
+  // Takes the other's amount for each resource that the other names.
   void override_with(const Resources& other);
   [[nodiscard]] Resources times(std::int64_t count) const;
 
@@ -74,18 +74,19 @@ class Resources {
   [[nodiscard]] const Entry* place_of(std::string_view name) const;
   std::span<Entry> entries();
   Quantity& slot(const Name& name);
-  // Gives each of the other's resources the amount choose(here, there); `here` is an optional.
+  // Sets each resource that `other` names to choose(this amount or nullopt, the other's amount).
   template <typename Choose>
   void combine(const Resources& other, Choose choose);
 
-  // CPU, memory, a GPU and the pod itself need no allocation. With more, all the entries are in `many_`.
+  // Four entries (CPU, memory, a GPU and pods) need no allocation. From the fifth, all entries are in
+  // `many_`.
   std::array<Entry, 4> few_;
   std::size_t few_used_ = 0;
   std::vector<Entry> many_;
 };
 
-// What all the pods of these groups ask for. It adds by halves, which stays quick if each names other
-// resources.
+// The total request of all the pods of these groups. Adding by halves avoids quadratic time when every group
+// names different resources.
 template <typename Group>
 Resources total_of(std::span<const Group> groups) {
   if (groups.size() <= 1) {
