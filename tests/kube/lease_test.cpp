@@ -19,14 +19,17 @@ struct Ballot {
   ManualClock clock{Time{}};
   int processes = 0;
 
-  Lease candidate(const std::string& address) {
-    return {
-        api,
-        clock,
-        {.ns = "own", .address = address, .process = std::to_string(++processes), .handover = test_handover}};
+  Lease candidate(const std::string& address, LeaseTimers timers = {}) {
+    return {api,
+            clock,
+            {.ns = "own",
+             .address = address,
+             .process = std::to_string(++processes),
+             .handover = test_handover,
+             .timers = timers}};
   }
-  Lease holder(const std::string& address) {
-    Lease lease = candidate(address);
+  Lease holder(const std::string& address, LeaseTimers timers = {}) {
+    Lease lease = candidate(address, timers);
     lease.contend(false);
     return lease;
   }
@@ -62,13 +65,41 @@ TEST_CASE_METHOD(Ballot, "after a crash the next holder waits the handover past 
   const SteadyTime crash = clock.steady();
   const Lease dead = holder("a:1");
   Lease next = holder("b:1");
-  clock.advance(lease_duration - 1ms);
+  clock.advance(LeaseTimers{}.duration - 1ms);
   next.contend(false);
   CHECK_FALSE(next.tenure());
   clock.advance(1ms);
   next.contend(false);
   CHECK(tenure_of(next).serve_from == tenure_of(dead).grant_until + test_handover);
   CHECK(tenure_of(next).serve_from - crash <= 8s);
+}
+
+TEST_CASE_METHOD(Ballot,
+                 "a follower with a shorter duration waits by the holder's, even if the Lease is deleted",
+                 "[lease]") {
+  const Lease slow = holder("a:1", {.duration = 20s});
+  Lease quick = holder("b:1", {.duration = 1s});
+  REQUIRE(api.remove(test_lease_path).ok());
+  quick.contend(false);
+  clock.advance(20s - 1ms);
+  quick.contend(false);
+  CHECK_FALSE(quick.tenure());
+  clock.advance(1ms);
+  quick.contend(false);
+  CHECK(tenure_of(quick).serve_from == tenure_of(slow).grant_until + test_handover);
+}
+
+TEST_CASE_METHOD(Ballot, "a holder whose writes fail still learns of its successor", "[lease]") {
+  Lease first = holder("a:1");
+  Lease second = holder("b:1");
+  clock.advance(10s);
+  second.contend(false);
+  api.intercept([](const Request& request) {
+    return request.method == "PUT" ? std::optional(Response{.status = 500}) : std::nullopt;
+  });
+  first.contend(true);
+  CHECK_FALSE(first.tenure());
+  CHECK(first.other_holder().value_or(LeaseHolder{}).address == "b:1");
 }
 
 TEST_CASE_METHOD(Ballot, "a restart at the holder's address waits only for the handover", "[lease]") {
@@ -152,7 +183,8 @@ TEST_CASE_METHOD(Ballot, "through freezes and lost answers, grants of two holder
     nested = false;
     return Response{.fault = Fault::broken, .fault_text = "lost"};
   });
-  std::vector<Lease> leases{candidate("a:1"), candidate("b:1"), candidate("c:1")};
+  std::vector<Lease> leases{candidate("a:1"), candidate("b:1", {.duration = 2s}),
+                            candidate("c:1", {.duration = 6s})};
   std::vector<SteadyTime> frozen_until(leases.size());
   std::optional<std::pair<std::size_t, SteadyTime>> last_grant;
   int handovers = 0;

@@ -45,10 +45,23 @@ struct Watched {
   void add(const char* name) {
     api.store(pod_kind().api, Value::object({{"metadata", Value::object({{"name", name}})}}));
   }
-  Watcher watch() { return {api, clock, {.api = pod_kind().api}, diary}; }
+  Watcher watch(WatchOptions options = {}) {
+    return {api, clock, {.api = pod_kind().api}, diary, std::move(options)};
+  }
+  // Makes the collection seem large to catch_up(), and etcd seem to be at this version.
+  void pretend_many_at(const char* version) {
+    api.intercept([version](const Request& request) {
+      const std::string page = fmt::format(
+          R"({{"metadata":{{"resourceVersion":"{}","continue":"more","remainingItemCount":9999}}}})",
+          version);
+      return request.path.ends_with("?limit=1") ? std::optional(Response{.status = 200, .body = page})
+                                                : std::nullopt;
+    });
+  }
 };
 
-// Answers each watch from a script, and lets the time pass that it took.
+// Answers one watch from a script, and lets that watch's time pass. The script is for the first watch whose
+// path contains `part`.
 class ScriptedWatches final : public Client {
  public:
   struct Step {
@@ -56,11 +69,12 @@ class ScriptedWatches final : public Client {
     Seconds length;
     Fault fault;
   };
-  ScriptedWatches(Watched& world, Step first) : world_(world), first_(std::move(first)) {}
+  ScriptedWatches(Watched& world, Step first, std::string part = "watch=true")
+      : world_(world), first_(std::move(first)), part_(std::move(part)) {}
 
   Response send(const Request& request) override { return world_.api.send(request); }
   Response stream(const Request& request, const Receiver& receiver) override {
-    if (request.path.find("watch=true") == std::string::npos || std::exchange(played_, true)) {
+    if (request.path.find(part_) == std::string::npos || std::exchange(played_, true)) {
       return world_.api.stream(request, receiver);
     }
     receiver.opened();
@@ -72,6 +86,7 @@ class ScriptedWatches final : public Client {
  private:
   Watched& world_;
   Step first_;
+  std::string part_;
   bool played_ = false;
 };
 
@@ -138,7 +153,7 @@ TEST_CASE_METHOD(Watched, "a watcher is not current before its watch is open", "
     return refused ? std::optional(Response{.status = 429}) : std::nullopt;
   });
   const Watcher watcher = watch();
-  CHECK(diary.reaches("[ ] stale:429 [ ] stale:429 [ ] current"));
+  CHECK(diary.reaches("[ ] stale:429 stale:429 current"));
 }
 
 TEST_CASE_METHOD(Watched, "a relist that was asked for is no fault", "[watch]") {
@@ -146,6 +161,94 @@ TEST_CASE_METHOD(Watched, "a relist that was asked for is no fault", "[watch]") 
   REQUIRE(diary.reaches("[ ] current"));
   watcher.relist();
   CHECK(diary.reaches("[ ] current [ ] current"));
+}
+
+TEST_CASE_METHOD(Watched, "a relist that is asked for during every list lets each list finish", "[watch]") {
+  add("a");
+  std::atomic<Watcher*> running = nullptr;
+  api.intercept([&](const Request& request) -> std::optional<Response> {
+    if (request.path.find("limit=") != std::string::npos &&
+        test::eventually([&] { return running != nullptr; })) {
+      running.load()->relist();
+    }
+    return request.stop.stop_requested() ? std::optional(Response{.fault = Fault::broken}) : std::nullopt;
+  });
+  Watcher watcher = watch();
+  running = &watcher;
+  CHECK(diary.reaches("[ +a ] current [ +a ] current"));
+  api.intercept({});
+  // No call of the interceptor may outlast the watcher.
+  REQUIRE(test::eventually([&] { return watcher.last_heard().has_value(); }));
+}
+
+TEST_CASE_METHOD(Watched, "a 429 in the middle of a watch resumes from the last event", "[watch]") {
+  add("a");
+  ScriptedWatches client(*this, {.body = R"({"type":"BOOKMARK","object":{"metadata":{"resourceVersion":"42"}}}
+                                            {"type":"ERROR","object":{"code":429}})"});
+  const Watcher watcher(client, clock, {.api = pod_kind().api}, diary, {.timeout = Seconds{7}});
+  CHECK(diary.reaches("[ +a ] current stale:429 current"));
+  CHECK(api.count(
+            "GET /api/v1/pods?watch=true&allowWatchBookmarks=true&timeoutSeconds=7&resourceVersion=42") == 1);
+}
+
+TEST_CASE_METHOD(Watched, "a large collection has caught up only at an event past etcd's version",
+                 "[watch]") {
+  std::atomic<int> events_caused = 0;
+  Watcher watcher = watch({.cause_event = [&](const std::stop_token&) { ++events_caused; }});
+  REQUIRE(diary.reaches("[ ] current"));
+  pretend_many_at("3");
+  watcher.catch_up();
+  REQUIRE(test::eventually([&] { return events_caused == 1; }));
+  add("a");
+  add("b");
+  REQUIRE(diary.reaches("[ ] current +a +b"));
+  CHECK(watcher.is_catching_up());
+
+  api.remove("/api/v1/pods/a");
+  CHECK(test::eventually([&] { return !watcher.is_catching_up(); }));
+  CHECK(diary.text() == "[ ] current +a +b -a current");
+}
+
+TEST_CASE_METHOD(Watched, "a 429 does not excuse a watcher from catching up", "[watch]") {
+  ScriptedWatches client(*this, {.body = R"({"type":"ERROR","object":{"code":429}})"}, "timeoutSeconds=3");
+  Watcher watcher(client, clock, {.api = pod_kind().api}, diary);
+  REQUIRE(diary.reaches("[ ] current"));
+  pretend_many_at("1");
+  watcher.catch_up();
+  REQUIRE(test::eventually([&] { return api.count("GET /api/v1/pods?watch") == 2; }));
+  add("a");
+  CHECK(diary.reaches("[ ] current stale:429 +a current"));
+}
+
+TEST_CASE_METHOD(Watched, "a quiet collection catches up by a bookmark, or else by a list", "[watch]") {
+  const auto [body, expected] = GENERATE(table<std::string, std::string>({
+      {R"({"type":"BOOKMARK","object":{"metadata":{"resourceVersion":"7"}}})", "[ ] current current"},
+      {R"({"type":"BOOKMARK","object":{"metadata":{"resourceVersion":"0"}}})", "[ ] current [ ] current"},
+      {"", "[ ] current [ ] current"},
+  }));
+  ScriptedWatches client(*this, {.body = body, .length = Seconds{3}}, "timeoutSeconds=3");
+  Watcher watcher(client, clock, {.api = pod_kind().api}, diary);
+  REQUIRE(diary.reaches("[ ] current"));
+  pretend_many_at("7");
+  watcher.catch_up();
+  CHECK(test::eventually([&] { return !watcher.is_catching_up(); }));
+  CHECK(diary.text() == expected);
+}
+
+TEST_CASE_METHOD(Watched, "a collection is listed to catch up if it is small or its versions are no guide",
+                 "[watch]") {
+  add("a");
+  Watcher watcher = watch();
+  REQUIRE(diary.reaches("[ +a ] current"));
+  SECTION("small") {
+    add("a");
+    REQUIRE(diary.reaches("[ +a ] current +a"));
+  }
+  SECTION("etcd went back") { pretend_many_at("0"); }
+  SECTION("not a number") { pretend_many_at("x7"); }
+  watcher.catch_up();
+  CHECK(test::eventually([&] { return !watcher.is_catching_up(); }));
+  CHECK(diary.text().ends_with(" [ +a ] current"));
 }
 
 TEST_CASE_METHOD(Watched, "a watch that ends is resumed from its last bookmark", "[watch]") {

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "queuegate/base/diagnostics/log.hpp"
-#include "queuegate/kube/client/api.hpp"
 #include "queuegate/workload/stamps.hpp"
 
 namespace queuegate::kube {
@@ -18,27 +17,34 @@ constexpr std::string_view serving_state = "serving";
 constexpr std::string_view settled_state = "settled";
 constexpr std::string_view unsettled_state = "unsettled";
 
-std::string lease_path(std::string_view ns, std::string_view name) {
-  return path_of({.group = "coordination.k8s.io", .version = "v1", .resource = "leases"}, ns, name);
+ApiResource lease_api() {
+  return {.group = "coordination.k8s.io", .version = "v1", .kind = "Lease", .resource = "leases"};
 }
+
+std::string lease_path(std::string_view ns, std::string_view name) { return path_of(lease_api(), ns, name); }
 
 std::string_view holder_of(JsonView lease) { return lease["spec"]["holderIdentity"].text(); }
 std::string_view version_of(JsonView lease) { return lease["metadata"]["resourceVersion"].text(); }
 
 }  // namespace
 
+Collection lease_collection(const std::string& ns) {
+  return {.api = lease_api(), .ns = ns, .field_selector = fmt::format("metadata.name={}", lease_name)};
+}
+
 Lease::Lease(Client& client, const Clock& clock, LeaseOptions options)
     : client_(client),
       clock_(clock),
       options_(std::move(options)),
       started_(clock.steady()),
-      errors_(fmt::format("use the Lease {}/{}", options_.ns, lease_name)) {}
+      errors_(fmt::format("use the Lease {}/{}", options_.ns, lease_name)),
+      holder_timers_(options_.timers) {}
 
 void Lease::contend(bool serving, const std::stop_token& stop) {
   if (tenure_) {
     renew(serving, stop);
   } else if (read(stop)) {
-    if (const auto serve_from = opening()) {
+    if (const auto serve_from = earliest_service()) {
       take(*serve_from, stop);
     } else {
       errors_.clear();
@@ -66,13 +72,14 @@ std::optional<LeaseHolder> Lease::other_holder() const {
     return std::nullopt;
   }
   return LeaseHolder{.address = std::string(address),
-                     .expires = changed_at_ + recorded_duration(),
+                     .expires = changed_at_ + holder_timers_.duration,
                      .serving = sightings_ > 1 && annotation_of(stored_, state_annotation) == serving_state};
 }
 
 bool Lease::read(const std::stop_token& stop) {
-  const Response response =
-      client_.send({.path = lease_path(options_.ns, lease_name), .timeout = renew_deadline, .stop = stop});
+  const Response response = client_.send({.path = lease_path(options_.ns, lease_name),
+                                          .timeout = options_.timers.renew_deadline(),
+                                          .stop = stop});
   Value seen = response.ok() ? response.json() : Value{};
   if (version_of(seen).empty() && response.status != http_status::not_found) {
     if (!stop.stop_requested()) {
@@ -80,18 +87,17 @@ bool Lease::read(const std::stop_token& stop) {
     }
     return false;
   }
+  last_contact_ = clock_.steady();
   if (sightings_ > 0 && version_of(seen) == version_of(stored_)) {
     return true;
   }
   const bool was_mine = is_mine();
-  stored_ = std::move(seen);
-  changed_at_ = clock_.steady();
-  ++sightings_;
+  note_change(std::move(seen));
   if (was_mine && !is_mine() && holder_of(stored_) == options_.address) {
     log(Level::error, "another replica advertises the same address",
         {{"address", options_.address}, {"fix", "give each replica its own with --advertise"}});
   }
-  // A deleted Lease may be made again by its holder, if nobody can have held it in between.
+  // The holder may make a deleted Lease again, as long as no other replica can have held it in between.
   const bool unbroken = tenure_ && !stored_.view().exists() && changed_at_ < tenure_->grant_until;
   if (!is_mine() && !unbroken) {
     tenure_.reset();
@@ -106,14 +112,16 @@ void Lease::renew(bool serving, const std::stop_token& stop) {
     tenure_.reset();
     return;
   }
-  if (sent < tenure_->grant_until - renew_deadline + renew_interval &&
+  if (sent < tenure_->grant_until - options_.timers.renew_deadline() + options_.timers.renew_interval() &&
       annotation_of(stored_, state_annotation) == state) {
     return;
   }
   const Response response = write(as_holder(state), stop);
   if (response.ok()) {
-    tenure_->grant_until = sent + renew_deadline;
-  } else if (response.status == http_status::conflict || response.status == http_status::not_found) {
+    tenure_->grant_until = sent + options_.timers.renew_deadline();
+  } else if (response.status == http_status::conflict || response.status == http_status::not_found ||
+             clock_.steady() >= tenure_->grant_until) {
+    // Another replica may hold the Lease by now, and reviews should then be forwarded to it.
     read(stop);
   }
 }
@@ -124,11 +132,13 @@ void Lease::take(SteadyTime serve_from, const std::stop_token& stop) {
   lease.set("/spec/acquireTime", format_micro_time(clock_.now()));
   lease.set("/spec/leaseTransitions", stored_["spec"]["leaseTransitions"].integer().value_or(-1) + 1);
   if (write(lease, stop).ok()) {
-    tenure_ = Tenure{.number = ++tenures_, .serve_from = serve_from, .grant_until = sent + renew_deadline};
+    tenure_ = Tenure{.number = ++tenures_,
+                     .serve_from = serve_from,
+                     .grant_until = sent + options_.timers.renew_deadline()};
   }
 }
 
-std::optional<SteadyTime> Lease::opening() const {
+std::optional<SteadyTime> Lease::earliest_service() const {
   const SteadyTime now = clock_.steady();
   const bool as_first_seen = sightings_ == 1;
   const std::string_view holder = holder_of(stored_);
@@ -137,15 +147,15 @@ std::optional<SteadyTime> Lease::opening() const {
     return now;
   }
   if (as_first_seen && holder == options_.address) {
-    // This process has the holder's port, so the holder was dead before this one started.
+    // This process has the holder's port, so the holder was dead before this process started.
     return started_ + options_.handover;
   }
-  const SteadyTime expiry = changed_at_ + recorded_duration();
+  const SteadyTime expiry = changed_at_ + holder_timers_.duration;
   const bool given_up = holder.empty() && stored_.view().exists();
   if (now < expiry && !given_up && !is_mine()) {
     return std::nullopt;
   }
-  const SteadyTime last_possible_grant = expiry - (lease_duration - renew_deadline);
+  const SteadyTime last_possible_grant = changed_at_ + holder_timers_.renew_deadline();
   return last_possible_grant + options_.handover;
 }
 
@@ -157,7 +167,7 @@ Value Lease::as_holder(std::string_view state) const {
   set_annotation(lease, "", process_annotation, options_.process);
   set_annotation(lease, "", state_annotation, state);
   lease.set("/spec/holderIdentity", options_.address);
-  lease.set("/spec/leaseDurationSeconds", lease_duration.count());
+  lease.set("/spec/leaseDurationSeconds", options_.timers.duration.count());
   lease.set("/spec/renewTime", format_micro_time(clock_.now()));
   return lease;
 }
@@ -167,12 +177,10 @@ Response Lease::write(JsonView lease, const std::stop_token& stop) {
   Response response = client_.send({.method = exists ? "PUT" : "POST",
                                     .path = lease_path(options_.ns, exists ? lease_name : ""),
                                     .body = lease.dump(),
-                                    .timeout = renew_deadline,
+                                    .timeout = options_.timers.renew_deadline(),
                                     .stop = stop});
   if (response.ok()) {
-    stored_ = response.json();
-    changed_at_ = clock_.steady();
-    ++sightings_;
+    note_change(response.json());
     errors_.clear();
   } else if (response.status != http_status::conflict && !stop.stop_requested()) {
     report(response);
@@ -180,13 +188,23 @@ Response Lease::write(JsonView lease, const std::stop_token& stop) {
   return response;
 }
 
+void Lease::note_change(Value lease) {
+  stored_ = std::move(lease);
+  changed_at_ = last_contact_ = clock_.steady();
+  ++sightings_;
+  if (const auto recorded = stored_["spec"]["leaseDurationSeconds"].integer()) {
+    holder_timers_.duration = std::max(options_.timers.duration, Seconds{*recorded});
+  }
+}
+
 void Lease::report(const Response& response) {
   std::string fix;
   if (response.status == http_status::not_found) {
     fix = fmt::format("create the namespace {}, or name another with --namespace", options_.ns);
   } else if (response.status == http_status::forbidden) {
-    fix = fmt::format("give queuegate's account get, create and update on leases in the namespace {}",
-                      options_.ns);
+    fix = fmt::format(
+        "give queuegate's account get, list, watch, create and update on leases in the namespace {}",
+        options_.ns);
   }
   errors_.report(response.problem() + "; nothing is admitted while no replica holds it", fix);
 }
@@ -194,10 +212,6 @@ void Lease::report(const Response& response) {
 bool Lease::is_mine() const {
   return holder_of(stored_) == options_.address &&
          annotation_of(stored_, process_annotation) == options_.process;
-}
-
-Seconds Lease::recorded_duration() const {
-  return std::max(lease_duration, Seconds{stored_["spec"]["leaseDurationSeconds"].integer().value_or(0)});
 }
 
 }  // namespace queuegate::kube

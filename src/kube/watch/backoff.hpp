@@ -25,7 +25,7 @@ class Backoff {
  private:
   static constexpr Pause first{50};
   static constexpr Pause longest{1000};
-  // Dialling a server that is down costs it nothing.
+  // Attempts to connect put no load on a server that is down.
   static constexpr Pause longest_unsent{250};
   static constexpr Seconds longest_asked{10};
   Pause pause_ = first;

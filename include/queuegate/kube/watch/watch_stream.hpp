@@ -9,7 +9,7 @@
 
 namespace queuegate::kube {
 
-// Turns the body of one watch into calls on an observer, however it is cut into pieces.
+// Turns the body of one watch into calls on an observer, wherever the body is cut into pieces.
 class WatchStream {
  public:
   WatchStream(Observer& observer, std::string resource_version)
@@ -18,9 +18,9 @@ class WatchStream {
   // False once there is a failure.
   bool feed(std::string_view bytes);
 
-  // Of the last event that was passed on.
+  // The version of the last complete event or bookmark.
   [[nodiscard]] const std::string& resource_version() const { return resource_version_; }
-  // An ERROR event as the answer that it stands for, or bytes that are not events.
+  // Set by an ERROR event, with that event's status, or by bytes that are not events.
   [[nodiscard]] const std::optional<Response>& failure() const { return failure_; }
 
  private:
