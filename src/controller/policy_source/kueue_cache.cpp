@@ -12,7 +12,7 @@ std::string full_name(JsonView object) {
   return (ns.empty() ? "" : ns + "/") + object["metadata"]["name"].str();
 }
 
-// Without what changes while the object means the same.
+// Drops the status and most metadata, which change while the object means the same.
 Value spec_of(JsonView object) {
   Value spec = object;
   spec.erase("/status");

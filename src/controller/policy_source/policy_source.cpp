@@ -1,11 +1,45 @@
 #include "queuegate/controller/policy_source/policy_source.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "queuegate/base/diagnostics/log.hpp"
 #include "queuegate/policy/kueue/api.hpp"
 
 namespace queuegate::controller {
+namespace {
+
+constexpr const char* how_to_empty =
+    "put the documents back; to drop them on purpose, delete the file, or leave a Settings document in the "
+    "policy's last file";
+
+Strings files_with_documents(const Documents& documents) {
+  std::set<std::string> files;
+  for (const Document& document : documents.documents) {
+    files.insert(document.start.file);
+  }
+  return {files.begin(), files.end()};
+}
+
+// Reports the earlier files that are still there but are empty now. A file that was deleted is an ordinary
+// edit, unless no document is left at all.
+Problems emptied_files(const Documents& now, const Strings& earlier_files, bool had_policy) {
+  Problems problems;
+  const Strings files = files_with_documents(now);
+  for (const std::string& file : earlier_files) {
+    if (std::error_code unknown; !contains(files, file) && std::filesystem::exists(file, unknown)) {
+      problems.push_back({.position = {.file = file},
+                          .message = "the file had documents, and now has none",
+                          .fix = how_to_empty});
+    }
+  }
+  if (problems.empty() && files.empty() && had_policy) {
+    problems.push_back({.message = "the policy had documents, and now has none", .fix = how_to_empty});
+  }
+  return problems;
+}
+
+}  // namespace
 
 PolicySource::PolicySource(Strings paths, const KueueCache& kueue,
                            const std::function<bool()>& kueue_is_served, Publish publish)
@@ -48,6 +82,10 @@ void PolicySource::follow_files() {
     return;
   }
   const std::scoped_lock lock(mutex_);
+  if (!has_error(files.problems)) {
+    std::ranges::move(emptied_files(files, files_with_documents(files_), !files_.documents.empty()),
+                      std::back_inserter(files.problems));
+  }
   newer_files_ = std::move(files);
   logged_problems_.clear();
   rebuild();
@@ -80,6 +118,25 @@ void PolicySource::forget_queues(const Strings& definitions) {
   }
 }
 
+Strings PolicySource::files_in_use() const {
+  const std::scoped_lock lock(mutex_);
+  return files_with_documents(files_);
+}
+
+void PolicySource::remember_files(Strings files) {
+  const std::scoped_lock lock(mutex_);
+  earlier_files_ = std::move(files);
+  check_usable();
+}
+
+void PolicySource::check_usable() {
+  const Problems problems = emptied_files(files_, earlier_files_, !earlier_queues_.empty());
+  if (usable_.exchange(problems.empty()) && !problems.empty()) {
+    log(Level::error, "the site had a policy that the files lack, so this replica decides nothing",
+        {{"at", problems.front().position.file}, {"cause", problems.front().message}, {"fix", how_to_empty}});
+  }
+}
+
 LoadedPolicy PolicySource::load(const Documents& files, const KueueCache::Contents& kueue) const {
   Documents all = files;
   all.documents.insert(all.documents.end(), kueue.documents.begin(), kueue.documents.end());
@@ -104,6 +161,7 @@ void PolicySource::rebuild() {
   }
   adopt(loaded.policy);
   publish_(policy_);
+  check_usable();
   if (takes_new_files) {
     log(Level::info, "reloaded the policy");
     ++reloads_;

@@ -11,12 +11,12 @@ class FileChanges {
  public:
   explicit FileChanges(Strings paths);
 
-  // True once for each change, when it has stood still since the last call, so that a file is not read
-  // while it is half written.
+  // True once for each change, when the files have not changed again since the last call. A file is
+  // thus not read while it is half written.
   bool poll();
   // Whether the files are still as the last poll found them.
   [[nodiscard]] bool undisturbed() const { return fingerprint() == seen_; }
-  // Has the next poll that finds them still report them again.
+  // The next poll that finds the files unchanged reports the change again.
   void distrust() { reported_.clear(); }
 
  private:

@@ -22,12 +22,13 @@ class KueueCache {
   // Each gives true if a policy made of the contents would change.
   bool observe(const std::string& kind, JsonView object);
   bool forget(const std::string& kind, JsonView object);
-  // The kind is known from here on.
+  // This also marks the kind as known, even if it has no objects.
   bool replace_all(const std::string& kind, const std::vector<Value>& objects);
   bool drop(const std::string& kind);
 
-  // For a read beside the watch: it adds only what is newer, and nothing if anything was removed since
-  // `removals` was asked, because the watch would never take a revived object away again.
+  // catch_up() takes the result of a list that ran beside the watch, and adds only the objects that are
+  // newer. Call removals() before that list. If an object was removed since, the whole result is dropped,
+  // because the watch would never remove a revived object again.
   [[nodiscard]] std::uint64_t removals() const;
   bool catch_up(const std::string& kind, const std::vector<Value>& objects, std::uint64_t removals_before);
 
