@@ -14,6 +14,8 @@ from testbed import ROOT, run
 JOBS = max(
     1, min(os.process_cpu_count() or 1, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 31)
 )
+# Compilers take only the CPU time that is left over, so tests that run beside them still meet their deadlines.
+LOWEST_PRIORITY = ("nice", "-n", "19")
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ class Build:
 
     def compile(self, *targets: str) -> None:
         """Shows its progress. With no targets, builds everything."""
-        if subprocess.run(["ninja", "-C", self.folder, f"-j{JOBS}", *targets], check=False).returncode != 0:
+        command = [*LOWEST_PRIORITY, "ninja", "-C", self.folder, f"-j{JOBS}", *targets]
+        if subprocess.run(command, check=False).returncode != 0:
             raise RuntimeError(f"the build in {self.folder} failed")
 
     def tests(self) -> list[dict[str, Any]]:

@@ -2,21 +2,20 @@
 
 import argparse
 import os
-import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 from testbed import ROOT
 
 from .build import ASAN, OPTIMISED, TSAN, Build, build_binary
 from .debian import provide_chromium, provide_promtool
+from .lanes import Stage, exit_status, run_stages
 from .tally import Tally, read_catch2, read_junit
 from .tidy import tidy
 
 _QUICK = ("lint", "unit", "commands")
+_THREADED_SUITES = ("ledger", "engine", "net", "kube", "controller", "server")
 _SANITIZER_OPTIONS = {
     "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1",
     "TSAN_OPTIONS": "halt_on_error=1",
@@ -24,7 +23,7 @@ _SANITIZER_OPTIONS = {
 
 
 def _status(*command: str | Path, env: dict[str, str] | None = None) -> int:
-    return subprocess.run(command, cwd=ROOT, env={**os.environ, **(env or {})}, check=False).returncode
+    return exit_status(*command, cwd=ROOT, env=env)
 
 
 def _project_files() -> list[Path]:
@@ -77,9 +76,12 @@ def _unit(build: Build, only: tuple[str, ...] = ()) -> Tally:
     return total
 
 
+def _build() -> Tally:
+    build_binary()
+    return Tally()
+
+
 def _pytest(folder: str, pattern: str) -> Tally:
-    if not os.environ.get("QUEUEGATE_BIN"):
-        build_binary()
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch, "report.xml")
         status = _status("pytest", folder, "-k", pattern, f"--junitxml={report}")
@@ -97,45 +99,33 @@ def _e2e(pattern: str) -> Tally:
     return _pytest("tests/e2e", pattern)
 
 
-_STAGES: dict[str, Callable[[str], Tally]] = {
-    "lint": lambda _: _lint(),
-    "unit": lambda _: _unit(OPTIMISED),
-    "commands": _commands,
-    "e2e": _e2e,
-    "tidy": lambda _: tidy([]),
-    "asan": lambda _: _unit(ASAN),
-    "tsan": lambda _: _unit(TSAN, only=("ledger", "net", "kube", "controller", "server")),
-}
+def all_stages(pattern: str) -> list[Stage]:
+    """Only the computing lane runs ninja, so no build folder has two ninja runs at once."""
+    return [
+        Stage("lint", "waiting", _lint),
+        Stage("build", "computing", _build),
+        Stage("unit", "computing", lambda: _unit(OPTIMISED)),
+        Stage("commands", "waiting", lambda: _commands(pattern), needs="build"),
+        Stage("e2e", "waiting", lambda: _e2e(pattern), needs="build"),
+        Stage("asan", "computing", lambda: _unit(ASAN)),
+        Stage("tsan", "computing", lambda: _unit(TSAN, only=_THREADED_SUITES)),
+        Stage("tidy", "computing", lambda: tidy([])),
+    ]
 
 
-def _run_stage(name: str, pattern: str) -> Tally:
-    print(f"\n==> {name}")
-    try:
-        return _STAGES[name](pattern)
-    except (RuntimeError, OSError, subprocess.TimeoutExpired) as error:
-        print(error, file=sys.stderr)
-        return Tally(failed=1)
-
-
-def main() -> int:
+def choose_stages(arguments: list[str]) -> list[Stage]:
+    names = [stage.name for stage in all_stages("") if stage.name != "build"]
     parser = argparse.ArgumentParser(prog="scripts/test", allow_abbrev=False)
-    for name in ("quick", *_STAGES):
+    for name in ("quick", *names):
         parser.add_argument(f"--{name}", action="store_true")
     parser.add_argument("-k", dest="pattern", default="")
-    options = parser.parse_args()
-    chosen = [name for name in _STAGES if getattr(options, name) or (options.quick and name in _QUICK)]
-    total, summary = Tally(), []
-    for name in chosen or _STAGES:
-        started = time.monotonic()
-        tally = _run_stage(name, options.pattern)
-        total += tally
-        summary.append(f"{name:10}{tally.passed:7}{tally.failed:8}{time.monotonic() - started:9.0f}")
-    print("\nstage      passed  failed  seconds", *summary, "", total, sep="\n")
-    return int(total.failed != 0)
+    options = parser.parse_args(arguments)
+    stages = all_stages(options.pattern)
+    chosen = [name for name in names if getattr(options, name) or (options.quick and name in _QUICK)] or names
+    if not os.environ.get("QUEUEGATE_BIN"):
+        chosen += [stage.needs for stage in stages if stage.name in chosen]
+    return [stage for stage in stages if stage.name in chosen]
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except KeyboardInterrupt:
-        sys.exit(130)
+    sys.exit(run_stages(choose_stages(sys.argv[1:])))

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from testbed import ROOT, run
 
-from .build import JOBS, OPTIMISED
+from .build import JOBS, LOWEST_PRIORITY, OPTIMISED
 from .tally import Tally
 
 _DROPPED_WITH_VALUE = ("-o", "-c", "-MF", "-MQ")
@@ -26,7 +26,7 @@ class Unit:
     flags: list[str]
 
     def inputs(self) -> list[Path]:
-        """The project's files that it reads."""
+        """The project's files that the unit reads."""
         rule = run("g++", "-MM", "-MG", *self.flags, self.file, cwd=OPTIMISED.folder).stdout
         return [OPTIMISED.folder / name for name in shlex.split(rule.replace("\\\n", ""))[1:]]
 
@@ -72,6 +72,7 @@ def _check(unit: Unit) -> Tally:
         print(f"{unit.file}: unchanged since it passed")
         return Tally(passed=1)
     result = run(
+        *LOWEST_PRIORITY,
         "clang-tidy",
         "--quiet",
         f"--config-file={ROOT / '.clang-tidy'}",
