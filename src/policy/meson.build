@@ -1,7 +1,7 @@
 configure_file(
   input: 'load/built_in_kinds_text.hpp.in',
   output: 'built_in_kinds_text.hpp',
-  configuration: {'TEXT': fs.read('load/built_in_kinds.json')},
+  configuration: {'TEXT': fs.read('../../charts/queuegate/files/built-in-kinds.json')},
 )
 
 policy_dep = declare_dependency(

@@ -145,7 +145,7 @@ def test_every_value_is_documented():
 
 
 def test_the_chart_knows_the_kinds_that_are_built_into_the_binary(defaults):
-    kinds = yaml.safe_load((ROOT / "src/policy/load/built_in_kinds.json").read_text())["items"]
+    kinds = yaml.safe_load((ROOT / "charts/queuegate/files/built-in-kinds.json").read_text())["items"]
     given = render("gate", {"policy": yaml.safe_dump_all(kinds)})
     assert webhooks(given) == webhooks(defaults)
     assert one(given, "ClusterRole") == one(defaults, "ClusterRole")

@@ -58,7 +58,7 @@ TEST_CASE("the facts' signature changes only with what facts are read by") {
 
 TEST_CASE("the built-in kinds are valid policy documents") {
   const LoadedPolicy loaded =
-      load_policy(read_policy_documents({in_source_tree("src/policy/built_in_kinds.json")}));
+      load_policy(read_policy_documents({in_source_tree("charts/queuegate/files/built-in-kinds.json")}));
   REQUIRE(as_text(loaded.problems).empty());
   CHECK(loaded.policy->records_signature == must_load("")->records_signature);
   CHECK(loaded.policy->find_kind("ray.io", "RayCluster")->role == Role::intermediate_owner);

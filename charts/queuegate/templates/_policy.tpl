@@ -5,7 +5,7 @@ What the webhook rules and RBAC need to know of the policy, as JSON:
   controllers  globs of the users that are trusted as controllers
 */}}
 {{- define "queuegate.gated" -}}
-{{- $builtIn := .Files.Get "files/built-in.yaml" | fromYaml -}}
+{{- $builtIn := .Files.Get "files/core-kinds.yaml" | fromYaml -}}
 {{- $kinds := $builtIn.kinds -}}
 {{- $links := $builtIn.links -}}
 {{- $controllers := $builtIn.controllers -}}
