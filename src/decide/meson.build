@@ -1,3 +1,9 @@
+configure_file(
+  input: 'cluster_controllers_text.hpp.in',
+  output: 'cluster_controllers_text.hpp',
+  configuration: {'TEXT': fs.read('../../charts/queuegate/files/cluster-controllers.txt')},
+)
+
 decide_dep = declare_dependency(
   dependencies: ledger_dep,
   link_with: static_library(

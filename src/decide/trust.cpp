@@ -1,23 +1,17 @@
 #include "trust.hpp"
 
 #include <algorithm>
-#include <array>
+
+#include "cluster_controllers_text.hpp"
 
 namespace queuegate {
 namespace {
 
-// Not all of kube-system: add-ons run there too, and some create workloads for their users.
-constexpr auto manager_accounts = std::to_array<std::string_view>(
-    {"job-controller", "cronjob-controller", "deployment-controller", "replicaset-controller",
-     "replication-controller", "statefulset-controller", "daemon-set-controller", "generic-garbage-collector",
-     "ttl-after-finished-controller", "pod-garbage-collector", "node-controller", "namespace-controller"});
-
+// The users of the controller manager and of Kueue. The chart reads the same list. The list does not take in
+// all of kube-system, because add-ons run there too, and some add-ons create workloads for their users.
 bool is_cluster_controller(std::string_view user) {
-  constexpr std::string_view prefix = "system:serviceaccount:kube-system:";
-  return user == "system:kube-controller-manager" ||
-         user == "system:serviceaccount:kueue-system:kueue-controller-manager" ||
-         (user.starts_with(prefix) &&
-          std::ranges::find(manager_accounts, user.substr(prefix.size())) != manager_accounts.end());
+  static const Strings controllers = split(trim(cluster_controllers_text), '\n');
+  return contains(controllers, user);
 }
 
 bool names_any(const Strings& patterns, std::string_view text, const Variables& variables) {

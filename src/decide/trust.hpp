@@ -3,18 +3,19 @@
 #include "queuegate/decide/decide.hpp"
 #include "queuegate/workload/workload.hpp"
 
-// Whose word is taken.
+// Which users queuegate trusts as controllers, exempts, or admits to a queue.
 namespace queuegate {
 
-// The controller manager, Kueue, the policy's controllers, and those of the object's kind or its owner's.
+// True for the controller manager, Kueue, the controllers in Settings, and the controllers of the object's
+// kind or of its owner's kind.
 bool is_trusted(const Policy& policy, const Kind& kind, JsonView object, std::string_view user);
 
 bool is_exempt(const Policy& policy, std::string_view ns, std::string_view user, const Strings& groups);
 
-// Any one match is enough.
+// True if the namespace, the user or any one of the groups matches.
 bool in_audience(const Audience& audience, const Variables& variables, const Strings& groups);
 
-// Those that the policy names, which are all that a decision can turn on.
+// The user's groups that the policy names, sorted. No other group can change a decision.
 Strings named_groups(const Policy& policy, std::string_view ns, const Strings& groups);
 
 // The kind of the object's controller, if the policy knows it.

@@ -144,8 +144,14 @@ def test_every_value_is_documented():
     assert [name for name in values if not re.search(rf"`{name}[.`]", page)] == []
 
 
-def test_the_chart_knows_the_kinds_that_are_built_into_the_binary(defaults):
-    kinds = yaml.safe_load((ROOT / "charts/queuegate/files/built-in-kinds.json").read_text())["items"]
-    given = render("gate", {"policy": yaml.safe_dump_all(kinds)})
-    assert webhooks(given) == webhooks(defaults)
-    assert one(given, "ClusterRole") == one(defaults, "ClusterRole")
+def test_the_chart_gates_the_built_in_kinds_and_trusts_their_controllers(defaults):
+    hooks = [hook for hook in webhooks(defaults).values() if "not-an-update-by-a-controller" in str(hook)]
+    assert len(hooks) == 2
+    for hook in hooks:
+        resources = {resource for rule in hook["rules"] for resource in rule["resources"]}
+        assert {"jobs", "jobsets", "mpijobs", "pytorchjobs", "rayjobs"} <= resources
+        trusted = set(re.search(r"\^\((.*)\)\$", hook["matchConditions"][0]["expression"])[1].split("|"))
+        assert "system:serviceaccount:kube-system:job-controller" in trusted
+        assert "system:serviceaccount:ray-system:kuberay-operator" in trusted
+        assert "" not in trusted
+    assert any(rule["resources"] == ["rayclusters"] for rule in one(defaults, "ClusterRole")["rules"])

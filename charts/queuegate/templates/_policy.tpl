@@ -1,18 +1,18 @@
 {{/*
 What the webhook rules and RBAC need to know of the policy, as JSON:
   kinds        the gated resources: [{group, resource}]
-  links        those that stand between a workload and its pods
+  links        the resources that stand between a workload and its pods
   controllers  globs of the users that are trusted as controllers
+built-in-kinds.json and cluster-controllers.txt are compiled into the binary too.
 */}}
 {{- define "queuegate.gated" -}}
-{{- $builtIn := .Files.Get "files/core-kinds.yaml" | fromYaml -}}
-{{- $kinds := $builtIn.kinds -}}
-{{- $links := $builtIn.links -}}
-{{- $controllers := $builtIn.controllers -}}
+{{- $kinds := (.Files.Get "files/core-kinds.yaml" | fromYaml).kinds -}}
+{{- $links := list -}}
+{{- $controllers := .Files.Lines "files/cluster-controllers.txt" | toStrings | compact -}}
 {{- if regexMatch "^[^\\s:]+$" .Values.policy -}}
   {{- fail "policy must be the policy's text: use --set-file policy=FILE" -}}
 {{- end -}}
-{{- range regexSplit "(?m)^---.*$" .Values.policy -1 -}}
+{{- range prepend (regexSplit "(?m)^---.*$" .Values.policy -1) (.Files.Get "files/built-in-kinds.json") -}}
   {{- $document := fromYaml . -}}
   {{- if hasKey $document "Error" -}}
     {{- fail (printf "the policy is not YAML (`queuegate lint` shows where): %s" $document.Error) -}}

@@ -12,7 +12,7 @@ metadata:
 rules:
   # The ledger reads workloads, and a release patches one.
   {{- range $gated.kinds }}
-  {{- if not .holder }}
+  {{- if not .templateOwner }}
   - apiGroups: [{{ .group | quote }}]
     resources: [{{ .resource | quote }}]
     verbs: [get, list, watch, patch]
