@@ -47,13 +47,14 @@ TEST_CASE("the groups and labels that the ledger needs are collected") {
   CHECK(policy->limit_labels == Strings{"team"});
 }
 
-TEST_CASE("the facts' signature changes only with what facts are read by") {
+TEST_CASE("the records' signature changes only when records must be read again") {
   const auto signature = [](std::string_view spec) {
     return must_load(own("Rule", "r", spec))->records_signature;
   };
   const std::string base = signature("{when: {pods: {min: 2}}, limits: [{max: {jobs: 1}}]}");
   CHECK(signature("{when: {pods: {min: 2}}, limits: [{max: {jobs: 9}}]}") == base);
   CHECK(signature("{when: {pods: {min: 3}}, limits: [{max: {jobs: 1}}]}") != base);
+  CHECK(signature("{when: {pods: {min: 2}}, limits: [{max: {jobs: 1}}], match: {namespaces: [a]}}") != base);
 }
 
 TEST_CASE("the built-in kinds are valid policy documents") {
@@ -64,7 +65,7 @@ TEST_CASE("the built-in kinds are valid policy documents") {
   CHECK(loaded.policy->find_kind("ray.io", "RayCluster")->role == Role::intermediate_owner);
 }
 
-TEST_CASE("a policy's WorkloadKind replaces the built-in one and its links") {
+TEST_CASE("a policy's WorkloadKind replaces the built-in one and its intermediate owners") {
   const PolicyPtr policy = must_load(
       own("WorkloadKind", "ray",
           "{group: ray.io, version: v2, kind: RayJob, resource: rayjobs, podSets: [{template: /t}]}"));
@@ -73,7 +74,7 @@ TEST_CASE("a policy's WorkloadKind replaces the built-in one and its links") {
   CHECK(policy->find_kind("kubeflow.org", "MPIJob") != nullptr);
 }
 
-TEST_CASE("a link may be a workload in its own right") {
+TEST_CASE("an intermediate owner may be a workload in its own right") {
   const PolicyPtr policy = must_load(own(
       "WorkloadKind", "ray",
       "{group: ray.io, version: v1, kind: RayCluster, resource: rayclusters, podSets: [{template: /t}]}"));

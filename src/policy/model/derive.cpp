@@ -28,39 +28,62 @@ void sort_distinct(Strings& texts) {
   texts.erase(std::ranges::unique(texts).begin(), texts.end());
 }
 
-Value signature_of(const Conditions& conditions) {
-  Value parts = Value::array();
-  for (const Condition& condition : conditions) {
-    parts.push(Value::array({name_of(condition.field), condition.key, condition.optional}));
-    for (const Comparison& comparison : condition.comparisons) {
-      for (const Operand& operand : comparison.operands) {
-        parts.push(Value::array({name_of(comparison.op), operand.text}));
-      }
+// The functions below take each struct apart with a structured binding, which stops compiling when the struct
+// gains a field. Whoever adds the field must then decide: if a WorkloadRecord that is read from a stored
+// object can depend on the field, the field belongs in the signature.
+
+Value signature_of(const Condition& condition) {
+  const auto& [field, key, optional, comparisons, source] = condition;
+  Value parts = Value::array({name_of(field), key, optional});
+  for (const auto& [op, operands] : comparisons) {
+    for (const auto& [text, number] : operands) {
+      parts.push(Value::array({name_of(op), text, number.has_value()}));
     }
   }
   return parts;
 }
 
+// A record names the rules with limits whose `when` its workload met. `when` is tested only in the namespaces
+// that the rule matches. The ledger applies the rest of a rule to the record itself.
+Value signature_of(const Rule& rule) {
+  const auto& [name, match, except, when, defaults, cap, set, require, limits, message, fix, mode, source] =
+      rule;
+  Value parts = Value::array({name, match.namespaces});
+  for (const Condition& condition : when) {
+    parts.push(signature_of(condition));
+  }
+  return parts;
+}
+
+Value signature_of(const PodSetPath& path) {
+  const auto& [each, pod_template, counts, at_most, when, when_equals, default_requests] = path;
+  return Value::array({each, pod_template, counts, at_most, when, when_equals, default_requests.str()});
+}
+
 Value signature_of(const Kind& kind) {
+  const auto& [api, role, pod_sets, suspend, wall_time, retries, ttl, finished_conditions, state,
+               finished_states, controllers, owned_template, makes_jobs, source] = kind;
+  const auto& [group, version, name, resource] = api;
   Value parts =
-      Value::array({kind.api.api_version(), kind.api.kind, kind.api.resource, static_cast<int>(kind.role),
-                    kind.suspend, kind.wall_time, kind.retries, kind.ttl, kind.finished_conditions,
-                    kind.state, kind.finished_states, kind.controllers});
-  for (const PodSetPath& set : kind.pod_sets) {
-    parts.push(Value::array({set.each, set.pod_template, set.counts, set.at_most, set.when, set.when_equals,
-                             set.default_requests.str()}));
+      Value::array({group, version, name, resource, static_cast<int>(role), suspend, wall_time, retries, ttl,
+                    finished_conditions, state, finished_states, controllers, owned_template, makes_jobs});
+  for (const PodSetPath& path : pod_sets) {
+    parts.push(signature_of(path));
   }
   return parts;
 }
 
 std::string signature_of(const Policy& policy) {
-  Value parts = Value::array({policy.kueue.on, policy.limit_labels});
-  for (const Rule& rule : policy.rules) {
+  const auto& [settings, flavors, literal_queues, templated_queues, rules, cost_models, budgets, kinds, kueue,
+               named_groups, limit_labels, exclusive_flavors, flavor_label_values, records_signature] =
+      policy;
+  Value parts = Value::array({kueue.on, limit_labels});
+  for (const Rule& rule : rules) {
     if (!rule.limits.empty() && !rule.when.empty()) {
-      parts.push(Value::array({rule.name, signature_of(rule.when)}));
+      parts.push(signature_of(rule));
     }
   }
-  for (const Kind& kind : policy.kinds) {
+  for (const Kind& kind : kinds) {
     parts.push(signature_of(kind));
   }
   return fmt::format("{:016x}", stable_hash(parts.dump()));
