@@ -21,6 +21,7 @@ policy_dep = declare_dependency(
       'load/read_fields.cpp',
       'load/read_kinds.cpp',
       'load/references.cpp',
+      'model/conditions.cpp',
       'model/derive.cpp',
       'model/policy.cpp',
       'model/variables.cpp',

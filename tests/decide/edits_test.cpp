@@ -45,6 +45,16 @@ TEST_CASE("an edit of resources leaves the container valid") {
   }
 }
 
+TEST_CASE("without Kueue, edits go to the fields that act, whatever Kueue's labels say") {
+  ToyCluster cluster(main_queue("{defaults: {priorityClass: low}}") +
+                     document("Rule", "r", "{set: {maxExecTime: 1h}}"));
+  const Admitted labelled =
+      cluster.dry_run(job().label(priority_class_label, "high").label(max_exec_time_label, "60"));
+  CHECK(labelled.pod_spec()["priorityClassName"].text() == "low");
+  CHECK(labelled.object.at("/spec/activeDeadlineSeconds").integer() == 3600);
+  CHECK(cluster.dry_run(job().wall_time(60)).object.at("/spec/activeDeadlineSeconds").integer() == 60);
+}
+
 TEST_CASE("a value that was changed in an exported manifest is the user's own") {
   ToyCluster cluster(main_queue("{defaults: {wallTime: 10h}}"));
   const Admitted exported = cluster.dry_run(job());

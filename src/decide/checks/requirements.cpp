@@ -12,7 +12,7 @@ namespace {
 
 Seconds as_seconds(Quantity number) { return Seconds{static_cast<std::int64_t>(number.milli() / 1000)}; }
 
-// A manifest takes a duration in seconds, so a fix gives both.
+// A manifest takes a duration in seconds, so a fix gives the seconds as well as the readable form.
 std::string operand_text(const Condition& condition, const Operand& operand, const Variables& variables,
                          bool for_manifest) {
   if (!is_duration(condition.field) || !operand.number) {
@@ -50,12 +50,12 @@ std::string expectation(const Condition& condition, const Variables& variables, 
   return join(parts, " and ");
 }
 
-std::string actual_text(const Condition& condition, const Reading& reading) {
-  if (!reading.written && (!reading.number || reading.number->is_zero() || is_wall_time(condition.field))) {
+std::string actual_text(const Condition& condition, const FieldValue& value) {
+  if (!value.written && (!value.number || value.number->is_zero() || is_wall_time(condition.field))) {
     return is_wall_time(condition.field) ? "not set, so endless" : "not set";
   }
-  return is_duration(condition.field) && reading.number ? format_duration(as_seconds(*reading.number))
-                                                        : reading.text;
+  return is_duration(condition.field) && value.number ? format_duration(as_seconds(*value.number))
+                                                      : value.text;
 }
 
 std::string requirement_fix(const Condition& condition, const Reading& reading, const Variables& variables) {
@@ -68,8 +68,23 @@ std::string requirement_fix(const Condition& condition, const Reading& reading, 
     case Field::pods: return fmt::format("keep the number of pods that run at once to {}", wanted);
     case Field::total: return fmt::format("ask for {} of {} over all pods", wanted, condition.key);
     case Field::per_pod: return fmt::format("ask for {} of {} in each pod", wanted, condition.key);
-    default: return fmt::format("set {} to {}", dotted(reading.pointer), wanted);
+    case Field::wall_time:
+    case Field::pod_wall_time:
+    case Field::max_exec_time:
+    case Field::retries:
+    case Field::ttl:
+    case Field::priority_class:
+    case Field::image:
+    case Field::per_container:
+    case Field::per_container_limit:
+    case Field::labels:
+    case Field::annotations:
+    case Field::pod_labels:
+    case Field::node_selector:
+    case Field::field:
+    case Field::pod_field: break;
   }
+  return fmt::format("set {} to {}", dotted(reading.pointer), wanted);
 }
 
 std::string flags_for_condition(const Subject& subject, const Condition& condition, const Rule* rule) {
@@ -95,15 +110,15 @@ std::string flags_for_condition(const Subject& subject, const Condition& conditi
 Finding requirement_finding(const Subject& subject, const QueueRef& queue, const Condition& condition,
                             const Reading& reading, const Rule* rule) {
   const Variables variables = subject.variables();
-  Finding finding{
-      .code = Code::requirement,
-      .message = fmt::format("{} is {}, but {} requires {}", reading.name, actual_text(condition, reading),
-                             rule == nullptr ? "queue " + queue.name : "rule " + rule->name,
-                             expectation(condition, variables, false)),
-      .fix = rule == nullptr || rule->fix.empty() ? requirement_fix(condition, reading, variables)
-                                                  : variables.show(rule->fix),
-      .pointer = reading.pointer,
-      .source = condition.source};
+  Finding finding{.code = Code::requirement,
+                  .message = fmt::format("{} is {}, but {} requires {}", reading.name,
+                                         actual_text(condition, reading.value),
+                                         rule == nullptr ? "queue " + queue.name : "rule " + rule->name,
+                                         expectation(condition, variables, false)),
+                  .fix = rule == nullptr || rule->fix.empty() ? requirement_fix(condition, reading, variables)
+                                                              : variables.show(rule->fix),
+                  .pointer = reading.pointer,
+                  .source = condition.source};
   if (rule != nullptr && !rule->message.empty()) {
     finding.message = fmt::format("{} ({})", variables.show(rule->message), finding.message);
   }
@@ -114,9 +129,9 @@ Finding requirement_finding(const Subject& subject, const QueueRef& queue, const
   return finding;
 }
 
-// Each condition that fails gives a finding, however many there are already. Images have an allowance of
-// their own, since an update is judged image by image.
-bool has_room(const Findings& findings, std::size_t before_condition, const Reading& reading) {
+// Each condition that fails gives at least one finding, however many findings there are already. A condition
+// on images has an allowance of its own, since an update is validated image by image.
+bool may_add_finding(const Findings& findings, std::size_t before_condition, const Reading& reading) {
   const std::size_t own = findings.size() - before_condition;
   return own == 0 || (points_at_image(reading.pointer) ? own : findings.size()) < most_findings;
 }
@@ -129,7 +144,8 @@ void test_conditions(const FieldSource& source, const QueueRef& queue, const Rul
     }
     const std::size_t before = findings.size();
     visit_readings(source, condition.field, condition.key, [&](const Reading& reading) {
-      if (has_room(findings, before, reading) && !passes(condition, reading, subject.variables())) {
+      if (may_add_finding(findings, before, reading) &&
+          !passes(condition, reading.value, subject.variables())) {
         findings.push_back(requirement_finding(subject, queue, condition, reading, rule));
       }
     });

@@ -20,16 +20,16 @@ std::optional<Quantity> amount_at(JsonView node) {
   return node.exists() ? Quantity::parse(node.scalar()) : std::nullopt;
 }
 
-Value expanded(JsonView value, const Variables& variables, Escaping usage) {
+Value expanded(JsonView value, const Variables& variables, Escaping escaping) {
   if (value.is_string()) {
-    return variables.expand(value.text(), usage);
+    return variables.expand(value.text(), escaping);
   }
   Value copy = value;
   for (const auto& [key, member] : value.members()) {
-    copy.put(key, expanded(member, variables, usage));
+    copy.put(key, expanded(member, variables, escaping));
   }
   for (std::size_t index = 0; value.is_array() && index < value.size(); ++index) {
-    copy.set("/" + std::to_string(index), expanded(value.item(index), variables, usage));
+    copy.set("/" + std::to_string(index), expanded(value.item(index), variables, escaping));
   }
   return copy;
 }
@@ -46,7 +46,8 @@ bool acts(Verb verb, Field field, JsonView present, JsonView wanted) {
   return verb == Verb::cap && amount && most && *amount > *most;
 }
 
-// Keeps the container valid: a request is never above its limit, and an extended resource's are equal.
+// Keeps the container valid: a request is never above its limit, and an extended resource's request
+// equals its limit.
 void assign_container(Verb verb, const Assignment& assignment, const std::string& container, Draft& draft) {
   const std::string& resource = assignment.key;
   const std::string request_path = child_pointer(container + "/resources/requests", resource);
@@ -71,7 +72,8 @@ void assign_container(Verb verb, const Assignment& assignment, const std::string
   }
 }
 
-// Another field of the manifest may give this one its value.
+// Under Kueue, the wall time and the priority class can each be written in two places. The edit is needless
+// if the other place has a value that will do.
 bool is_given_elsewhere(Verb verb, const Assignment& assignment, const Subject& subject, JsonView object) {
   if (assignment.field == Field::wall_time && verb != Verb::set && subject.policy.kueue.on) {
     const auto wall_time = read_wall_time(subject.kind, object, true);
@@ -81,7 +83,7 @@ bool is_given_elsewhere(Verb verb, const Assignment& assignment, const Subject& 
     const Workload workload = subject.read(object);
     bool written = false;
     visit_readings({.subject = subject, .workload = workload}, assignment.field, "",
-                   [&written](const Reading& reading) { written = written || reading.written; });
+                   [&written](const Reading& reading) { written = written || reading.value.written; });
     return written;
   }
   return false;
@@ -99,6 +101,10 @@ void assign(Verb verb, const Assignment& assignment, const Subject& subject, Dra
   if (is_given_elsewhere(verb, assignment, subject, draft.view())) {
     return;
   }
+  // Kueue's label can only shorten the wall time, so the same must hold where the wall time stands in for it.
+  if (verb == Verb::set && effective_field(subject.policy, assignment.field) != assignment.field) {
+    verb = Verb::cap;
+  }
   const Value value = expanded(assignment.value, subject.variables(), escaping_of(assignment.field));
   visit_field_pointers(subject, draft.view(), assignment.field, assignment.key,
                        [&](const std::string& pointer) {
@@ -110,12 +116,13 @@ void assign(Verb verb, const Assignment& assignment, const Subject& subject, Dra
                        });
 }
 
+// The queue or the rule that an assignment is written in.
 struct Author {
   std::string name;
   const Rule* rule = nullptr;
 };
 
-// The places that had no value until one of these edits gave them one.
+// The paths that were absent until one of the edits wrote them.
 std::set<std::string_view> paths_filled(std::span<const Edit> edits) {
   std::set<std::string_view> paths;
   for (const Edit& edit : edits) {
@@ -129,7 +136,7 @@ std::set<std::string_view> paths_filled(std::span<const Edit> edits) {
 void assign_and_tell(Verb verb, const Assignment& assignment, const Author& author, const Subject& subject,
                      Draft& draft, Findings& findings) {
   const std::size_t before = draft.edits().size();
-  const bool pretend = author.rule != nullptr && author.rule->mode == Mode::warn;
+  const bool only_warns = author.rule != nullptr && author.rule->mode == Mode::warn;
   assign(verb, assignment, subject, draft);
   const std::span<const Edit> edits = draft.edits();
   if (edits.size() == before) {
@@ -138,19 +145,19 @@ void assign_and_tell(Verb verb, const Assignment& assignment, const Author& auth
   const std::set<std::string_view> filled = paths_filled(edits.first(before));
   for (const Edit& edit : edits.subspan(before)) {
     const bool was_the_users = edit.was.view().exists() && !filled.contains(edit.path);
-    if ((was_the_users || pretend) && findings.size() < most_findings) {
+    if ((was_the_users || only_warns) && findings.size() < most_findings) {
       const bool explains = author.rule != nullptr && !author.rule->message.empty();
       findings.push_back(
           {.code = Code::changed,
            .severity = Severity::warning,
-           .message = fmt::format("{} {} {}{}{}", author.name, pretend ? "would change" : "changed",
+           .message = fmt::format("{} {} {}{}{}", author.name, only_warns ? "would change" : "changed",
                                   describe_edit(subject, edit), explains ? ": " : "",
                                   explains ? subject.variables().show(author.rule->message) : ""),
            .pointer = subject.submitted_pointer(edit.path),
            .source = assignment.source});
     }
   }
-  if (pretend) {
+  if (only_warns) {
     draft.roll_back(before);
   }
 }
@@ -190,10 +197,10 @@ Findings apply_rules(const Subject& subject, const std::vector<const Rule*>& rul
 
 Findings apply_to_template_owner(const Subject& subject, const std::vector<const Rule*>& rules,
                                  Draft& template_owner) {
-  Subject whole = subject;
-  whole.origin = Origin::person;
-  whole.template_pointer.clear();
-  return apply_filtered(whole, rules, template_owner,
+  Subject owner = subject;
+  owner.origin = Origin::person;
+  owner.template_pointer.clear();
+  return apply_filtered(owner, rules, template_owner,
                         [](const Assignment& assignment) { return assignment.field == Field::field; });
 }
 

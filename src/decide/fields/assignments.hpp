@@ -1,18 +1,18 @@
 #pragma once
 
-#include <cstdint>
-
 #include "edits/draft.hpp"
 #include "subject.hpp"
 
 namespace queuegate {
 
-// Each gives a `changed` warning for every value of the user's that it replaces.
+// The three apply functions give a `changed` warning for every value of the user's that they replace.
+
 Findings apply_defaults(const Subject& subject, const QueueRef& queue, Draft& draft);
-// All the defaults, then all the caps, then all that is set. A rule in warn mode only says what it would do.
+// Applies every rule's defaults, then every cap, then every set. A rule in warn mode only says what it would
+// do.
 Findings apply_rules(const Subject& subject, const std::vector<const Rule*>& rules, Draft& draft);
 
-// Only the `field` edits, on the holder of the subject's template.
+// Applies the rules' `field` edits, and no others, to the owner of the subject's template.
 Findings apply_to_template_owner(const Subject& subject, const std::vector<const Rule*>& rules,
                                  Draft& template_owner);
 

@@ -4,9 +4,7 @@
 
 namespace queuegate {
 
-bool passes(const Condition& condition, const Reading& reading, const Variables& variables);
-
-// For a rule's `when`: a field that the kind lacks does not match.
+// Tests a rule's `when`. A condition on a field that the kind lacks is not met.
 bool meets(const FieldSource& source, const Conditions& conditions);
 
 // The rules whose `when` the submitted workload meets. Their `match` is still to be tested.

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "queuegate/workload/pod_request.hpp"
 #include "queuegate/workload/progress.hpp"
@@ -13,8 +12,6 @@ namespace queuegate {
 namespace {
 
 using Readings = std::vector<Reading>;
-
-constexpr Quantity endless = Quantity::from_milli(Int128{std::numeric_limits<std::int64_t>::max()} * 2000);
 
 std::string spoken_name(Field field, const std::string& key, const std::string& pointer) {
   switch (field) {
@@ -28,19 +25,25 @@ std::string spoken_name(Field field, const std::string& key, const std::string& 
     case Field::annotations: return "the annotation " + key;
     case Field::pod_labels: return "the pod label " + key;
     case Field::node_selector: return "the nodeSelector " + key;
-    default: return dotted(pointer);
+    case Field::field:
+    case Field::pod_field:
+    // The readers of the fields below give their readings names of their own.
+    case Field::pods:
+    case Field::kind:
+    case Field::image:
+    case Field::total:
+    case Field::per_pod:
+    case Field::per_container:
+    case Field::per_container_limit: break;
   }
+  return dotted(pointer);
 }
 
 Reading reading_of(JsonView node, Field field, const std::string& key, std::string pointer) {
-  Reading reading{.name = spoken_name(field, key, pointer), .written = node.exists(), .text = node.scalar()};
-  reading.pointer = std::move(pointer);
-  if (reading.written && reading.text.find_first_of("0123456789") != std::string::npos) {
-    reading.number = Quantity::parse(reading.text);
-  } else if (!reading.written && is_wall_time(field)) {
-    reading.number = endless;
-  }
-  return reading;
+  std::string name = spoken_name(field, key, pointer);
+  return {.pointer = std::move(pointer),
+          .name = std::move(name),
+          .value = node.exists() ? written_value(node.scalar()) : absent_value(field)};
 }
 
 Reading amount_reading(const Resources& amounts, const std::string& resource, std::string pointer,
@@ -48,9 +51,7 @@ Reading amount_reading(const Resources& amounts, const std::string& resource, st
   const Quantity amount = amounts.get(resource);
   return {.pointer = std::move(pointer),
           .name = std::move(name),
-          .written = amounts.has(resource),
-          .text = amount.str(resource),
-          .number = amount};
+          .value = {.written = amounts.has(resource), .text = amount.str(resource), .number = amount}};
 }
 
 bool visit_wall_time(const FieldSource& source, const ReadingVisitor& visit) {
@@ -87,7 +88,7 @@ Readings read_containers(const FieldSource& source, Field field, const std::stri
                              pointer + (by_limit ? "/resources/limits" : "/resources/requests"), resource)),
                          fmt::format("the {} {} of container {}", resource, is_limit ? "limit" : "request",
                                      container["name"].text())));
-      readings.back().written = written;
+      readings.back().value.written = written;
     }
   }
   return readings;
@@ -102,17 +103,16 @@ Readings read_images(const FieldSource& source) {
                       std::back_inserter(pointers));
     for (const std::string& pointer : pointers) {
       const JsonView container = object.at(pointer);
-      readings.push_back({.pointer = source.subject.submitted_pointer(pointer + "/image"),
-                          .name = "the image of container " + container["name"].str(),
-                          .written = container["image"].exists(),
-                          .text = container["image"].str()});
+      readings.push_back(
+          {.pointer = source.subject.submitted_pointer(pointer + "/image"),
+           .name = "the image of container " + container["name"].str(),
+           .value = {.written = container["image"].exists(), .text = container["image"].str()}});
     }
   }
   return readings;
 }
 
 Readings read_pod_sets(const FieldSource& source, Field field, const std::string& key) {
-  const JsonView object = source.workload.object;
   Readings readings;
   for (const PodSet& set : source.workload.pod_sets) {
     const std::string spec = source.subject.submitted_pointer(set.spec_pointer());
@@ -129,15 +129,23 @@ Readings read_pod_sets(const FieldSource& source, Field field, const std::string
       const auto found = selector.find(key);
       readings.push_back(reading_of(found == selector.end() ? Value() : Value(found->second), field, key,
                                     child_pointer(spec + "/nodeSelector", key)));
-    } else if (const JsonView label = object["metadata"]["labels"][priority_class_label]; label.exists()) {
-      return {reading_of(label, field, key,
-                         source.subject.submitted_pointer(label_pointer("", priority_class_label)))};
     } else {
-      readings.push_back(reading_of(object.at(set.spec_pointer())["priorityClassName"], field, key,
-                                    spec + "/priorityClassName"));
+      readings.push_back(reading_of(source.workload.object.at(set.spec_pointer())["priorityClassName"], field,
+                                    key, spec + "/priorityClassName"));
     }
   }
   return readings;
+}
+
+// Only Kueue reads its label, and Kueue takes an empty label for none. In every other case the pods' own
+// class decides.
+Readings read_priority_classes(const FieldSource& source) {
+  const JsonView label = source.workload.object["metadata"]["labels"][priority_class_label];
+  if (!source.subject.policy.kueue.on || label.scalar().empty()) {
+    return read_pod_sets(source, Field::priority_class, "");
+  }
+  return {reading_of(label, Field::priority_class, "",
+                     source.subject.submitted_pointer(label_pointer("", priority_class_label)))};
 }
 
 bool visit_submitted_field(const FieldSource& source, const std::string& pattern,
@@ -155,22 +163,10 @@ bool visit_submitted_field(const FieldSource& source, const std::string& pattern
 
 }  // namespace
 
-bool is_wall_time(Field field) {
-  return field == Field::wall_time || field == Field::pod_wall_time || field == Field::max_exec_time;
-}
-bool is_duration(Field field) { return is_wall_time(field) || field == Field::ttl; }
-
-bool is_resource(Field field) {
-  return field == Field::total || field == Field::per_pod || field == Field::per_container ||
-         field == Field::per_container_limit;
-}
-
 bool points_at_image(std::string_view pointer) { return pointer.ends_with("/image"); }
 
-Escaping escaping_of(Field field) {
-  return field == Field::labels || field == Field::pod_labels || field == Field::node_selector
-             ? Escaping::label
-             : Escaping::text;
+Field effective_field(const Policy& policy, Field field) {
+  return field == Field::max_exec_time && !policy.kueue.on ? Field::wall_time : field;
 }
 
 bool visit_field_pointers(const Subject& subject, JsonView object, Field field, const std::string& key,
@@ -194,7 +190,7 @@ bool visit_field_pointers(const Subject& subject, JsonView object, Field field, 
   if (is_wall_time(field) && subject.is_service()) {
     return false;
   }
-  switch (field) {
+  switch (effective_field(subject.policy, field)) {
     case Field::wall_time:
       return subject.kind.wall_time.empty() && subject.policy.kueue.on
                  ? at(label_pointer("", max_exec_time_label))
@@ -212,8 +208,15 @@ bool visit_field_pointers(const Subject& subject, JsonView object, Field field, 
     case Field::priority_class:
       return subject.policy.kueue.on ? at(label_pointer("", priority_class_label))
                                      : in_each_template("/spec/priorityClassName");
-    default: return false;
+    case Field::pods:
+    case Field::kind:
+    case Field::image:
+    case Field::total:
+    case Field::per_pod:
+    case Field::per_container:
+    case Field::per_container_limit: break;
   }
+  return false;
 }
 
 bool visit_readings(const FieldSource& source, Field field, const std::string& key,
@@ -223,18 +226,19 @@ bool visit_readings(const FieldSource& source, Field field, const std::string& k
   const auto visit_all = [&visit](const Readings& readings) {
     std::ranges::for_each(readings, std::cref(visit));
   };
-  switch (field) {
+  switch (effective_field(subject.policy, field)) {
     case Field::wall_time: return visit_wall_time(source, visit);
     case Field::field: return visit_submitted_field(source, key, visit);
     case Field::image: visit_all(read_images(source)); break;
     case Field::per_container:
     case Field::per_container_limit: visit_all(read_containers(source, field, key)); break;
     case Field::per_pod:
-    case Field::node_selector:
-    case Field::priority_class: visit_all(read_pod_sets(source, field, key)); break;
+    case Field::node_selector: visit_all(read_pod_sets(source, field, key)); break;
+    case Field::priority_class: visit_all(read_priority_classes(source)); break;
     case Field::kind:
-      visit(
-          {.pointer = "/kind", .name = "the kind", .written = true, .text = subject.identity.submitted_kind});
+      visit({.pointer = "/kind",
+             .name = "the kind",
+             .value = {.written = true, .text = subject.identity.submitted_kind}});
       break;
     case Field::pods:
       visit(amount_reading({{"", Quantity::whole(workload.pods)}}, "",
@@ -243,7 +247,14 @@ bool visit_readings(const FieldSource& source, Field field, const std::string& k
     case Field::total:
       visit(amount_reading(workload.total, key, size_pointer(subject, workload), "the total " + key));
       break;
-    default:
+    case Field::pod_wall_time:
+    case Field::max_exec_time:
+    case Field::retries:
+    case Field::ttl:
+    case Field::labels:
+    case Field::annotations:
+    case Field::pod_labels:
+    case Field::pod_field:
       return visit_field_pointers(subject, workload.object, field, key, [&](const std::string& pointer) {
         visit(reading_of(workload.object.at(pointer), field, key, subject.submitted_pointer(pointer)));
       });

@@ -1,54 +1,53 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "queuegate/base/json/pointer.hpp"
-#include "queuegate/policy/model/fields.hpp"
+#include "queuegate/policy/model/conditions.hpp"
 #include "subject.hpp"
 
 namespace queuegate {
 
-// Of the edits, and of the requirements. A `*` could give very many more, at a kilobyte each.
+// The most findings that the edits, or the requirements, give. A pointer with a `*` could otherwise give one
+// finding for each element of a huge list, at a kilobyte each.
 inline constexpr std::size_t most_findings = 10'000;
 
 // One place where a field has a value, or could have one.
 struct Reading {
-  // Into what was submitted.
+  // Points into the object that was submitted.
   std::string pointer;
-  // "the wall time", "the memory of container train".
+  // For a message: "the wall time", "the memory request of container train".
   std::string name;
-  bool written = false;
-  std::string text;
-  // Also for an absent resource, which is 0, and an absent wall time, which is larger than any other.
-  std::optional<Quantity> number;
+  FieldValue value;
 };
 
-// What conditions are tested on.
+// The workload on which conditions are tested.
 struct FieldSource {
   const Subject& subject;
   const Workload& workload;
-  // For each pod set, before a flavor added to them. Null if none has.
+  // Each pod set's demands before a flavor was injected. nullptr: no flavor has been injected.
   const std::vector<NodeDemands>* own_demands = nullptr;
 };
 
-// One at a time, since a `*` can stand for most of a large object. False if the kind lacks the field.
 using ReadingVisitor = std::function<void(const Reading&)>;
+
+// Visits the field's readings one at a time, since a `*` can stand for most of a large object. Returns false
+// if the kind lacks the field.
 bool visit_readings(const FieldSource& source, Field field, const std::string& key,
                     const ReadingVisitor& visit);
 
-bool is_duration(Field field);
-bool is_wall_time(Field field);
-bool is_resource(Field field);
-// An update is judged image by image, so findings on these are told apart by their messages.
+// An update is validated image by image, so findings on images are told apart by their messages.
 bool points_at_image(std::string_view pointer);
-Escaping escaping_of(Field field);
 
-// The pointers into the workload at which a field that is one value of the object stands.
-// False if the kind lacks it.
+// The field that does the work of `field` in this policy. Only Kueue obeys the label of maxExecTime, so
+// without Kueue maxExecTime stands for wallTime.
+Field effective_field(const Policy& policy, Field field);
+
+// Visits the pointers into the workload at which an edit of the field writes. Returns false if the kind lacks
+// the field, or if the field is not one value of the manifest, as a total is not.
 bool visit_field_pointers(const Subject& subject, JsonView object, Field field, const std::string& key,
                           const PointerVisitor& visit);
 

@@ -13,13 +13,13 @@ constexpr auto field_table = std::to_array<FieldEntry>({
     {Field::pod_wall_time, "podWallTime", Holds::duration, KeyedBy::nothing, true,
      "The pod template's activeDeadlineSeconds."},
     {Field::max_exec_time, "maxExecTime", Holds::duration, KeyedBy::nothing, true,
-     "The label kueue.x-k8s.io/max-exec-time-seconds."},
+     "Under Kueue, the label kueue.x-k8s.io/max-exec-time-seconds; without Kueue, wallTime."},
     {Field::retries, "retries", Holds::count, KeyedBy::nothing, true, "backoffLimit."},
     {Field::ttl, "ttl", Holds::duration, KeyedBy::nothing, true, "ttlSecondsAfterFinished."},
     {Field::pods, "pods", Holds::count, KeyedBy::nothing, false, "How many pods run at once."},
     {Field::kind, "kind", Holds::word, KeyedBy::nothing, false, "The kind that a person submitted."},
     {Field::priority_class, "priorityClass", Holds::word, KeyedBy::nothing, true,
-     "The label kueue.x-k8s.io/priority-class, else the pod's priorityClassName."},
+     "The pod's priorityClassName; under Kueue, the label kueue.x-k8s.io/priority-class comes first."},
     {Field::image, "image", Holds::word, KeyedBy::nothing, false, "Every container's image."},
     {Field::total, "total", Holds::quantity, KeyedBy::resource, false,
      "What all the pods request together, by resource."},
@@ -60,8 +60,11 @@ ScalarType operand_type(Holds holds) {
     case Holds::count: return count();
     case Holds::quantity: return quantity();
     case Holds::word: return with_variables(text());
-    default: return single_value();
+    case Holds::label:
+    case Holds::text:
+    case Holds::json: break;
   }
+  return single_value();
 }
 
 ScalarType assigned_type(const FieldEntry& entry) {
@@ -71,8 +74,10 @@ ScalarType assigned_type(const FieldEntry& entry) {
     case Holds::label: return with_variables(label_value());
     case Holds::text: return with_variables(text());
     case Holds::json: return anything();
-    default: return operand_type(entry.holds);
+    case Holds::count:
+    case Holds::quantity: break;
   }
+  return operand_type(entry.holds);
 }
 
 ShapePtr keyed(const FieldEntry& entry, ShapePtr value) {
@@ -80,11 +85,12 @@ ShapePtr keyed(const FieldEntry& entry, ShapePtr value) {
     case KeyedBy::resource: return map_of(resource(), std::move(value));
     case KeyedBy::label: return map_of(label_key(), std::move(value));
     case KeyedBy::pointer: return map_of(pointer(), std::move(value));
-    default: return value;
+    case KeyedBy::nothing: break;
   }
+  return value;
 }
 
-// Only the operators that mean something for the field.
+// The shape of one condition, with only the operators that mean something for the field.
 ShapePtr comparisons(const FieldEntry& entry) {
   const ShapePtr operand = one(operand_type(entry.holds));
   const ShapePtr operands = not_empty(list_of(operand));

@@ -8,6 +8,7 @@
 
 namespace queuegate {
 
+// The type of a field's value. A word is a name that has no order, such as a kind or an image.
 enum class Holds : std::uint8_t { duration, count, quantity, word, label, text, json };
 enum class KeyedBy : std::uint8_t { nothing, resource, label, pointer };
 
@@ -24,7 +25,7 @@ struct FieldEntry {
   std::string_view description;
 };
 
-// In the order of Field.
+// One entry for each Field, in the enum's order.
 std::span<const FieldEntry> field_entries();
 
 }  // namespace queuegate

@@ -8,22 +8,20 @@ TEST_CASE("each field and operator passes and fails at its boundary") {
     Builder passing;
     Builder failing;
   };
-  const std::string charge_request = "/spec/volumes/-";
+  const std::string volume = "/spec/volumes/-";
   const std::vector<Boundary> rows{
       {"wallTime: {lessThan: 24h}", job().wall_time(86399), job().wall_time(86400)},
       {"wallTime: {max: '24:00:00'}", job().wall_time(86400), job()},
       {"wallTime: {greaterThan: 1h}", job(), job().wall_time(3600)},
       {"wallTime: {max: 1h, optional: true}", job(), job().wall_time(3601)},
       {"podWallTime: {max: 1m}", job().in_pod("/spec/activeDeadlineSeconds", 60), job().wall_time(60)},
-      {"maxExecTime: {max: 1m}", job().label(max_exec_time_label, "60"),
-       job().label(max_exec_time_label, "61")},
+      {"maxExecTime: {max: 1m}", job().wall_time(60), job().label(max_exec_time_label, "60")},
       {"retries: {lessThan: 2}", job().with("/spec/backoffLimit", 1), job()},
       {"retries: {lessThan: 2}", Builder::pod(), job().with("/spec/backoffLimit", 2)},
       {"ttl: {max: 1h}", job().with("/spec/ttlSecondsAfterFinished", 3600), job()},
       {"pods: {max: 2}", job().parallelism(9).with("/spec/completions", 2), job().parallelism(3)},
       {"kind: {notIn: [Pod]}", Builder::holder("Deployment"), Builder::pod()},
-      {"priorityClass: {equals: low}",
-       job().label(priority_class_label, "low").in_pod("/spec/priorityClassName", "high"), job()},
+      {"priorityClass: {equals: low}", job().in_pod("/spec/priorityClassName", "low"), job()},
       {"priorityClass: {notIn: [high]}", job(), job().in_pod("/spec/priorityClassName", "high")},
       {"total: {nvidia.com/gpu: {min: 1, max: 32}}", job().gpus(8).parallelism(4), job()},
       {"total: {nvidia.com/gpu: {min: 1, max: 32}}", job().gpus(1), job().gpus(3).parallelism(11)},
@@ -44,14 +42,34 @@ TEST_CASE("each field and operator passes and fails at its boundary") {
       {"podField: {/spec/hostNetwork: {equals: false, optional: true}}", job(),
        job().in_pod("/spec/hostNetwork", true)},
       {"podField: {/spec/volumes/*/claim: {matches: ['pvc-${namespace}-*']}}", job(),
-       job().in_pod(charge_request, yaml("{claim: pvc-lab-1}"))},
+       job().in_pod(volume, yaml("{claim: pvc-lab-1}"))},
       {"podField: {/spec/volumes/*/claim: {matches: ['pvc-${namespace}-*']}}",
-       job().in_pod(charge_request, yaml("{claim: pvc-team-1}")),
-       job().in_pod(charge_request, yaml("{name: x}"))}};
+       job().in_pod(volume, yaml("{claim: pvc-team-1}")), job().in_pod(volume, yaml("{name: x}"))}};
   for (const Boundary& row : rows) {
     check_rows(main_queue("{require: {" + row.require + "}}"),
                {{row.require, row.passing, ""}, {row.require, row.failing, "requirement"}});
   }
+}
+
+TEST_CASE("Kueue's labels meet a requirement only under Kueue") {
+  const std::string with_kueue = document("Settings", "site", "{kueue: true}");
+  const std::string low = main_queue("{require: {priorityClass: {equals: low}}}");
+  const Builder high_pod = job().in_pod("/spec/priorityClassName", "high");
+  const Builder low_pod = job().in_pod("/spec/priorityClassName", "low");
+  check_rows(low, {{"low label, high pod", high_pod.label(priority_class_label, "low"), "requirement"},
+                   {"high label, low pod", low_pod.label(priority_class_label, "high"), ""}});
+  check_rows(with_kueue + low,
+             {{"Kueue: low label, high pod", high_pod.label(priority_class_label, "low"), ""},
+              {"Kueue: high label, low pod", low_pod.label(priority_class_label, "high"), "requirement"}});
+  check_rows(with_kueue + main_queue("{require: {priorityClass: {notIn: [high]}}}"),
+             {{"Kueue: empty label, high pod", high_pod.label(priority_class_label, ""), "requirement"}});
+
+  const std::string minute = main_queue("{require: {maxExecTime: {max: 1m}}}");
+  const Builder labelled = job().label(max_exec_time_label, "60");
+  check_rows(minute, {{"a minute in the label", labelled.wall_time(3600), "requirement"}});
+  check_rows(with_kueue + minute,
+             {{"Kueue: a minute in the label", labelled.wall_time(3600), ""},
+              {"Kueue: a second more", job().label(max_exec_time_label, "61"), "requirement"}});
 }
 
 TEST_CASE("every broken requirement is told at once, with its numbers and its fix") {
