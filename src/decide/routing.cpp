@@ -10,15 +10,13 @@
 #include "flavors/choice.hpp"
 #include "flavors/injection.hpp"
 #include "queuegate/decide/hold.hpp"
+#include "queuegate/policy/model/routes.hpp"
 #include "queuegate/workload/stamps.hpp"
 #include "record_fields.hpp"
 #include "requests/size_limits.hpp"
 
 namespace queuegate {
 namespace {
-
-// Routing queues that feed one another can have very many paths.
-constexpr int most_destinations = 256;
 
 std::string reason_lines(const std::string& destination, const Findings& findings) {
   const FirstErrors errors(findings);

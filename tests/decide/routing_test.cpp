@@ -1,4 +1,6 @@
 #include "decide/rows.hpp"
+#include "queuegate/policy/lint/lint.hpp"
+#include "queuegate/policy/model/routes.hpp"
 
 namespace queuegate::test {
 
@@ -40,6 +42,27 @@ TEST_CASE("no-route gives each destination's reasons") {
   CHECK_THAT(text, ContainsSubstring("no-route: no destination of queue main takes the Job:\n      short: "));
   CHECK_THAT(text, ContainsSubstring("\n      long: no-flavor: "));
   CHECK_THAT(text, ContainsSubstring("\n      wide: requirement: the wall time is 25h"));
+}
+
+TEST_CASE("lint warns exactly when a route has a destination that a decision does not try") {
+  // The route is main -> [elsewhere, inner -> [main, closed...], open]. Of these, elsewhere and main do not
+  // count.
+  for (const int destinations : {most_destinations, most_destinations + 1}) {
+    std::string policy = main_queue("{namespaces: [team], routeTo: [elsewhere, inner, open]}") +
+                         document("Queue", "elsewhere", "{namespaces: [other]}") + document("Queue", "open");
+    Strings closed;
+    while (std::ssize(closed) < destinations - 2) {
+      closed.push_back("closed-" + std::to_string(closed.size()));
+      policy += document("Queue", closed.back(), "{pauseAdmission: true}");
+    }
+    policy += document("Queue", "inner", "{routeTo: [main, " + join(closed, ", ") + "]}");
+    const Problems problems = lint_policy(*policy_from(policy), Time());
+    const bool warns = std::ranges::any_of(problems, [](const Problem& problem) {
+      return problem.message.starts_with("the queue main has more destinations");
+    });
+    CHECK(warns == (destinations > most_destinations));
+    CHECK(ToyCluster(policy).dry_run(job()).decision.queue == (warns ? "" : "open"));
+  }
 }
 
 TEST_CASE("a cycle of routes ends") {

@@ -10,7 +10,7 @@
 
 namespace queuegate::test {
 
-// Five lines, of which the spec is the fourth.
+// A document of queuegate's own kinds. It has five lines, and the spec is on the fourth.
 inline std::string own(std::string_view kind, std::string_view name, std::string_view spec = "{}") {
   return fmt::format("apiVersion: queuegate.io/v1\nkind: {}\nmetadata: {{name: \"{}\"}}\nspec: {}\n---\n",
                      kind, name, spec);

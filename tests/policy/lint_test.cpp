@@ -4,6 +4,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "documents.hpp"
+#include "support/golden.hpp"
 
 namespace queuegate::test {
 namespace {
@@ -24,6 +25,23 @@ std::string beside_gpus(std::string_view flavor) {
   return own("Flavor", "plain", flavor) +
          own("Flavor", "a100", "{nodeLabels: {nvidia.com/gpu.product: A100}}") +
          own("Queue", "q", "{flavors: [plain, a100]}");
+}
+
+std::string wide_route(int destinations) {
+  std::string queues;
+  Strings names;
+  while (std::ssize(names) < destinations) {
+    queues +=
+        own("Queue", names.emplace_back(fmt::format("q{}", names.size() + 1)), "{pauseAdmission: true}");
+  }
+  return own("Queue", "r", fmt::format("{{routeTo: [{}]}}", join(names, ", "))) + queues;
+}
+
+std::string custom_kind(std::string_view more = "") {
+  return own(
+      "WorkloadKind", "sim",
+      fmt::format("{{group: a.io, version: v1, kind: Sim, resource: sims, podSets: [{{template: /t}}]{}}}",
+                  more));
 }
 
 }  // namespace
@@ -65,12 +83,17 @@ TEST_CASE("lint finds what cannot be meant") {
        "warning: the field limits of the queue r has no effect"},
       {own("Queue", "r", "{routeTo: [a], pauseScheduling: true}") + own("Queue", "a", "{}"),
        "warning: the field pauseScheduling of the queue r has no effect"},
+      {wide_route(257), "before it reaches q257"},
+      {custom_kind() + own("Queue", "a", "{pauseScheduling: true}") +
+           own("Queue", "b", "{waitForNodes: true}"),
+       "warning: the kind Sim has no suspend flag"},
   };
   for (const auto& [policy, expected] : rows) {
     CAPTURE(policy);
     const Problems problems = linted(policy);
     CHECK_THAT(as_text(problems), Catch::Matchers::ContainsSubstring(expected));
     CHECK(problems.size() == 1);
+    check_golden("policy", expected, as_text(problems));
   }
 }
 
@@ -94,6 +117,11 @@ TEST_CASE("lint passes what only looks like a mistake") {
       own("Queue", "q", "{priority: 5}") +
           own("Rule", "r", "{limits: [{max: {jobs: 1}, whenExceeded: wait}]}"),
       beside_gpus("{maxPerPod: {nvidia.com/gpu: 0}}"),
+      wide_route(256),
+      custom_kind() + own("Queue", "q"),
+      custom_kind(", suspend: /s") + own("Queue", "q", "{waitForNodes: true}"),
+      custom_kind() + own("Queue", "q", "{waitForNodes: true}") + own("Settings", "s", "{kueue: true}"),
+      custom_kind() + own("Queue", "q", "{waitForNodes: true, require: {kind: {notIn: [Sim]}}}"),
   };
   for (const std::string& policy : policies) {
     CAPTURE(policy);

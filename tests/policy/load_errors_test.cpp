@@ -2,6 +2,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "documents.hpp"
+#include "support/golden.hpp"
 
 namespace queuegate::test {
 
@@ -78,6 +79,7 @@ TEST_CASE("each mistake in a policy gives one error, with a fix") {
     CHECK_THAT(loaded.problems[0].fix, Catch::Matchers::ContainsSubstring(row.fix));
     CHECK_FALSE(loaded.problems[0].fix.empty());
     CHECK(loaded.problems[0].position.line > 0);
+    check_golden("policy", row.message, as_text(loaded.problems));
   }
 }
 

@@ -1,4 +1,4 @@
-// Conditions that nothing can meet, and edits that cannot act or that break a condition beside them.
+// Conditions that no workload can meet, and edits that cannot act or that break a condition beside them.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,7 +10,7 @@ namespace {
 
 void lint_bounds(const Conditions& conditions, Problems& problems) {
   for (const Condition& condition : conditions) {
-    // Being optional would excuse any bounds.
+    // An absent value passes an optional condition, which would hide contradictory bounds.
     Condition written = condition;
     written.optional = false;
     if (!can_both_hold(written, written)) {
@@ -95,7 +95,7 @@ void lint_overwritten(std::string_view section, const Assignments& edits, const 
   }
 }
 
-// The API server fills in nothing for a custom kind.
+// The API server fills in defaults only for the core kinds.
 bool may_match_core_kind(const Match& match) {
   return match.kinds.empty() || std::ranges::any_of(core_kinds(), [&match](const Kind& kind) {
            return any_glob_matches(match.kinds, kind.api.kind);

@@ -6,6 +6,7 @@
 
 #include "lint/lints.hpp"
 #include "load/readers.hpp"
+#include "queuegate/policy/model/conditions.hpp"
 
 namespace queuegate {
 namespace {
@@ -70,7 +71,8 @@ bool takes_gpus_anywhere(const Flavor& flavor, const Queue& queue) {
   const auto forbids = [&flavor](const Limit& limit) {
     return limit.flavor == flavor.name && limit.name.empty() && forbids_gpus(limit.max);
   };
-  // Kueue's quotas say what its flavors take, and a flavor that is only awaited has no source.
+  // Kueue's quotas already bound a flavor of Kueue's. A flavor with no source only stands in for a
+  // ResourceFlavor that has not been seen, so its labels are unknown.
   return flavor.node_labels.empty() && !flavor.in_kueue && flavor.source.line > 0 &&
          !forbids_gpus(flavor.max_per_pod) && std::ranges::none_of(queue.limits, forbids);
 }
@@ -90,6 +92,36 @@ void lint_unlabelled_flavors(const Queue& queue, const Policy& policy, Problems&
   }
 }
 
+bool refuses_kind(const Queue& queue, const Kind& kind) {
+  return std::ranges::any_of(queue.require, [&kind](const Condition& condition) {
+    return condition.field == Field::kind && !passes(condition, written_value(kind.api.kind), {});
+  });
+}
+
+// Without Kueue, a custom kind is held only through its suspend flag.
+void lint_kind_without_suspend(const Kind& kind, const Policy& policy, Problems& problems) {
+  if (policy.kueue.on || kind.role != Role::workload || kind.is_pod() || !kind.suspend.empty()) {
+    return;
+  }
+  Strings queues;
+  for (const Queue* queue : all_queues(policy)) {
+    if ((queue->pause_scheduling || queue->wait_for_nodes) && !queue->draining && queue->route_to.empty() &&
+        !refuses_kind(*queue, kind)) {
+      add_once(queues, queue->name);
+    }
+  }
+  if (!queues.empty()) {
+    problems.push_back(
+        {kind.source,
+         fmt::format("the kind {} has no suspend flag and cannot be held, so a queue with pauseScheduling or "
+                     "waitForNodes refuses it: {}",
+                     kind.api.kind, listing(queues, "and")),
+         fmt::format("add spec.suspend, or give each such queue require: {{kind: {{notIn: [{}]}}}}",
+                     kind.api.kind),
+         Severity::warning});
+  }
+}
+
 void lint_rule(const Rule& rule, Time now, Problems& problems) {
   for (const Match& exception : rule.except) {
     if (exception.until && *exception.until <= now) {
@@ -102,7 +134,7 @@ void lint_rule(const Rule& rule, Time now, Problems& problems) {
   if (rule.defaults.empty() && rule.cap.empty() && rule.set.empty() && rule.require.empty() &&
       rule.limits.empty()) {
     problems.push_back({rule.source, fmt::format("the rule {} does nothing", rule.name),
-                        "add defaults, cap, set, require or limits; when only selects workloads",
+                        "add defaults, cap, set, require or limits; match and when only select workloads",
                         Severity::warning});
   }
 }
@@ -121,6 +153,9 @@ Problems lint_policy(const Policy& policy, Time now) {
   }
   for (const Rule& rule : policy.rules) {
     lint_rule(rule, now, problems);
+  }
+  for (const Kind& kind : policy.kinds) {
+    lint_kind_without_suspend(kind, policy, problems);
   }
   sort_by_position(problems);
   return problems;

@@ -1,4 +1,4 @@
-// Route cycles, destinations that never get a workload, and route-only queues that nothing reaches.
+// Route cycles, destinations that never get a workload, and route-only queues that no queue routes to.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,13 +6,14 @@
 #include <set>
 
 #include "lint/lints.hpp"
+#include "queuegate/policy/model/routes.hpp"
 
 namespace queuegate {
 namespace {
 
 using QueueList = std::vector<const Queue*>;
 
-bool may_meet(const Queue& one, const Queue& other) {
+bool may_share_a_namespace(const Queue& one, const Queue& other) {
   const auto reaches = [](const Queue& from, const Queue& to) {
     return from.namespaces.empty() || std::ranges::any_of(to.namespaces, [&from](const std::string& ns) {
              return any_glob_matches(from.namespaces, ns);
@@ -21,12 +22,13 @@ bool may_meet(const Queue& one, const Queue& other) {
   return reaches(one, other) || reaches(other, one);
 }
 
-// The queues of exactly this name, else those that it may expand to.
+// The queues that a destination of `from` can stand for: the queues with exactly that name, or else the
+// queues that match once variables are expanded.
 QueueList queues_behind(const std::string& name, const Queue& from, const QueueList& queues) {
   QueueList exact;
   QueueList possible;
   for (const Queue* queue : queues) {
-    if (may_name(name, *queue) && may_meet(from, *queue)) {
+    if (may_name(name, *queue) && may_share_a_namespace(from, *queue)) {
       (queue->name == name ? exact : possible).push_back(queue);
     }
   }
@@ -52,7 +54,7 @@ class CycleFinder {
  private:
   void follow(const std::string& name, const Queue& from) {
     for (const Queue* next : queues_behind(name, from, queues_)) {
-      // That a template may expand to a name is too little to call it a cycle.
+      // A name with a variable only may lead to the queue, which is too little to call the route a cycle.
       if (next->name == name) {
         visit(*next);
       }
@@ -100,7 +102,7 @@ bool is_singled_out_by_a_rule(const Queue& earlier, const Queue& later, const Po
   });
 }
 
-// Whether the earlier destination takes every workload that the later one would.
+// Whether the earlier destination takes every workload that the later destination would take.
 bool shadows(const Queue& earlier, const Queue& later, const Policy& policy) {
   const bool may_turn_away = !earlier.limits.empty() || !earlier.budget.empty() || earlier.access ||
                              earlier.pause_admission || !earlier.route_to.empty() || policy.kueue.on ||
@@ -128,15 +130,77 @@ void lint_shadows(const Queue& router, const QueueList& queues, const Policy& po
       problems.push_back(
           {router.source,
            fmt::format(
-               "the queue {} never routes to {}: {} comes first, and shadows it by taking all that it would",
-               router.name, name, (*earlier)->name),
+               "the queue {} never routes to {}: {} comes first, and takes every workload that {} would",
+               router.name, name, (*earlier)->name, name),
            fmt::format("put {} first, or give {} a require or a limit", name, (*earlier)->name)});
     }
     tried.push_back(found.front());
   }
 }
 
-// A routed workload takes its destination's label, and is counted and held there alone.
+// Walks a route as a decision does when every destination refuses the workload. A destination counts each
+// time that it is reached, unless the namespace is not offered it or the walk is already inside it.
+class DestinationCounter {
+ public:
+  DestinationCounter(const Policy& policy, std::string_view ns)
+      : policy_(policy), variables_{.ns = ns, .user = "user"} {}
+
+  // The first destination, as it is written, that the decision does not try. Empty if it tries them all.
+  std::string first_untried(const Queue& router) {
+    path_.push_back(variables_.expand(router.name, Escaping::queue_name));
+    for (const std::string& destination : router.route_to) {
+      const std::string name = variables_.expand(destination, Escaping::queue_name);
+      const auto next = contains(path_, name) ? std::nullopt : policy_.find_queue(name, variables_);
+      if (!next || next->spec->draining) {
+        continue;
+      }
+      if (std::string untried = ++tried_ > most_destinations ? destination : first_untried(*next->spec);
+          !untried.empty()) {
+        return untried;
+      }
+    }
+    path_.pop_back();
+    return "";
+  }
+
+ private:
+  const Policy& policy_;
+  Variables variables_;
+  Strings path_;
+  int tried_ = 0;
+};
+
+// One namespace of each sort that the policy tells apart. A glob matches its own text, so it serves as a
+// name.
+std::set<std::string_view> sample_namespaces(const QueueList& queues, const Policy& policy) {
+  std::set<std::string_view> namespaces{"default"};
+  for (const Queue* queue : queues) {
+    namespaces.insert(queue->namespaces.begin(), queue->namespaces.end());
+  }
+  for (const auto& [ns, local_queues] : policy.kueue.local_queues) {
+    namespaces.insert(ns);
+  }
+  return namespaces;
+}
+
+void lint_long_route(const Queue& router, const std::set<std::string_view>& namespaces, const Policy& policy,
+                     Problems& problems) {
+  for (const std::string_view ns : namespaces) {
+    const bool is_offered = router.namespaces.empty() || any_glob_matches(router.namespaces, ns);
+    const std::string untried = is_offered ? DestinationCounter(policy, ns).first_untried(router) : "";
+    if (!untried.empty()) {
+      problems.push_back({router.source,
+                          fmt::format("the queue {} has more destinations than the {} that a decision tries, "
+                                      "so a workload may be refused before it reaches {}",
+                                      router.name, most_destinations, untried),
+                          "remove destinations, or give each the namespaces that need it",
+                          Severity::warning});
+      return;
+    }
+  }
+}
+
+// A routed workload takes its destination's label, and is counted and held only in the destination.
 void lint_idle_fields(const Queue& router, Problems& problems) {
   const std::array<std::pair<std::string_view, bool>, 5> fields{{{"flavors", !router.flavors.empty()},
                                                                  {"limits", !router.limits.empty()},
@@ -169,12 +233,14 @@ bool may_name(std::string_view written, const Queue& queue) {
 void lint_routes(const Policy& policy, Problems& problems) {
   const QueueList queues = all_queues(policy);
   CycleFinder cycles(queues, problems);
+  const std::set<std::string_view> namespaces = sample_namespaces(queues, policy);
   std::set<const Queue*> routed_to;
   for (const Queue* queue : queues) {
     cycles.visit(*queue);
     lint_shadows(*queue, queues, policy, problems);
     if (!queue->route_to.empty()) {
       lint_idle_fields(*queue, problems);
+      lint_long_route(*queue, namespaces, policy, problems);
     }
     for (const std::string& name : queue->route_to) {
       const QueueList destinations = queues_behind(name, *queue, queues);

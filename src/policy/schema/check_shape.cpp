@@ -126,7 +126,7 @@ void check_record(const Cursor& at, const Shape& shape) {
   for (const ShapeMember& member : shape.members) {
     if (member.required && !at.view()[member.name].exists() && !contains(misspelt, member.name)) {
       at.complain(fmt::format("{} needs {}", at.path(), member.name),
-                  fmt::format("add {}: {}", member.name, member.description));
+                  fmt::format("add {}. {}", member.name, member.description));
     }
   }
 }
