@@ -4,6 +4,7 @@ offline_dep = declare_dependency(
     'offline',
     files(
       'audit/audit.cpp',
+      'audit/creator_groups.cpp',
       'audit/output.cpp',
       'check.cpp',
       'edits.cpp',

@@ -1,4 +1,5 @@
 test_sources = files(
+  'audit_test.cpp',
   'check_test.cpp',
   'edits_test.cpp',
 )

@@ -4,6 +4,7 @@
 #include <map>
 #include <tuple>
 
+#include "audit/creator_groups.hpp"
 #include "queuegate/base/json/pointer.hpp"
 #include "queuegate/decide/hold.hpp"
 #include "queuegate/offline/offline_cluster.hpp"
@@ -20,7 +21,8 @@ const Kind* kind_of(const Policy& policy, JsonView object) {
   return policy.find_kind(group_of(object["apiVersion"].text()), object["kind"].text());
 }
 
-// A holder's Jobs and Pods are judged by themselves; anything else that has a gated owner is judged with it.
+// The Jobs and Pods of a template owner are audited by themselves. Any other object with a gated owner is
+// audited as part of that owner.
 bool is_audited(const Policy& policy, const Kind& kind, JsonView object) {
   const auto owner = controller_of(object);
   const Kind* owner_kind = owner ? policy.find_kind(owner->group, owner->kind) : nullptr;
@@ -31,14 +33,21 @@ bool is_audited(const Policy& policy, const Kind& kind, JsonView object) {
          !read_progress(kind, object).finished;
 }
 
-Submitter creator_of(const Policy& policy, JsonView object) {
-  const auto owner = controller_of(object);
-  if (owner && policy.find_kind(owner->group, owner->kind) != nullptr) {
-    return {.user = controller_user};
+// Submits the workload again as its creator did. A controller's child is submitted by the controller, and
+// then the stamps say who the creator is.
+Result resubmit(const OfflineCluster& cluster, const Policy& policy, const Submitter& creator,
+                Document& document) {
+  const auto owner = controller_of(document.object);
+  if (!owner || policy.find_kind(owner->group, owner->kind) == nullptr) {
+    return cluster.check(creator, document);
   }
-  return Submitter{.user = std::string(annotation_of(object, stamp::user)),
-                   .groups = decode_groups(annotation_of(object, stamp::groups))}
-      .authenticated();
+  set_annotation(document.object, "", stamp::groups, encode_groups(creator.groups));
+  return cluster.check({.user = controller_user, .groups = creator.groups}, document);
+}
+
+bool has_no_route(const Result& result) {
+  return std::ranges::any_of(
+      result.remarks, [](const LocatedFinding& remark) { return remark.finding.code == Code::no_route; });
 }
 
 // Takes away what the cluster wrote after the object was admitted.
@@ -50,15 +59,21 @@ void rewind(Value& object, const Kind& kind) {
   }
 }
 
-// Without queuegate's own marks, which every workload gets.
+// The object without its stamps and its hold, which do not count as edits.
 Value unmarked(JsonView marked, const Kind& kind) {
   Value object(marked);
   lift_hold(object, kind);
+  if (!kind.suspend.empty() && !object.at(kind.suspend).is_true()) {
+    object.erase(kind.suspend);
+  }
   Strings owners = template_pointers(kind, marked);
   owners.insert(owners.end(), {"", kind.owned_template});
   for (const std::string& owner : owners) {
     for (const std::string_view key : stamp::all) {
       set_annotation(object, owner, key, "");
+    }
+    if (object.at(owner)["metadata"].size() == 0) {
+      object.erase(owner + "/metadata");
     }
   }
   return object;
@@ -74,7 +89,7 @@ Effect effect_of(const Finding& finding) {
 
 class Auditor {
  public:
-  void add(const Result& result, const Kind& kind, JsonView object) {
+  void add(const Result& result, const Kind& kind, JsonView object, const CreatorGroups& groups, Time now) {
     audit_.tally.count(result);
     for (const auto& [finding, line] : result.remarks) {
       if (finding.code != Code::changed) {
@@ -89,6 +104,14 @@ class Auditor {
       const std::string was = before.at(path).exists() ? ", was " + before.at(path).dump() : "";
       note(Effect::edited, dotted(path.ends_with("/-") ? parent_pointer(path) : path), {}, result,
            (edit["value"].exists() ? "gets " + edit["value"].dump() : "removed") + was);
+    }
+    std::vector<GroupDoubt> doubts = groups.doubts(result, now);
+    if (auto exemption = groups.exemption_doubt();
+        exemption && (!result.remarks.empty() || edits.view().size() > 0)) {
+      doubts.push_back(std::move(*exemption));
+    }
+    for (const auto& [source, message] : doubts) {
+      note(Effect::unknown, "groups-unknown", source, result, message);
     }
   }
 
@@ -124,6 +147,7 @@ class Auditor {
 }  // namespace
 
 Audit audit(const PolicyPtr& policy, std::vector<Document> objects, const std::string& ns, Time now) {
+  const GroupHistory history(*policy, objects);
   std::vector<Document> others;
   std::vector<Document> workloads;
   for (Document& document : objects) {
@@ -138,16 +162,20 @@ Audit audit(const PolicyPtr& policy, std::vector<Document> objects, const std::s
     return document.object["metadata"]["creationTimestamp"].text();
   });
   OfflineCluster site(policy, others, now);
-  // Each is charged its whole worst case again.
+  // Each workload is about to be charged its whole worst case again.
   site.refund(workloads);
   Auditor auditor;
   for (Document& document : workloads) {
     const Kind& kind = *kind_of(*policy, document.object);
     rewind(document.object, kind);
-    const Result result = site.check(creator_of(*policy, document.object), document);
+    CreatorGroups groups(*policy, history, kind, document.object);
+    Result result = resubmit(site, *policy, groups.creator(), document);
+    if (has_no_route(result) && groups.assume_access_to_all_destinations()) {
+      result = resubmit(site, *policy, groups.creator(), document);
+    }
     site.charge(result);
     if (ns.empty() || ns == result.ns) {
-      auditor.add(result, kind, document.object);
+      auditor.add(result, kind, document.object, groups, now);
     }
   }
   return auditor.finish();

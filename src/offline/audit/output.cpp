@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -15,12 +16,13 @@ struct EffectWords {
 };
 
 const EffectWords& words_for(Effect effect) {
-  static constexpr auto words =
-      std::to_array<EffectWords>({{"refused", "Would be refused", Colour::red},
-                                  {"over-limit", "Would be over a limit", Colour::red},
-                                  {"held", "Would wait", Colour::yellow},
-                                  {"edited", "Would be edited", Colour::yellow},
-                                  {"warned", "Would get a warning", Colour::yellow}});
+  static constexpr auto words = std::to_array<EffectWords>(
+      {{"refused", "Would be refused", Colour::red},
+       {"over-limit", "Would be over a limit", Colour::red},
+       {"held", "Would wait", Colour::yellow},
+       {"edited", "Would be edited", Colour::yellow},
+       {"warned", "Would get a warning", Colour::yellow},
+       {"unknown", "May fare otherwise, because the creator's groups are unknown", Colour::yellow}});
   return words.at(static_cast<std::size_t>(effect));
 }
 
@@ -31,7 +33,11 @@ std::string cause_text(const AuditCause& cause) {
       fmt::format("  {}: {}\n", printable(cause.cause + source), counted(cause.workloads.size(), "workload"));
   for (std::size_t index = 0; index < std::min(cause.workloads.size(), most_shown); ++index) {
     const auto& [kind, ns, name, message] = cause.workloads[index];
-    text += "    " + printable(fmt::format("{} {}/{}: {}", kind, ns, name, message)) + "\n";
+    // Only no-route has lines of its own, one for each destination. Any other newline came from a user.
+    Strings lines = cause.cause == name_of(Code::no_route) ? split(message, '\n') : Strings{message};
+    std::ranges::transform(lines, lines.begin(), printable);
+    text += fmt::format("    {}: {}\n", printable(fmt::format("{} {}/{}", kind, ns, name)),
+                        join(lines, "\n      "));
   }
   if (cause.workloads.size() > most_shown) {
     text += fmt::format("    and {} more; -o json lists them all\n", cause.workloads.size() - most_shown);
