@@ -1,4 +1,5 @@
-// Kueue admits only through a LocalQueue whose ClusterQueue exists, is whole, and takes the namespace.
+// Kueue admits a workload only through a LocalQueue. The LocalQueue's ClusterQueue must exist, have all its
+// ResourceFlavors, and select the namespace.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -16,7 +17,7 @@ bool selects_namespace(const Subject& subject, const ClusterQueue& queue) {
   }
   const std::optional<Labels> known = subject.cluster.namespace_labels(subject.identity.ns);
   const Labels labels = known.value_or(Labels{{std::string(name_label), subject.identity.ns}});
-  // Of a namespace that was not seen, only the name is certain.
+  // If the Namespace object was not seen, its name is the only label that can be tested.
   return std::ranges::all_of(*queue.namespace_selector, [&](const LabelRequirement& requirement) {
     return (!known && requirement.key != name_label) || requirement.holds_for(labels);
   });

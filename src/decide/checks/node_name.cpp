@@ -1,4 +1,4 @@
-// A pod that names its node skips the scheduler, and with it flavors, partitions and the line.
+// A pod that names its node skips the scheduler, and so would escape flavors, partitions and the line.
 #include <fmt/format.h>
 
 #include "checks/checks.hpp"
@@ -6,7 +6,7 @@
 namespace queuegate {
 
 Findings check_node_name(const Case& placed) {
-  // The scheduler sets it on every Pod that it binds.
+  // The scheduler sets nodeName on every Pod that it binds.
   if (placed.subject.stage == Stage::stored && placed.subject.kind.is_pod()) {
     return {};
   }

@@ -1,4 +1,5 @@
-// The nodes of an exclusive flavor are for that flavor's workloads. Others that ask for them could never run.
+// The nodes of an exclusive flavor are for that flavor's workloads. Any other workload that asks for those
+// nodes could never run.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,7 +11,7 @@
 namespace queuegate {
 namespace {
 
-// Whether the exclusion leaves the pods no value that they would take.
+// Whether every value of the label that the pods accept is excluded.
 bool asks_only_for(const NodeDemands& demands, const LabelRequirement& exclusion) {
   const auto is_excluded = [&exclusion](const std::string& value) {
     return contains(exclusion.values, value);
@@ -55,7 +56,7 @@ Findings check_partitions(const Case& placed) {
       }
       const Strings asked = placed.own_demands[index].values_asked(exclusion.key);
       const Strings queues = queues_with(subject, exclusion.key, asked);
-      // In a queue that has the flavor, something else kept it from being chosen, and says so.
+      // If the queue has the flavor, the choice of flavors has already reported why the flavor did not suit.
       if (!contains(queues, placed.queue.name) || subject.identity.submitted_kind == "DaemonSet") {
         findings.push_back(
             {.code = Code::no_flavor,

@@ -44,7 +44,7 @@ std::string label_fix(const Subject& subject, std::string_view verb, const Strin
   return fmt::format("{} {}: {}", verb, queue_label, listing(names, "or"));
 }
 
-// Where the user seems to have tried to name a queue, to follow a fix; else empty.
+// If the user seems to have named a queue in the wrong place, returns a hint to append to a fix.
 std::string misplaced_label(const Kind& kind, JsonView object) {
   for (const std::string& pointer : template_pointers(kind, object)) {
     if (!label_of(object.at(pointer), queue_label).empty()) {

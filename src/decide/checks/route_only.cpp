@@ -1,4 +1,4 @@
-// A routeOnly queue takes workloads from a routing queue alone.
+// A routeOnly queue takes only the workloads that a routing queue sends to it.
 #include <fmt/format.h>
 
 #include <algorithm>

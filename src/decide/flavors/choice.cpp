@@ -12,12 +12,17 @@
 namespace queuegate {
 namespace {
 
-// One flavor for each slot. Only a custom kind with many pod sets has more combinations than are tried.
+// For each slot, an index into the slot's flavors.
 using Combination = std::vector<std::size_t>;
+// Only a custom kind with many pod sets has more combinations than this.
 constexpr int most_combinations = 256;
 
+// When a workload could start on a combination, from best to worst.
 enum class Fit : std::uint8_t { now, after_kueue, after_limits, never };
 
+// Chooses in two steps. First each slot drops the flavors that could never run its pod set. Then the
+// combinations of the remaining flavors are tried in order of preference, and the first with the best Fit
+// wins.
 class Chooser {
  public:
   explicit Chooser(const FlavorRequest& request)
@@ -37,18 +42,18 @@ class Chooser {
     const Combination best = search();
     chosen_.names = names_of(best);
     report_kueue(best);
-    warn_of_silence(best);
+    warn_of_missing_labels(best);
     return std::move(chosen_);
   }
 
  private:
   [[nodiscard]] bool is_limited(const Flavor& flavor) const {
-    const auto names_it = [&flavor](const std::vector<Limit>& limits) {
+    const auto names_flavor = [&flavor](const std::vector<Limit>& limits) {
       return std::ranges::find(limits, flavor.name, &Limit::flavor) != limits.end();
     };
-    return names_it(request_.queue.spec->limits) ||
+    return names_flavor(request_.queue.spec->limits) ||
            std::ranges::any_of(subject_.policy.rules, [&](const Rule& rule) {
-             return names_it(rule.limits) && rule_covers(rule, request_.record);
+             return names_flavor(rule.limits) && rule_covers(rule, request_.record);
            });
   }
 
@@ -62,14 +67,15 @@ class Chooser {
     const PodSet& set = request_.workload.pod_sets[slot.pod_set];
     Objections objections = node_objections(flavor, set.demands, set.per_pod);
     if (is_limited(flavor)) {
-      WorkloadRecord& alone = alone_ ? *alone_ : alone_.emplace(request_.record);
-      alone.pods = {request_.record.pods[slot.pod_set]};
-      alone.pods.front().flavors = {flavor.name};
-      std::ranges::move(limit_objections(subject_.policy, flavor, alone), std::back_inserter(objections));
+      WorkloadRecord& single_set = single_set_ ? *single_set_ : single_set_.emplace(request_.record);
+      single_set.pods = {request_.record.pods[slot.pod_set]};
+      single_set.pods.front().flavors = {flavor.name};
+      std::ranges::move(limit_objections(subject_.policy, flavor, single_set),
+                        std::back_inserter(objections));
     }
-    KueueDraw draw(subject_, request_.queue);
-    draw.add(request_.workload, slot, flavor);
-    std::ranges::move(draw.shortages(Horizon::ever), std::back_inserter(objections));
+    KueueDemand demand(subject_, request_.queue);
+    demand.add(request_.workload, slot, flavor);
+    std::ranges::move(demand.shortages(Horizon::ever), std::back_inserter(objections));
     return objections;
   }
 
@@ -85,20 +91,21 @@ class Chooser {
     }
     std::vector<Objections> objections;
     std::vector<const Flavor*> suitable;
-    std::vector<const Flavor*> only_silent;
+    std::vector<const Flavor*> only_lacking_a_label;
     for (const Flavor* flavor : slot.flavors) {
       Objections& own = objections.emplace_back(objections_to(*flavor, slot));
-      const Objections silence = missing_label_reasons(*flavor, set.demands, request_.reach);
+      const Objections missing_labels = missing_label_reasons(*flavor, set.demands, request_.reach);
       if (own.empty()) {
-        (silence.empty() ? suitable : only_silent).push_back(flavor);
+        (missing_labels.empty() ? suitable : only_lacking_a_label).push_back(flavor);
       }
-      own.insert(own.end(), silence.begin(), silence.end());
+      own.insert(own.end(), missing_labels.begin(), missing_labels.end());
     }
-    // Kueue runs a Job on a flavor that is silent on its selector, so that is no ground to refuse one
-    // that was submitted to this queue. A route still looks for a better destination.
+    // Kueue does run a Job on a flavor that lacks a label of the Job's selector. So a missing label does not
+    // refuse a Job that was submitted to this queue. A routed Job still moves on to a destination that has
+    // the label.
     if (suitable.empty() && slot.group != nullptr &&
         (request_.record.routed_from.empty() || !is_offered_only_elsewhere(slot))) {
-      suitable = std::move(only_silent);
+      suitable = std::move(only_lacking_a_label);
     }
     if (suitable.empty()) {
       chosen_.findings.push_back(no_flavor_finding(subject_, request_.queue, set, slot, objections));
@@ -132,12 +139,12 @@ class Chooser {
     return names;
   }
 
-  [[nodiscard]] KueueDraw draw_of(const Combination& combination) const {
-    KueueDraw draw(subject_, request_.queue);
+  [[nodiscard]] KueueDemand kueue_demand_of(const Combination& combination) const {
+    KueueDemand demand(subject_, request_.queue);
     for (std::size_t index = 0; index < slots_.size(); ++index) {
-      draw.add(request_.workload, slots_[index], *slots_[index].flavors[combination[index]]);
+      demand.add(request_.workload, slots_[index], *slots_[index].flavors[combination[index]]);
     }
-    return draw;
+    return demand;
   }
 
   [[nodiscard]] Fit fit_of(const Combination& combination) const {
@@ -146,8 +153,8 @@ class Chooser {
     for (std::size_t index = 0; index < names.size(); ++index) {
       record.pods[index].flavors = std::move(names[index]);
     }
-    const KueueDraw draw = draw_of(combination);
-    bool never = !draw.shortages(Horizon::ever).empty();
+    const KueueDemand demand = kueue_demand_of(combination);
+    bool never = !demand.shortages(Horizon::ever).empty();
     std::set<const Flavor*> tested;
     for (std::size_t index = 0; !never && index < slots_.size() && slots_.size() > 1; ++index) {
       const Flavor* flavor = slots_[index].flavors[combination[index]];
@@ -163,10 +170,10 @@ class Chooser {
     if (std::ranges::any_of(assessment.excesses, on_flavor)) {
       return Fit::after_limits;
     }
-    return draw.shortages(Horizon::now).empty() ? Fit::now : Fit::after_kueue;
+    return demand.shortages(Horizon::now).empty() ? Fit::now : Fit::after_kueue;
   }
 
-  // Counts like an odometer; false once it has gone round.
+  // Steps to the next combination, the last slot first. Returns false after the last combination.
   [[nodiscard]] bool advance(Combination& combination) const {
     for (std::size_t index = slots_.size(); index-- > 0;) {
       if (++combination[index] < slots_[index].flavors.size()) {
@@ -198,19 +205,19 @@ class Chooser {
   }
 
   void report_kueue(const Combination& best) {
-    const KueueDraw draw = draw_of(best);
+    const KueueDemand demand = kueue_demand_of(best);
     const auto report = [&](const Objections& objections, Finding finding) {
       finding.message += reasons_of(objections);
       finding.pointer = size_pointer(subject_, request_.workload);
       finding.source = objections.front().source;
       chosen_.findings.push_back(std::move(finding));
     };
-    if (const Objections never = draw.shortages(Horizon::ever); !never.empty() && tried_all_) {
+    if (const Objections never = demand.shortages(Horizon::ever); !never.empty() && tried_all_) {
       report(never, {.code = Code::never_fits,
                      .message = fmt::format("the pods of {} are too many together: ", subject_.noun()),
                      .fix = "ask for fewer or smaller pods"});
     } else if (const Objections now =
-                   request_.ledger == nullptr ? Objections() : draw.shortages(Horizon::now);
+                   request_.ledger == nullptr ? Objections() : demand.shortages(Horizon::now);
                !now.empty()) {
       report(now, {.code = Code::queued,
                    .severity = Severity::warning,
@@ -218,7 +225,7 @@ class Chooser {
     }
   }
 
-  void warn_of_silence(const Combination& best) {
+  void warn_of_missing_labels(const Combination& best) {
     const std::vector<PodSet>& sets = request_.workload.pod_sets;
     std::vector<std::vector<const Flavor*>> possible(sets.size());
     for (std::size_t index = 0; index < slots_.size(); ++index) {
@@ -229,16 +236,17 @@ class Chooser {
       }
     }
     for (std::size_t index = 0; index < sets.size(); ++index) {
-      append(chosen_.findings, silent_flavor_warnings(subject_, sets[index], possible[index]));
+      append(chosen_.findings, missing_label_warnings(subject_, sets[index], possible[index]));
     }
   }
 
   const FlavorRequest& request_;
   const Subject& subject_;
   std::vector<Slot> slots_;
+  // For each slot, whether its flavor is injected. If not, Kueue or the scheduler chooses.
   std::vector<bool> injects_;
-  // The facts with one pod set at a time.
-  std::optional<WorkloadRecord> alone_;
+  // A copy of the record with a single pod set, which objections_to() reuses.
+  std::optional<WorkloadRecord> single_set_;
   bool tried_all_ = true;
   ChosenFlavors chosen_;
 };

@@ -10,17 +10,18 @@ struct FlavorRequest {
   const Subject& subject;
   const QueueRef& queue;
   const Workload& workload;
-  // In that queue, and with no flavors yet.
+  // The record names the queue, and has no flavors yet.
   const WorkloadRecord& record;
+  // The flavors_in_reach() of the queue that the workload was submitted to.
   const std::vector<const Flavor*>& reach;
-  // Null where usage plays no part.
+  // nullptr: current usage plays no part in the choice.
   const Ledger* ledger = nullptr;
-  // For each pod set, flavors that were chosen before: no other is considered in their place.
+  // For each pod set, the flavors that mutate() chose. A slot that has such a flavor considers no other.
   std::vector<Strings> settled;
 };
 
 struct ChosenFlavors {
-  // For each pod set, those to inject.
+  // For each pod set, the flavors to inject.
   std::vector<Strings> names;
   Findings findings;
 };

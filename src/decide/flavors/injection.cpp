@@ -36,7 +36,7 @@ void require_in_each_term(const std::vector<LabelRequirement>& requirements, std
     return;
   }
   for (const std::string& term : expand_pointer(draft.view(), terms + "/*")) {
-    // A term with nothing in it matches no node, and would match most with an exclusion in it.
+    // An empty term matches no node. With an exclusion added, the term would match most nodes.
     const bool is_empty =
         draft.view().at(term)["matchExpressions"].size() + draft.view().at(term)["matchFields"].size() == 0;
     for (std::size_t index = 0; !is_empty && index < requirements.size(); ++index) {

@@ -4,7 +4,7 @@
 
 namespace queuegate {
 
-void KueueDraw::add(const Workload& workload, const Slot& slot, const Flavor& flavor) {
+void KueueDemand::add(const Workload& workload, const Slot& slot, const Flavor& flavor) {
   if (slot.group == nullptr) {
     return;
   }
@@ -15,28 +15,28 @@ void KueueDraw::add(const Workload& workload, const Slot& slot, const Flavor& fl
   }
 }
 
-Objections KueueDraw::shortages(Horizon horizon) const {
+Objections KueueDemand::shortages(Horizon horizon) const {
   const KueueObjects& kueue = subject_.policy.kueue;
   Objections objections;
   for (const auto& [flavor, amounts] : by_flavor_) {
     const ClusterQueue& queue = *queue_.cluster_queue;
     for (const auto& [resource, amount] : amounts) {
       const auto most = kueue.most_ever(queue, flavor, resource);
-      const auto room =
+      const auto available =
           horizon == Horizon::ever ? most : kueue.free_now(queue, flavor, resource, subject_.cluster);
-      if (!room || amount <= *room) {
+      if (!available || amount <= *available) {
         continue;
       }
       const auto text = [&resource](Quantity quantity) { return quantity.str(resource); };
       std::string reason =
           horizon == Horizon::ever
               ? fmt::format("{} {} is more than the {} that ClusterQueue {} can ever give", text(amount),
-                            resource, text(*room), queue.name)
+                            resource, text(*available), queue.name)
               : fmt::format(
                     "it needs {} {} on flavor {}, where ClusterQueue {} has {} of {} in use and {} free",
                     text(amount), resource, flavor, queue.name,
                     text(subject_.cluster.kueue_usage(queue.name, flavor).get(resource)),
-                    text(most.value_or(*room)), text(std::max(*room, Quantity())));
+                    text(most.value_or(*available)), text(std::max(*available, Quantity())));
       objections.push_back({.about_size = true, .reason = std::move(reason), .source = queue.source});
     }
   }

@@ -10,13 +10,13 @@ namespace queuegate {
 
 enum class Horizon : std::uint8_t { ever, now };
 
-// What a workload would draw from a ClusterQueue, flavor by flavor.
-class KueueDraw {
+// The quota that a workload would take from a ClusterQueue, flavor by flavor.
+class KueueDemand {
  public:
-  KueueDraw(const Subject& subject, const QueueRef& queue) : subject_(subject), queue_(queue) {}
+  KueueDemand(const Subject& subject, const QueueRef& queue) : subject_(subject), queue_(queue) {}
 
   void add(const Workload& workload, const Slot& slot, const Flavor& flavor);
-  // What the ClusterQueue could never give, or cannot give now.
+  // One objection for each amount that the ClusterQueue cannot give: ever, or now.
   [[nodiscard]] Objections shortages(Horizon horizon) const;
 
  private:

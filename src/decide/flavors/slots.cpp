@@ -8,7 +8,8 @@
 namespace queuegate {
 namespace {
 
-// Empty if one is unknown: it might suit, so the choice is not ours to make or refuse.
+// Returns no flavors if any name is unknown. The unknown flavor might suit, so queuegate can neither choose
+// nor refuse.
 std::vector<const Flavor*> resolve_flavors(const Policy& policy, const Strings& names) {
   std::vector<const Flavor*> flavors;
   for (const std::string& name : names) {
@@ -58,7 +59,7 @@ std::vector<Slot> slots_of(const Subject& subject, const QueueRef& queue, const 
     Strings own = queue.spec->flavors;
     for (const ResourceGroup& group :
          queue.cluster_queue == nullptr ? no_groups : queue.cluster_queue->groups) {
-      // A Queue's own list narrows and orders the group's.
+      // A Queue's own list of flavors narrows and orders the group's list.
       Strings names;
       std::ranges::copy_if(own, std::back_inserter(names),
                            [&group](const std::string& name) { return contains(group.flavors, name); });

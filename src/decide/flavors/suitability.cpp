@@ -23,7 +23,7 @@ std::string value_fix(const std::string& key, const Strings& asked, const String
                        : fmt::format("did you mean {}: {}?{}", key, guess, others);
 }
 
-// The values that the flavors have for each key whose every value the pods rule out.
+// The label keys for which the pods accept none of the flavors' values, each with the flavors' values.
 std::map<std::string, Strings> unmet_keys(const NodeDemands& demands,
                                           const std::vector<const Flavor*>& flavors) {
   std::map<std::string, Strings> offered;
@@ -149,7 +149,7 @@ Finding no_flavor_finding(const Subject& subject, const QueueRef& queue, const P
   return finding;
 }
 
-Findings silent_flavor_warnings(const Subject& subject, const PodSet& set,
+Findings missing_label_warnings(const Subject& subject, const PodSet& set,
                                 const std::vector<const Flavor*>& flavors) {
   Findings findings;
   for (const auto& label : subject.policy.flavor_label_values) {
@@ -162,7 +162,7 @@ Findings silent_flavor_warnings(const Subject& subject, const PodSet& set,
       continue;
     }
     const bool is_known = std::ranges::find_first_of(asked, known) != asked.end();
-    // A queue with no flavors leaves the nodes to the user, so only a value that nobody has is suspect.
+    // A queue with no flavors leaves the nodes to the user, so only a value that no flavor has is suspect.
     if (!flavors.empty() || !is_known) {
       findings.push_back(
           {.code = Code::no_flavor,

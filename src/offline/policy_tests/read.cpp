@@ -16,7 +16,7 @@ constexpr std::int64_t most_copies = 10'000;
 
 using Members = std::vector<ShapeMember>;
 
-// What a Test, a case and an existing workload may each say; the innermost wins.
+// The fields that a Test, a case and an existing workload can each have. The innermost level wins.
 ShapePtr submission_shape(Members more) {
   using namespace shapes;  // NOLINT(google-build-using-namespace)
   more.insert(more.end(), {{"namespace", one(name())},
@@ -56,7 +56,8 @@ ShapePtr test_shape() {
        {"spec", spec, "the cases", true}});
 }
 
-// Manifests and patches are not policy text: ${...} in them is the user's own, and check judges the rest.
+// Manifests and patches stay out of the shape check. A ${...} in a manifest is no variable of the policy's,
+// and `check` finds a manifest's other faults.
 Document without_manifests(Document test) {
   for (const char* level : {"/spec", "/spec/cases/*", "/spec/cases/*/existing/*"}) {
     for (const char* free_form : {"/manifest", "/patch", "/expect/fields"}) {
@@ -101,13 +102,14 @@ class TestReader {
 
   void complain(const std::string& pointer, std::string message, std::string fix = {}) {
     Problem problem{test_.locate(pointer), std::move(message), std::move(fix)};
-    // What the cases share would be wrong for each of them.
+    // A fault in a field that the cases share would otherwise be reported once for each case.
     if (std::ranges::find(problems_, problem.position, &Problem::position) == problems_.end()) {
       problems_.push_back(std::move(problem));
     }
   }
 
-  // The first level that has one of the keys, else the first of all.
+  // `levels` are pointers, innermost first. Returns the first level that has one of the keys, or else the
+  // innermost level.
   [[nodiscard]] std::string innermost(const Strings& levels, const Strings& keys) const {
     const auto found = std::ranges::find_if(levels, [&](const std::string& level) {
       return std::ranges::any_of(keys, [&](const std::string& key) { return at(level)[key].exists(); });
@@ -172,7 +174,7 @@ class TestReader {
   Problems& problems_;
 };
 
-// A slip in either of the two must not make a test vanish.
+// A misspelt kind or apiVersion must give an error, and must not turn a test into a manifest that is skipped.
 bool is_meant_as_test(JsonView object) {
   const std::string_view api_version = object["apiVersion"].text();
   return api_version.starts_with("queuegate") || object["spec"]["cases"].exists();

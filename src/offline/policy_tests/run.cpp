@@ -11,7 +11,8 @@
 namespace queuegate::offline {
 namespace {
 
-// Existing workloads are often the case's own manifest, and must not be taken for repeats of its name.
+// An existing workload often uses the case's own manifest. With the same name, the ledger would take the two
+// for one workload.
 Document nameless(Document document) {
   if (document.object["metadata"].is_object()) {
     document.object.erase("/metadata/name");

@@ -6,25 +6,26 @@
 namespace queuegate {
 namespace {
 
-// Deeper than any real tree: a chain of cohorts that gets here is a cycle.
+// No real tree is this deep, so a longer chain of cohorts is a cycle.
 constexpr int deepest_cohort = 64;
 
+// The amounts at one node of the tree, which is a ClusterQueue or a cohort.
 struct QuotaTally {
-  // Its own quota, and what those below it lend.
+  // The node's own quota, plus the quota that its children lend.
   Quantity subtree;
   Quantity used;
-  // The part of the subtree's quota that it does not lend.
-  Quantity kept;
+  // The part of `subtree` that the node does not lend.
+  Quantity guaranteed;
   std::optional<Quantity> borrowing_limit;
   std::string_view parent;
 };
 
 class QuotaTree {
  public:
-  // Without a cluster, nothing is in use.
-  QuotaTree(const KueueObjects& site, std::string_view flavor, std::string_view resource,
+  // With a null `cluster`, no quota counts as in use.
+  QuotaTree(const KueueObjects& kueue, std::string_view flavor, std::string_view resource,
             const ClusterState* cluster)
-      : site_(site), flavor_(flavor), resource_(resource), cluster_(cluster) {}
+      : kueue_(kueue), flavor_(flavor), resource_(resource), cluster_(cluster) {}
 
   [[nodiscard]] std::optional<Quantity> available_to(const ClusterQueue& queue) const {
     if (in_cycle(queue)) {
@@ -38,28 +39,28 @@ class QuotaTree {
   static Quantity at_least_zero(Quantity amount) { return std::max(amount, Quantity()); }
 
   [[nodiscard]] bool in_cycle(const QuotaOwner& queue) const {
-    auto cohort = site_.cohorts.find(queue.parent);
-    for (int depth = 0; depth < deepest_cohort && cohort != site_.cohorts.end(); ++depth) {
-      cohort = site_.cohorts.find(cohort->second.parent);
+    auto cohort = kueue_.cohorts.find(queue.parent);
+    for (int depth = 0; depth < deepest_cohort && cohort != kueue_.cohorts.end(); ++depth) {
+      cohort = kueue_.cohorts.find(cohort->second.parent);
     }
-    return cohort != site_.cohorts.end();
+    return cohort != kueue_.cohorts.end();
   }
 
-  [[nodiscard]] KueueQuota quota_of(const QuotaOwner& holder) const {
-    const auto flavor = holder.quotas.find(flavor_);
-    if (flavor == holder.quotas.end()) {
+  [[nodiscard]] KueueQuota quota_of(const QuotaOwner& owner) const {
+    const auto flavor = owner.quotas.find(flavor_);
+    if (flavor == owner.quotas.end()) {
       return {};
     }
     const auto quota = flavor->second.find(resource_);
     return quota == flavor->second.end() ? KueueQuota{} : quota->second;
   }
 
-  [[nodiscard]] QuotaTally with_own_quota(const QuotaOwner& holder, QuotaTally below) const {
-    const KueueQuota quota = quota_of(holder);
+  [[nodiscard]] QuotaTally with_own_quota(const QuotaOwner& owner, QuotaTally below) const {
+    const KueueQuota quota = quota_of(owner);
     below.subtree = below.subtree + quota.nominal;
-    below.kept = quota.lending_limit ? at_least_zero(below.subtree - *quota.lending_limit) : Quantity();
+    below.guaranteed = quota.lending_limit ? at_least_zero(below.subtree - *quota.lending_limit) : Quantity();
     below.borrowing_limit = quota.borrowing_limit;
-    below.parent = holder.parent;
+    below.parent = owner.parent;
     return below;
   }
 
@@ -72,20 +73,20 @@ class QuotaTree {
   [[nodiscard]] QuotaTally of_cohort(std::string_view name, int depth) const {
     QuotaTally sum;
     const auto add = [&sum](const QuotaTally& member) {
-      sum.subtree = sum.subtree + member.subtree - member.kept;
-      sum.used = sum.used + at_least_zero(member.used - member.kept);
+      sum.subtree = sum.subtree + member.subtree - member.guaranteed;
+      sum.used = sum.used + at_least_zero(member.used - member.guaranteed);
     };
-    if (const auto members = site_.members.find(name);
-        members != site_.members.end() && depth < deepest_cohort) {
+    if (const auto members = kueue_.members.find(name);
+        members != kueue_.members.end() && depth < deepest_cohort) {
       for (const std::string& queue : members->second.cluster_queues) {
-        add(of_queue(site_.cluster_queues.at(queue)));
+        add(of_queue(kueue_.cluster_queues.at(queue)));
       }
       for (const std::string& cohort : members->second.cohorts) {
         add(of_cohort(cohort, depth + 1));
       }
     }
-    const auto cohort = site_.cohorts.find(name);
-    return cohort == site_.cohorts.end() ? sum : with_own_quota(cohort->second, sum);
+    const auto cohort = kueue_.cohorts.find(name);
+    return cohort == kueue_.cohorts.end() ? sum : with_own_quota(cohort->second, sum);
   }
 
   [[nodiscard]] std::optional<Quantity> available(const QuotaTally& node) const {
@@ -93,15 +94,16 @@ class QuotaTree {
       return node.subtree - node.used;
     }
     // A Cohort that was not given may have any quota, and any parent.
-    auto from_parent = site_.knows("Cohort") ? available(of_cohort(node.parent, 0)) : std::nullopt;
+    auto from_parent = kueue_.knows("Cohort") ? available(of_cohort(node.parent, 0)) : std::nullopt;
     if (node.borrowing_limit) {
-      const Quantity allowed = node.subtree + *node.borrowing_limit - std::max(node.used, node.kept);
+      const Quantity allowed = node.subtree + *node.borrowing_limit - std::max(node.used, node.guaranteed);
       from_parent = std::min(allowed, from_parent.value_or(allowed));
     }
-    return from_parent ? std::optional(at_least_zero(node.kept - node.used) + *from_parent) : std::nullopt;
+    return from_parent ? std::optional(at_least_zero(node.guaranteed - node.used) + *from_parent)
+                       : std::nullopt;
   }
 
-  const KueueObjects& site_;
+  const KueueObjects& kueue_;
   std::string_view flavor_;
   std::string_view resource_;
   const ClusterState* cluster_;
@@ -110,8 +112,8 @@ class QuotaTree {
 }  // namespace
 
 const LocalQueue* KueueObjects::find_local_queue(std::string_view ns, std::string_view name) const {
-  for (const std::string_view place : {ns, std::string_view()}) {
-    const auto queues = local_queues.find(place);
+  for (const std::string_view listed_under : {ns, std::string_view()}) {
+    const auto queues = local_queues.find(listed_under);
     if (queues == local_queues.end()) {
       continue;
     }

@@ -1,5 +1,5 @@
-// Kueue's objects, in v1beta1 and v1beta2. What is odd about one from a cluster is never an error: the
-// policy would stop following the cluster.
+// Reads Kueue's objects, in v1beta1 and v1beta2. A fault in an object that came from a cluster is only a
+// warning, because an error would keep every later change of the cluster out of the policy.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -25,17 +25,17 @@ std::optional<Quantity> read_kueue_amount(const Cursor& at) {
       fmt::format("\"{}\" in {} is not a quantity", at.text(), at.path()),
       guess.empty() ? "write an amount such as 4, 500m or 16Gi" : fmt::format("did you mean {}?", guess),
       severity_for(at));
-  // No ground for a refusal.
+  // An unreadable quota must not refuse workloads, so it counts as huge.
   return Quantity::parse("1e18");
 }
 
-QuotaOwner read_quota_holder(const Cursor& object, std::string parent) {
-  QuotaOwner holder{.name = name_in(object), .parent = std::move(parent), .source = object.position()};
+QuotaOwner read_quota_owner(const Cursor& object, std::string parent) {
+  QuotaOwner owner{.name = name_in(object), .parent = std::move(parent), .source = object.position()};
   for (const Cursor& written : object["spec"]["resourceGroups"].items()) {
     ResourceGroup& group =
-        holder.groups.emplace_back(ResourceGroup{.covered = written["coveredResources"].texts()});
+        owner.groups.emplace_back(ResourceGroup{.covered = written["coveredResources"].texts()});
     for (const Cursor& flavor : written["flavors"].items()) {
-      auto& quotas = holder.quotas[group.flavors.emplace_back(flavor["name"].text())];
+      auto& quotas = owner.quotas[group.flavors.emplace_back(flavor["name"].text())];
       for (const Cursor& quota : flavor["resources"].items()) {
         quotas[quota["name"].text()] = {read_kueue_amount(quota["nominalQuota"]).value_or(Quantity()),
                                         read_kueue_amount(quota["borrowingLimit"]),
@@ -43,7 +43,7 @@ QuotaOwner read_quota_holder(const Cursor& object, std::string parent) {
       }
     }
   }
-  return holder;
+  return owner;
 }
 
 std::string read_stop_policy(const Cursor& spec) {
@@ -68,12 +68,12 @@ std::optional<std::vector<LabelRequirement>> read_namespace_selector(JsonView se
 ClusterQueue read_cluster_queue(const Cursor& object) {
   const Cursor spec = object["spec"];
   const Cursor cohort = spec[spec["cohortName"].exists() ? "cohortName" : "cohort"];
-  return {read_quota_holder(object, cohort.text()), read_namespace_selector(spec["namespaceSelector"].view()),
+  return {read_quota_owner(object, cohort.text()), read_namespace_selector(spec["namespaceSelector"].view()),
           read_stop_policy(spec)};
 }
 
 void merge_node_labels(const Cursor& labels, Flavor& flavor) {
-  // The partition is drawn by the Flavor's own label.
+  // An exclusive flavor must keep exactly one label, and the Flavor has already given that label.
   if (flavor.exclusive && !flavor.node_labels.empty()) {
     return;
   }
@@ -107,40 +107,40 @@ void merge_resource_flavor(const Cursor& object, Policy& policy) {
   }
 }
 
-void add_kueue_object(const Cursor& object, KueueObjects& site) {
+void add_kueue_object(const Cursor& object, KueueObjects& kueue) {
   const std::string kind = object["kind"].text();
   const std::string name = name_in(object);
   const Cursor spec = object["spec"];
   if (kind == "ClusterQueue") {
-    site.cluster_queues[name] = read_cluster_queue(object);
+    kueue.cluster_queues[name] = read_cluster_queue(object);
   } else if (kind == "Cohort") {
-    site.cohorts[name] = read_quota_holder(object, spec["parentName"].text());
+    kueue.cohorts[name] = read_quota_owner(object, spec["parentName"].text());
   } else if (kind == "LocalQueue") {
-    site.local_queues[object["metadata"]["namespace"].text()][name] = {
+    kueue.local_queues[object["metadata"]["namespace"].text()][name] = {
         spec["clusterQueue"].text(), read_stop_policy(spec), object.position()};
   } else if (kind == "WorkloadPriorityClass") {
-    add_once(site.priority_classes, name);
+    add_once(kueue.priority_classes, name);
   }
-  add_once(site.known_kinds, kind);
+  add_once(kueue.known_kinds, kind);
 }
 
-void index_cohort_members(KueueObjects& site) {
-  for (const auto& [name, queue] : site.cluster_queues) {
-    site.members[queue.parent].cluster_queues.push_back(name);
+void index_cohort_members(KueueObjects& kueue) {
+  for (const auto& [name, queue] : kueue.cluster_queues) {
+    kueue.members[queue.parent].cluster_queues.push_back(name);
   }
-  for (const auto& [name, cohort] : site.cohorts) {
-    site.members[cohort.parent].cohorts.push_back(name);
+  for (const auto& [name, cohort] : kueue.cohorts) {
+    kueue.members[cohort.parent].cohorts.push_back(name);
   }
-  site.members.erase("");
+  kueue.members.erase("");
 }
 
 }  // namespace
 
 void read_kueue_objects(const std::vector<Cursor>& objects, std::optional<bool> wanted, const Strings& served,
                         Policy& policy) {
-  KueueObjects& site = policy.kueue;
-  site.on = wanted.value_or(!served.empty() || !objects.empty());
-  site.known_kinds = site.on ? served : Strings{};
+  KueueObjects& kueue = policy.kueue;
+  kueue.on = wanted.value_or(!served.empty() || !objects.empty());
+  kueue.known_kinds = kueue.on ? served : Strings{};
   std::map<std::string, const Cursor*> resource_flavors;
   for (const Cursor& object : objects) {
     if (name_in(object).empty()) {
@@ -148,21 +148,22 @@ void read_kueue_objects(const std::vector<Cursor>& objects, std::optional<bool> 
                       severity_for(object));
       continue;
     }
-    if (object["kind"].text() == "ResourceFlavor" && (site.on || !object.from_cluster())) {
+    if (object["kind"].text() == "ResourceFlavor" && (kueue.on || !object.from_cluster())) {
       resource_flavors[name_in(object)] = &object;
     }
-    if (site.on) {
-      add_kueue_object(object, site);
+    if (kueue.on) {
+      add_kueue_object(object, kueue);
     }
   }
   for (const auto& [name, object] : resource_flavors) {
     merge_resource_flavor(*object, policy);
   }
-  index_cohort_members(site);
-  // A site with Queues of its own that borrows nothing but ResourceFlavors has named all its queues.
+  index_cohort_members(kueue);
+  // Without LocalQueues, any name may be a queue of Kueue's. The exception is a policy that has Queues of its
+  // own and neither ClusterQueues nor `kueue: true`: such a policy has named all its queues.
   const bool has_own_queues = !policy.literal_queues.empty() || !policy.templated_queues.empty();
-  site.has_unseen_queues = site.on && !site.knows("LocalQueue") &&
-                           (wanted.has_value() || site.knows("ClusterQueue") || !has_own_queues);
+  kueue.has_unseen_queues = kueue.on && !kueue.knows("LocalQueue") &&
+                            (wanted.has_value() || kueue.knows("ClusterQueue") || !has_own_queues);
 }
 
 }  // namespace queuegate

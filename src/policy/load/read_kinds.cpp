@@ -59,8 +59,8 @@ std::vector<Kind> read_workload_kind(const Cursor& document) {
   return kinds;
 }
 
-// Every run of check reads these. So they are JSON, which is far quicker than YAML, and only a test checks
-// their shape.
+// Every run of `check` reads the built-in kinds. So their file is JSON, which parses far faster than YAML,
+// and only a test checks its shape. The chart reads the same file.
 const std::vector<Kind>& built_in_kinds() {
   static const std::vector<Kind> kinds = [] {
     std::vector<Kind> read;

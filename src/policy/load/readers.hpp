@@ -4,7 +4,8 @@
 #include "queuegate/policy/load/load.hpp"
 #include "schema/cursor.hpp"
 
-// From one document to its part of a Policy. Each reader reports what a shape cannot express.
+// Each reader turns one document into its part of a Policy, and reports the mistakes that check_shape()
+// cannot find.
 namespace queuegate {
 
 inline Strings kueue_policy_kinds() {
@@ -27,16 +28,17 @@ Rule read_rule(const Cursor& document);
 CostModel read_cost_model(const Cursor& document);
 Budget read_budget(const Cursor& document);
 
-// The kind, then its links.
+// Returns the kind, followed by its intermediate owners.
 std::vector<Kind> read_workload_kind(const Cursor& document);
 const std::vector<Kind>& built_in_kinds();
 
 // Fills in policy.kueue, and merges the ResourceFlavors into policy.flavors. `wanted` is Settings.kueue,
-// with nothing for auto.
+// with nullopt for auto. `served` is LoadOptions::served_kueue_kinds.
 void read_kueue_objects(const std::vector<Cursor>& objects, std::optional<bool> wanted, const Strings& served,
                         Policy& policy);
 
-// Reports the names that lead nowhere, and adds a flavor with no labels for each that Kueue may supply.
+// Reports references to objects that do not exist. For each missing flavor that Kueue may yet supply, adds a
+// placeholder with no labels.
 void resolve_references(const std::vector<Cursor>& documents, const Strings& served, Policy& policy);
 
 void sort_by_position(Problems& problems);

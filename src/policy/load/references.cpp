@@ -58,20 +58,20 @@ class Resolver {
     }
   }
 
-  void add_awaited_flavors() {
+  void add_placeholder_flavors() {
     if (flavors_unseen()) {
-      // Their quotas hold whatever their labels are.
+      // A ClusterQueue's quotas apply even while the labels of its flavors are unknown.
       for (const auto& [name, queue] : policy_.kueue.cluster_queues) {
-        std::ranges::move(names_of(queue.quotas), std::back_inserter(awaited_flavors_));
+        std::ranges::move(names_of(queue.quotas), std::back_inserter(missing_flavors_));
       }
     }
-    for (const std::string& name : awaited_flavors_) {
+    for (const std::string& name : missing_flavors_) {
       policy_.flavors.emplace(name, Flavor{.name = name});
     }
   }
 
  private:
-  // A cluster's objects come and go, and that must not stop the policy from loading.
+  // Kueue's objects in a cluster come and go, so a missing object must not stop the policy from loading.
   [[nodiscard]] Severity severity_without(std::string_view kueue_kind) const {
     return policy_.kueue.on && contains(served_, kueue_kind) ? Severity::warning : Severity::error;
   }
@@ -91,7 +91,7 @@ class Resolver {
     if (name.empty() || has_variable(name) || policy_.flavors.contains(name)) {
       return;
     }
-    awaited_flavors_.push_back(name);
+    missing_flavors_.push_back(name);
     if (!flavors_unseen()) {
       complain_of_unknown(at, "Flavor", name, names_of(policy_.flavors), severity_without("ResourceFlavor"));
     }
@@ -114,12 +114,12 @@ class Resolver {
 
   [[nodiscard]] bool may_be_a_queue(const std::string& name) const {
     const std::string pattern = variables_as_glob(name);
-    const auto gives_it = [&](const Queue& queue) {
+    const auto may_expand_to_name = [&](const Queue& queue) {
       return glob_matches(variables_as_glob(queue.name), name) || glob_matches(pattern, queue.name);
     };
     const auto fits = [&](const std::string& literal) { return glob_matches(pattern, literal); };
     return policy_.kueue.has_unseen_queues || literal_queues_.contains(name) ||
-           std::ranges::any_of(policy_.templated_queues, gives_it) ||
+           std::ranges::any_of(policy_.templated_queues, may_expand_to_name) ||
            (is_glob(pattern) && std::ranges::any_of(literal_queues_, fits));
   }
 
@@ -184,7 +184,7 @@ class Resolver {
   Policy& policy_;
   const Strings& served_;
   std::set<std::string> literal_queues_;
-  Strings awaited_flavors_;
+  Strings missing_flavors_;
 };
 
 }  // namespace
@@ -194,7 +194,7 @@ void resolve_references(const std::vector<Cursor>& documents, const Strings& ser
   for (const Cursor& document : documents) {
     resolver.check(document);
   }
-  resolver.add_awaited_flavors();
+  resolver.add_placeholder_flavors();
 }
 
 }  // namespace queuegate

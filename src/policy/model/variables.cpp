@@ -13,7 +13,8 @@ std::string user_for(std::string_view user, Escaping escaping) {
     return std::string(user);
   }
   if (escaping == Escaping::queue_name && is_label_value(user) && !is_dns_subdomain(user)) {
-    // No user's name ends in a newline, so this hashes Ann_B without taking anyone else's name.
+    // A name such as Ann_B is a label value but no DNS name. The newline makes label_safe() hash it, and
+    // cannot cause a collision, because no user's name ends in a newline.
     return label_safe(std::string(user) + '\n');
   }
   return label_safe(user);

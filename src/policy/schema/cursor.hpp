@@ -11,8 +11,8 @@
 
 namespace queuegate {
 
-// A place in a document, which knows its line and can complain about itself. Its readers take what
-// they can and never complain: the shape has been checked before.
+// A value in a document, with its position, so that a problem can be reported there. The accessors never
+// report a wrong type, because check_shape() has done so. They return an empty value instead.
 class Cursor {
  public:
   Cursor(const Document& document, Problems& problems)
@@ -29,7 +29,7 @@ class Cursor {
   [[nodiscard]] Strings texts() const;
   [[nodiscard]] Resources amounts() const;
 
-  // "spec.limits[0].max".
+  // The path as a message shows it: "spec.limits[0].max".
   [[nodiscard]] std::string path() const;
   [[nodiscard]] Position position() const { return document_->locate(pointer_); }
   [[nodiscard]] bool from_cluster() const { return document_->source_map == nullptr; }
@@ -44,7 +44,8 @@ class Cursor {
   std::string pointer_;
 };
 
-// "did you mean ...?" if a choice is close to the text, else the choices, else `otherwise`.
+// Makes a fix: "did you mean ...?" if a choice is close to the text, or else the list of choices. With no
+// choices, the fix is `otherwise`.
 std::string suggest_among(std::string_view text, const Strings& choices, std::string_view otherwise = {});
 
 }  // namespace queuegate

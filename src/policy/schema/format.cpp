@@ -10,7 +10,7 @@ namespace {
 
 constexpr bool required = true;
 
-// What queues and rules have in common.
+// The shapes that Queues and Rules have in common.
 struct SharedShapes {
   ShapePtr conditions;
   ShapePtr assignments;
@@ -176,7 +176,7 @@ ShapePtr workload_kind_spec() {
       {"kind", one(name()), "The kind.", required},
       {"resource", one(name()), "Its plural name, in lower case.", required},
   };
-  const ShapePtr link = record(members);
+  const ShapePtr intermediate_owner = record(members);
   const ShapePtr words = not_empty(list_of(one(text())));
   const ShapePtr finished = not_empty(record({
       {"conditions", words, "Types of status conditions that mean finished."},
@@ -193,7 +193,7 @@ ShapePtr workload_kind_spec() {
                      {"finished", finished,
                       "How to tell that it has finished. Without this, it is charged until it is deleted."},
                      {"controllers", globs(), "Globs of the users that make its children."},
-                     {"via", list_of(link), "Kinds that stand between it and its pods."},
+                     {"via", list_of(intermediate_owner), "Kinds that stand between it and its pods."},
                  });
   return record(std::move(members));
 }

@@ -54,8 +54,9 @@ Value form_schema(const Shape& shape) {
     case Shape::Form::map:
       return Value::object({{"type", "object"}, {"additionalProperties", schema_of(*shape.element)}});
     case Shape::Form::record: return record_schema(shape);
-    default: return scalar_schema(shape.type);
+    case Shape::Form::scalar: break;
   }
+  return scalar_schema(shape.type);
 }
 
 Value schema_of(const Shape& shape) {
@@ -73,7 +74,7 @@ Value properties_schema(std::string_view key, const Value& schema) {
 
 }  // namespace
 
-// One if-then for each kind, because editors explain a failed oneOf badly.
+// The schema has one if-then for each kind, because editors explain a failed oneOf badly.
 Value policy_schema() {
   Strings kinds;
   Value definitions = Value::object();

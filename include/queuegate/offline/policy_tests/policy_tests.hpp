@@ -6,7 +6,7 @@
 
 #include "queuegate/offline/check.hpp"
 
-// Documents of kind Test.
+// Reads and runs a policy's tests, which are documents of kind Test.
 namespace queuegate::offline {
 
 struct TestSubmission {
@@ -17,13 +17,13 @@ struct TestSubmission {
 };
 
 struct TestCase {
-  // "document's name/case's name".
+  // The Test's name, a slash, and the case's name.
   std::string name;
   TestSubmission subject;
   std::vector<TestSubmission> existing;
   std::vector<Document> state;
   std::optional<Time> time;
-  // The case's `expect`, which can locate its own fields.
+  // The Test's document and the pointer to the case's `expect`, so that a mismatch can give its line.
   Document test;
   std::string expect_pointer;
 };
@@ -37,12 +37,13 @@ struct TestCases {
 TestCases read_tests(const Documents& documents);
 
 struct TestOutcome {
-  // Each shows expected against actual. Empty if the case passed.
+  // Each mismatch shows the expected and the actual value. Empty if the case passed.
   Problems mismatches;
   Findings findings;
 };
 
-// `policy` is what `policy_documents` load as. It is loaded again for a state with Kueue's objects.
+// `policy` must have been loaded from `policy_documents`. A case whose state has Kueue's objects loads the
+// documents again, together with those objects.
 TestOutcome run_test(const TestCase& test, const Documents& policy_documents, const PolicyPtr& policy,
                      Time now);
 
