@@ -13,6 +13,7 @@ import check
 import create
 import large_policy
 import reviews
+import statuses
 import waiting
 import wide
 from devtools.debian import provide_wrk
@@ -31,6 +32,8 @@ MEASURES: dict[str, Callable[[Sizes], list[Row]]] = {
     "wide": wide.measure,
     "dispatch": waiting.measure_pass,
     "starvation": waiting.measure_starvation,
+    "status-memory": statuses.measure_memory,
+    "status-writes": statuses.measure_writes,
 }
 RESULTS = ROOT / "build" / "bench-results"
 PAGE = ROOT / "docs" / "performance.md"

@@ -33,10 +33,23 @@ class Sizes:
     queues: int = 1000
     parts: int = 9000
     senders: int = 900
+    namespaces: int = 1000
+    offered_queues: int = 200
+    status_seconds: int = 60
 
 
 QUICK = Sizes(
-    load_seconds=1, turns=1, repeats=3, many_manifests=50, ledgers=(100, 200), queues=20, parts=40, senders=4
+    load_seconds=1,
+    turns=1,
+    repeats=3,
+    many_manifests=50,
+    ledgers=(100, 200),
+    queues=20,
+    parts=40,
+    senders=4,
+    namespaces=30,
+    offered_queues=5,
+    status_seconds=3,
 )
 
 
@@ -156,7 +169,7 @@ class Rig:
 
 
 @contextmanager
-def running_gate(policy: str | Path = POLICY) -> Iterator[Rig]:
+def bare_gate(policy: str | Path) -> Iterator[Rig]:
     """One replica on a control plane whose controllers are stopped, so that Jobs stay as they are made."""
     with tempfile.TemporaryDirectory(prefix="queuegate-bench-") as folder, Cluster(Path(folder)) as cluster:
         cluster.add_namespace(NAMESPACE)
@@ -164,6 +177,13 @@ def running_gate(policy: str | Path = POLICY) -> Iterator[Rig]:
         cluster.controller_manager.kill()
         cluster.scheduler.kill()
         cluster.kubelet.stop()
-        stored = cluster.api("alice").create(manifest(), dry_run=True)
+        yield Rig(cluster, gate, {})
+
+
+@contextmanager
+def running_gate(policy: str | Path = POLICY) -> Iterator[Rig]:
+    """A bare_gate() with the reviews of the recorded Job, which the policy must allow."""
+    with bare_gate(policy) as rig:
+        stored = rig.cluster.api("alice").create(manifest(), dry_run=True)
         request = {**REVIEW["request"], "name": stored["metadata"]["name"], "object": stored}
-        yield Rig(cluster, gate, {"mutate": REVIEW, "validate": {**REVIEW, "request": request}})
+        yield Rig(rig.cluster, rig.gate, {"mutate": REVIEW, "validate": {**REVIEW, "request": request}})

@@ -2,7 +2,14 @@ status_dep = declare_dependency(
   dependencies: schedule_dep,
   link_with: static_library(
     'status',
-    files('queue_status.cpp', 'queue_status_json.cpp', 'queue_table.cpp', 'site_kinds.cpp', 'why.cpp'),
+    files(
+      'queue_status.cpp',
+      'queue_status_json.cpp',
+      'queue_table.cpp',
+      'site_kinds.cpp',
+      'stored_statuses.cpp',
+      'why.cpp',
+    ),
     cpp_args: strict,
     dependencies: schedule_dep,
   ),

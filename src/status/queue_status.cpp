@@ -9,10 +9,10 @@
 namespace queuegate::status {
 namespace {
 
-// With a limit per user, a large namespace has an account for each of its many users.
+// This bounds the size of a status. With a limit per user, a namespace has an account for each user.
 constexpr std::size_t most_status_accounts = 200;
 
-// A status in the making, with the accounts that its namespace is on.
+// An unfinished status, with the accounts that the namespace's workloads are charged to.
 struct StatusDraft {
   QueueStatus status;
   std::map<std::string, Charge> limits;
@@ -47,8 +47,9 @@ struct StatusDraft {
   }
 };
 
-// What a newcomer's Job would be charged to, on any flavor, so that unused limits are shown too.
-Charges newcomer_charges(const Policy& policy, const QueueStatus& status, const Queue& queue, Time now) {
+// The accounts that a new user's Job would be charged to, on any flavor. With them, a status also shows the
+// limits that no workload uses yet.
+Charges new_user_charges(const Policy& policy, const QueueStatus& status, const Queue& queue, Time now) {
   Strings flavors = queue.flavors;
   for (const Limit& limit : queue.limits) {
     add_once(flavors, limit.flavor);
@@ -62,8 +63,8 @@ Charges newcomer_charges(const Policy& policy, const QueueStatus& status, const 
                              .created = now});
 }
 
-// The limit that a newcomer would get is worth a row only while nobody has one of their own.
-void add_newcomer(StatusDraft& draft, Charges charges) {
+// A limit or a budget gets a row for a new user only if no workload of the namespace has given it a row.
+void add_new_user(StatusDraft& draft, Charges charges) {
   std::erase_if(charges.limits, [&draft](const Charge& charge) {
     return std::ranges::any_of(draft.limits,
                                [&charge](const auto& known) { return known.second.limit == charge.limit; });
@@ -73,7 +74,7 @@ void add_newcomer(StatusDraft& draft, Charges charges) {
   }
   for (Charge& charge : charges.limits) {
     if (charge.limit->per == Per::user || charge.limit->per == Per::label) {
-      // An account that nobody is on.
+      // No real account starts with "~", so the row shows no usage.
       charge.account.insert(0, "~");
       charge.subject = "*";
     }
@@ -134,7 +135,7 @@ QueueStatus finish_status(StatusDraft draft, const LedgerSnapshot& snapshot) {
     status.kueue = queue->local_queue != nullptr;
     status.admission_paused = queue->spec->pause_admission;
     status.scheduling_paused = (queue->spec->pause_scheduling && !status.draining) || is_stopped(*queue);
-    add_newcomer(draft, newcomer_charges(*snapshot.policy, status, *queue->spec, snapshot.time));
+    add_new_user(draft, new_user_charges(*snapshot.policy, status, *queue->spec, snapshot.time));
   } else {
     status.draining = true;
   }
@@ -144,39 +145,58 @@ QueueStatus finish_status(StatusDraft draft, const LedgerSnapshot& snapshot) {
 
 }  // namespace
 
-std::vector<QueueStatus> queue_statuses(const LedgerSnapshot& snapshot, const schedule::Plan& plan,
-                                        const Strings& namespaces) {
-  const Policy& policy = *snapshot.policy;
-  std::map<std::string, std::map<std::string, StatusDraft>> drafts;
-  for (const std::string& ns : namespaces) {
-    auto& queues = drafts[ns];
-    for (const std::string& name : policy.queue_names({.ns = ns})) {
-      if (!has_variable(name)) {
-        queues.try_emplace(name);
-      }
-    }
-  }
+StatusBuilder::StatusBuilder(const LedgerSnapshot& snapshot, const schedule::Plan& plan)
+    : snapshot_(snapshot), workload_kinds_(own_kinds_json(*snapshot.policy)) {
   for (const RecordPtr& record : snapshot.workloads) {
-    if (const auto queues = drafts.find(record->ns); queues != drafts.end() && !record->queue.empty()) {
-      queues->second[record->queue].count(policy, *record);
+    if (!record->queue.empty()) {
+      workloads_[{record->ns.str(), record->queue.str()}].records.push_back(record.get());
     }
   }
   for (const schedule::Waiting& waiting : plan.waiting) {
-    if (const auto queues = drafts.find(waiting.workload->ns); queues != drafts.end()) {
-      auto& line = queues->second[waiting.workload->queue].status.line;
-      if (line.size() < max_line_entries) {
-        line.push_back(waiting);
-      }
+    auto& line = workloads_[{waiting.workload->ns.str(), waiting.workload->queue.str()}].line;
+    if (line.size() < max_line_entries) {
+      line.push_back(&waiting);
     }
   }
-  const Value own_kinds = own_kinds_json(policy);
+}
+
+Strings StatusBuilder::queues_in_use(const std::string& ns) const {
+  Strings names;
+  for (auto entry = workloads_.lower_bound({ns, ""}); entry != workloads_.end() && entry->first.first == ns;
+       ++entry) {
+    names.emplace_back(entry->first.second);
+  }
+  return names;
+}
+
+Strings StatusBuilder::queues(const std::string& ns) const {
+  Strings offered = snapshot_.policy->queue_names({.ns = ns});
+  std::erase_if(offered, [](const std::string& name) { return has_variable(name); });
+  Strings names;
+  std::ranges::set_union(offered, queues_in_use(ns), std::back_inserter(names));
+  return names;
+}
+
+QueueStatus StatusBuilder::build(const std::string& ns, const std::string& queue) const {
+  StatusDraft draft{.status = {.ns = ns, .queue = queue, .workload_kinds = workload_kinds_}};
+  if (const auto found = workloads_.find({ns, queue}); found != workloads_.end()) {
+    for (const WorkloadRecord* record : found->second.records) {
+      draft.count(*snapshot_.policy, *record);
+    }
+    for (const schedule::Waiting* waiting : found->second.line) {
+      draft.status.line.push_back(*waiting);
+    }
+  }
+  return finish_status(std::move(draft), snapshot_);
+}
+
+std::vector<QueueStatus> queue_statuses(const LedgerSnapshot& snapshot, const schedule::Plan& plan,
+                                        const Strings& namespaces) {
+  const StatusBuilder builder(snapshot, plan);
   std::vector<QueueStatus> statuses;
-  for (auto& [ns, queues] : drafts) {
-    for (auto& [name, draft] : queues) {
-      draft.status.ns = ns;
-      draft.status.queue = name;
-      draft.status.workload_kinds = own_kinds;
-      statuses.push_back(finish_status(std::move(draft), snapshot));
+  for (const std::string& ns : std::set(namespaces.begin(), namespaces.end())) {
+    for (const std::string& queue : builder.queues(ns)) {
+      statuses.push_back(builder.build(ns, queue));
     }
   }
   return statuses;

@@ -5,6 +5,7 @@
 
 #include "queuegate/status/queue_status.hpp"
 #include "queuegate/workload/pod_request.hpp"
+#include "queuegate/workload/stamps.hpp"
 
 namespace queuegate::status {
 namespace {
@@ -38,7 +39,7 @@ Money left_of(const BudgetUse& budget) { return std::max(budget.period.left(), M
 
 Value limit_json(const LimitUse& limit) {
   Value json =
-      Value::object({{"scope", limit.scope},
+      Value::object({{"scope", printable(limit.scope)},
                      {"resource", limit.resource},
                      {"used", limit.used.str(limit.resource)},
                      {"max", limit.max.str(limit.resource)},
@@ -57,7 +58,7 @@ Value budget_json(const BudgetUse& budget) {
        {"promised", period.promised.str()},
        {"left", left_of(budget).str()},
        {"percent", percent_of((period.spent + period.promised).approximate(), period.amount.approximate())}});
-  put_unless_empty(json, "subject", budget.subject);
+  put_unless_empty(json, "subject", printable(budget.subject));
   put_unless_empty(json, "window", period.window ? format_duration(*period.window) : "");
   put_unless_empty(json, "resetsAt", period.until ? format_time(*period.until) : "");
   return json;
@@ -70,10 +71,10 @@ Value waiting_json(const schedule::Waiting& waiting) {
                               {"uid", record.uid},
                               {"place", waiting.place},
                               {"reason", name_of(waiting.reason.cause)},
-                              {"message", waiting.explanation()},
+                              {"message", printable(waiting.explanation())},
                               {"reserving", waiting.reserving},
                               {"heldSince", format_time(record.held_since.value_or(record.created))}});
-  put_unless_empty(json, "user", record.user);
+  put_unless_empty(json, "user", printable(record.user));
   put_unless_empty(json, "estimatedStart",
                    waiting.estimated_start ? format_time(*waiting.estimated_start) : "");
   return json;
@@ -143,6 +144,14 @@ Value to_json(const QueueStatus& status) {
     json.put("budgetLeft", left_of(*std::ranges::min_element(status.budgets, {}, left_of)).str());
   }
   return json;
+}
+
+Value dated_status(JsonView object) {
+  Value status = object["status"];
+  if (status.view().exists()) {
+    put_unless_empty(status, "asOf", std::string(annotation_of(object, as_of_annotation)));
+  }
+  return status;
 }
 
 }  // namespace queuegate::status

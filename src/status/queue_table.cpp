@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "queuegate/base/text/text.hpp"
+#include "rough_span.hpp"
 
 namespace queuegate::status {
 namespace {
@@ -13,7 +14,7 @@ constexpr std::int64_t bar_width = 20;
 constexpr std::int64_t nearly_full_percent = 80;
 constexpr std::size_t line_rows_per_queue = 10;
 
-// Each row is about one queue, and ends in a cell that is printed as it is.
+// Each row is about one queue. The last cell of a row is not escaped, so that a bar can have colours.
 class QueueTable {
  public:
   QueueTable(const TableStyle& style, Strings headings) : style_(style) {
@@ -36,7 +37,7 @@ class QueueTable {
     row.push_back(std::move(last));
   }
 
-  // Nothing if it has no rows.
+  // A table with no rows is left out.
   void print(Strings& tables) const {
     std::vector<std::size_t> widths(rows_.front().size());
     for (const Strings& row : rows_) {
@@ -83,7 +84,12 @@ std::string usage_text(JsonView status) {
       flavors.push_back((entry["flavor"].exists() ? entry["flavor"].str() + ": " : "") + join(amounts, ", "));
     }
   }
-  return flavors.empty() ? "-" : printable(join(flavors, "; "));
+  return join(flavors, "; ");
+}
+
+std::string age_text(JsonView status, Time now) {
+  const auto time = parse_time(status["asOf"].text());
+  return time ? rough_span(*time, now) + " ago" : "unknown";
 }
 
 void add_line_rows(QueueTable& table, JsonView status) {
@@ -103,16 +109,16 @@ void add_line_rows(QueueTable& table, JsonView status) {
 
 }  // namespace
 
-std::string queue_tables(std::span<const JsonView> statuses, const TableStyle& style) {
-  QueueTable queues(style, {"STATE", "PRIORITY", "RUNNING", "WAITING", "SUSPENDED", "IN USE"});
+std::string queue_tables(std::span<const JsonView> statuses, const TableStyle& style, Time now) {
+  QueueTable queues(style, {"STATE", "PRIORITY", "RUNNING", "WAITING", "SUSPENDED", "IN USE", "AS OF"});
   QueueTable limits(style, {"LIMIT OF", "RESOURCE", "USED", "MAX", "THEN", "USAGE"});
   QueueTable budgets(style, {"BUDGET", "OF", "RESETS", "LEFT", "AMOUNT", "SPENT OR PROMISED"});
   QueueTable line(style, {"PLACE", "WORKLOAD", "USER", "ESTIMATED START", "REASON"});
   for (const JsonView status : statuses) {
     queues.add(status,
                {status["state"].str(), status["priority"].scalar(), status["running"].scalar(),
-                status["waiting"].scalar(), status["suspended"].scalar()},
-               usage_text(status));
+                status["waiting"].scalar(), status["suspended"].scalar(), usage_text(status)},
+               age_text(status, now));
     for (const JsonView limit : status["limits"].items()) {
       limits.add(status,
                  {limit["scope"].str(), limit["resource"].str(), limit["used"].str(), limit["max"].str(),

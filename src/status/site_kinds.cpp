@@ -47,7 +47,8 @@ Kind kind_from_json(JsonView json) {
   return kind;
 }
 
-// Whoever may write a QueueStatus must not be able to aim its readers' credentials at any path.
+// The group, version and resource become a path that is read with the user's credentials. Somebody who can
+// write a QueueStatus must not be able to choose that path freely.
 bool is_well_formed(const Kind& kind) {
   const auto is_pointer_or_empty = [](const std::string& text) { return text.empty() || is_pointer(text); };
   return is_dns_subdomain(kind.api.group) && is_dns_subdomain(kind.api.version) &&

@@ -10,12 +10,13 @@
 #include "queuegate/status/queue_status.hpp"
 #include "queuegate/workload/progress.hpp"
 #include "queuegate/workload/stamps.hpp"
+#include "rough_span.hpp"
 
 namespace queuegate::status {
 namespace {
 
 struct Explanation {
-  // What follows the workload's name.
+  // The words that follow the workload's name.
   std::string headline;
   Strings details;
 };
@@ -45,10 +46,11 @@ JsonView latest_event(const Evidence& evidence, std::string_view reason) {
   return latest;
 }
 
-std::string rough_span(Time from, Time until) {
-  const Seconds span = std::max(Seconds{0}, std::chrono::round<Seconds>(until - from));
-  return format_duration(span < std::chrono::minutes{10} ? span
-                                                         : std::chrono::round<std::chrono::minutes>(span));
+// The age is always given, because a clock that is behind would make an old answer look new.
+std::string as_of(JsonView timestamp, Time now) {
+  const auto time = parse_time(timestamp.text());
+  return time ? fmt::format("as of {} ({} ago)", format_time(*time), rough_span(*time, now))
+              : "as of an unknown time";
 }
 
 std::string queue_of(const Evidence& evidence) { return std::string(label_of(evidence.object, queue_label)); }
@@ -88,10 +90,10 @@ Explanation explain_held(const Evidence& evidence, Time now) {
   }
   if (const JsonView entry = evidence.place_in_line(); entry.exists()) {
     explanation.details = {"reason: " + entry["message"].str(), "place in line: " + entry["place"].scalar(),
-                           "estimated start: " + estimate_text(entry, now)};
+                           "estimated start: " + estimate_text(entry, now),
+                           as_of(evidence.queue["asOf"], now)};
   } else if (const JsonView event = latest_event(evidence, held_event_reason); event.exists()) {
-    explanation.details = {
-        fmt::format("as of {}: {}", event["lastTimestamp"].text(), event["message"].text())};
+    explanation.details = {as_of(event["lastTimestamp"], now) + ": " + event["message"].str()};
   } else {
     explanation.details = {
         "queuegate has given no reason yet; if that lasts, ask an administrator whether it is running"};
@@ -104,7 +106,7 @@ Strings kueue_details(JsonView workload) {
   if (workload["spec"]["active"].exists() && !workload["spec"]["active"].is_true()) {
     details.emplace_back("its Workload is deactivated");
   }
-  // The message of a preemption tells of the other workload.
+  // The message of a preemption is left out, because it names a workload that may be in another namespace.
   if (const JsonView evicted = condition_of(workload, "Evicted"); is_met(evicted)) {
     details.push_back("it was evicted: " + evicted["reason"].str());
   }
@@ -121,14 +123,14 @@ Strings kueue_details(JsonView workload) {
   return details;
 }
 
-Explanation explain_kueue(const Evidence& evidence) {
+Explanation explain_kueue(const Evidence& evidence, Time now) {
   Explanation explanation{.headline = "is held by Kueue in queue " + queue_of(evidence),
                           .details = kueue_details(evidence.kueue_workload)};
   if (const std::string_view gates = annotation_of(evidence.object, kueue_gate_annotation); !gates.empty()) {
     explanation.details.push_back(fmt::format("its admission is gated by {}", gates));
   }
   if (evidence.queue["schedulingPaused"].is_true()) {
-    explanation.details.emplace_back("the queue is stopped");
+    explanation.details.push_back("the queue is stopped, " + as_of(evidence.queue["asOf"], now));
   }
   if (explanation.details.empty()) {
     explanation.details.emplace_back(
@@ -137,8 +139,8 @@ Explanation explain_kueue(const Evidence& evidence) {
   return explanation;
 }
 
-// Empty for a pod that runs or has ended.
-std::string trouble_of(JsonView pod) {
+// Why the pod is not running. The text is empty for a pod that runs or has ended.
+std::string pending_reason(JsonView pod) {
   if (read_progress(pod_kind(), pod).finished) {
     return "";
   }
@@ -172,22 +174,22 @@ std::string pods_are(std::int64_t count) {
 
 Explanation explain_pods(const Evidence& evidence) {
   std::int64_t running = 0;
-  std::map<std::string, std::int64_t> troubles;
+  std::map<std::string, std::int64_t> pending;
   for (const Value& pod : evidence.pods) {
-    if (std::string trouble = trouble_of(pod); !trouble.empty()) {
-      ++troubles[std::move(trouble)];
+    if (std::string reason = pending_reason(pod); !reason.empty()) {
+      ++pending[std::move(reason)];
     } else if (pod["status"]["phase"].text() == "Running") {
       ++running;
     }
   }
-  Explanation explanation{.headline = troubles.empty() ? "is running" : "is running in part"};
+  Explanation explanation{.headline = pending.empty() ? "is running" : "is running in part"};
   if (running > 0) {
     explanation.details.push_back(pods_are(running) + " running");
   } else {
     explanation.headline = "is free to start, but has no running pod";
   }
-  for (const auto& [trouble, count] : troubles) {
-    explanation.details.push_back(pods_are(count) + " " + trouble);
+  for (const auto& [reason, count] : pending) {
+    explanation.details.push_back(pods_are(count) + " " + reason);
   }
   if (explanation.details.empty()) {
     const JsonView failure = latest_event(evidence, "FailedCreate");
@@ -217,7 +219,7 @@ Explanation explanation_of(const Evidence& evidence, Time now) {
     return explain_held(evidence, now);
   }
   if (is_with_kueue(evidence, progress)) {
-    return explain_kueue(evidence);
+    return explain_kueue(evidence, now);
   }
   if (progress.suspended && !evidence.kind->suspend.empty()) {
     return {.headline = "is suspended, and not by queuegate",

@@ -17,9 +17,14 @@ struct StatusSite : SmallSite {
   LatestPlan plan;
   StatusWriter writer{*replica, clock, plan, std::chrono::milliseconds{0}};
 
-  bool round(const Strings& namespaces) { return writer.write_some(writer.changes(namespaces)); }
+  // Runs one round, and returns the number of objects that the round tried to apply.
+  std::size_t round(const Strings& gated) {
+    const std::size_t before = api.count(status_writes);
+    writer.write_round(gated);
+    return api.count(status_writes) - before;
+  }
 
-  // Null if there is none.
+  // Null if the namespace has no status.
   Value status_in(const std::string& ns) {
     return api.get(kube::path_of(status::queue_status_resource(), ns, "main")).json().copy_at("/status");
   }
@@ -29,27 +34,27 @@ struct StatusSite : SmallSite {
 
 TEST_CASE_METHOD(StatusSite, "a status is written when it changes, and deleted when it is not wanted",
                  "[statuses]") {
-  CHECK(round({"idle"}));
+  CHECK(round({"idle"}) == 1);
   CHECK(status_in("idle")["fullestLimit"].text() == "cpu 0/4");
-  CHECK(writer.changes({"idle"}).empty());
+  CHECK_FALSE(writer.write_round({"idle"}));
 
   api.store(job_kind().api, stored_job("train", 3));
   REQUIRE(comes_to_have_room_for(*replica, 1));
-  CHECK(round({"idle"}));
+  CHECK(round({"idle"}) == 2);
   CHECK(status_in("idle")["fullestLimit"].text() == "cpu 3/4");
   CHECK(status_in("team")["running"].integer() == 1);
 
-  CHECK(round({}));
+  CHECK(round({}) == 0);
   CHECK_FALSE(status_in("idle").view().exists());
   CHECK(api.count(status_writes) == 3);
 }
 
 TEST_CASE_METHOD(StatusSite, "after a list, only the statuses that differ are written", "[statuses]") {
-  REQUIRE(round({"kept", "edited"}));
+  REQUIRE(round({"kept", "edited"}) == 2);
   api.store(status::queue_status_resource(),
             test::yaml("{metadata: {name: main, namespace: edited}, status: {running: 7}}"));
   REQUIRE(writer.read_stored());
-  CHECK(round({"kept", "edited"}));
+  CHECK(round({"kept", "edited"}) == 1);
   CHECK(status_in("edited")["running"].integer() == 0);
   CHECK(api.count(std::string(status_writes) + "kept/") == 1);
 
@@ -57,23 +62,11 @@ TEST_CASE_METHOD(StatusSite, "after a list, only the statuses that differ are wr
   CHECK_FALSE(writer.read_stored());
 }
 
-TEST_CASE_METHOD(StatusSite, "statuses that keep changing do not crowd out the rest", "[statuses]") {
-  StatusWriter::Changes busy;
-  for (int index = 10; index < 70; ++index) {
-    busy[{fmt::format("team-{}", index), "main"}] = Value::object({{"running", index}});
-  }
-  CHECK_FALSE(writer.write_some(busy));
-  CHECK(api.count(status_writes) == 50);
-  CHECK_FALSE(status_in("team-69").view().exists());
-  CHECK_FALSE(writer.write_some(busy));
-  CHECK(status_in("team-69").view().exists());
-}
-
 TEST_CASE_METHOD(StatusSite, "a status is tried again only if its failure may pass", "[statuses]") {
   const auto [status, again] = GENERATE(table<int, bool>({{403, false}, {429, true}, {500, true}}));
   api.intercept(refuse_paths("/queuestatuses", status));
-  CHECK(round({"team"}) != again);
-  CHECK(writer.changes({"team"}).size() == (again ? 1U : 0U));
+  CHECK(round({"team"}) == 1);
+  CHECK(round({"team"}) == (again ? 1U : 0U));
 }
 
 TEST_CASE("the gated namespaces are not taken for none after a failure that may pass", "[statuses]") {

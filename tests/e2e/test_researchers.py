@@ -4,6 +4,7 @@ import http.client
 import json
 import re
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from testbed import Process, job, pod, queuegate_binary, wait_for
@@ -13,6 +14,7 @@ from testbed.kueue import Kueue, cluster_queue, local_queue, resource_flavor
 from testbed.line import wait_for_release
 from testbed.policies import budget, flavor, queue
 
+AS_OF = "queuegate.io/as-of"
 MARKUP = "<img src=x onerror=document.title='run'>"
 POLICY = (
     queue(
@@ -98,7 +100,7 @@ class TestBusyQueue:
     def test_kubectl_shows_the_queues(self, cluster, site):
         kubectl = cluster.kubectl("dave")
         table = kubectl("get", "qs", "-n", site.ours).stdout
-        assert re.search(rf"gpu +Open +1 +1 +0 +nvidia.com/gpu 6/8 +{BUDGET_LEFT}", table), table
+        assert re.search(rf"gpu +Open +1 +1 +0 +nvidia.com/gpu 6/8 +{BUDGET_LEFT} +\d+[sm]", table), table
         assert "SchedulingPaused" in table
         described = kubectl("describe", "qs", "-n", site.ours).stdout
         assert "a100" in described
@@ -108,6 +110,7 @@ class TestBusyQueue:
         shown = as_viewer("queues").stdout
         assert re.search(r"queue gpu on flavor a100 +nvidia.com/gpu +6 +8 +wait +\[#{15}\.{5}\] +75%", shown)
         assert re.search(r"gpu +2 +Job/sweep", shown)
+        assert re.search(r"gpu +Open .* \w+ ago\n", shown)
         assert "\x1b" not in shown
         assert len(json.loads(as_viewer("queues", "-o", "json").stdout)["queues"]) == 3
 
@@ -126,6 +129,7 @@ class TestBusyQueue:
         assert "has 6 of its limit of 8 in use" in answer
         assert "place in line: 2" in answer
         assert re.search(r"estimated start: \S+ \(in (1h5\dm|2h)\)", answer)
+        assert re.search(r"as of \S+Z \(\w+ ago\)", answer)
         assert "secret" not in answer
         assert "scheduling is paused" in as_viewer("why", "pod/nightly").stdout
         wait_for(lambda: "Job train is running" in as_viewer("why", "train").stdout, "the Job to be running")
@@ -169,6 +173,7 @@ class TestBusyQueue:
             browser.open(page)
             wait_for(lambda: MARKUP in browser.text("#line"), "the line")
             assert "6 of 8" in browser.text("#queues")
+            assert re.search(r"As of \d", browser.text("#queues"))
             assert re.search(f"{BUDGET_LEFT} of 100 left", browser.text("#queues"))
             assert "manifest:" in verdict("kind: [", "error")
             assert "skipped" in verdict(json.dumps({"apiVersion": "v1", "kind": MARKUP}), MARKUP)
@@ -202,6 +207,40 @@ class TestBusyQueue:
         refused = as_viewer("ui", "--listen", "0.0.0.0:0")
         assert refused.returncode == 2
         assert "127.0.0.1:PORT" in refused.stderr
+
+
+def test_why_says_the_age_of_its_answer_when_no_leader_is_alive(cluster, namespace, queuegate):
+    gate = cluster.serve(queue("main", "pauseScheduling: true"))
+    cluster.api("alice").create(job("train", namespace, "main"))
+    let_view(cluster, "dave", namespace)
+    flags = ("-n", namespace, "--kubeconfig", cluster.kubeconfig("dave"))
+    wait_for(lambda: "place in line: 1" in queuegate("why", "train", *flags).stdout, "the place")
+    gate.kill()
+    written = cluster.admin.get("QueueStatus", "main", namespace)["metadata"]["annotations"][AS_OF]
+    assert abs(datetime.now(UTC) - datetime.fromisoformat(written)) < timedelta(minutes=2)
+    assert f"as of {written} (" in queuegate("why", "train", *flags).stdout
+    assert json.loads(queuegate("queues", "-o", "json", *flags).stdout)["queues"][0]["asOf"] == written
+
+
+def test_a_users_control_characters_are_escaped_in_statuses_and_events(cluster, namespace):
+    cluster.serve(queue("main", "limits: [{per: user, max: {jobs: 1}, whenExceeded: wait}]"))
+    # A header is sent as Latin-1, so these characters become the bytes of the name in UTF-8.
+    eve = cluster.api("eve\u009b2J\uffff".encode().decode("latin-1"), ["researchers"])
+    for name in ("first", "second"):
+        eve.create(job(name, namespace, "main"))
+
+    def line():
+        status = (cluster.admin.find("QueueStatus", "main", namespace) or {}).get("status", {})
+        return [entry for entry in status.get("line", []) if entry["name"] == "second"]
+
+    def events():
+        return cluster.admin.items("Event", namespace, fields="reason=Held,involvedObject.name=second")
+
+    escaped = r"eve\u009b2J\uffff"
+    [entry] = wait_for(line, "the status")
+    assert entry["user"] == escaped
+    assert escaped in entry["message"]
+    assert escaped in wait_for(events, "the Event")[0]["message"]
 
 
 def test_why_explains_a_job_that_kueue_holds(cluster, namespace, queuegate):

@@ -54,9 +54,34 @@ TEST_CASE("the tables keep a user's name from steering the terminal", "[status]"
   scene.hold({.name = "waiting", .user = "\x1b[2J"});
   scene.pass();
   const Value status = status_in(scene, "team");
-  const std::string tables = queue_tables(std::array{JsonView(status)}, {});
+  const std::string tables = queue_tables(std::array{JsonView(status)}, {}, Time());
   CHECK(tables.find("[####################] 100%") != std::string::npos);
   CHECK(tables.find('\x1b') == std::string::npos);
+}
+
+TEST_CASE("a user's control characters are escaped everywhere in a status", "[status]") {
+  test::Scene scene(
+      test::policy_document("CostModel", "prices", "{prices: {cpu: 1}}") +
+      test::policy_document("Budget", "own", "{costModel: prices, per: user, windows: [{amount: 10}]}") +
+      test::queue_document("{budget: own, limits: [{per: user, max: {jobs: 1}, whenExceeded: wait}]}"));
+  scene.run({.name = "running", .wall_time = 60, .user = "eve\u009b"});
+  scene.hold({.name = "waiting", .wall_time = 60, .user = "eve\u009b"});
+  scene.pass();
+  const Value status = status_in(scene, "team");
+  for (const char* pointer : {"/limits/0/scope", "/budgets/0/subject", "/line/0/user", "/line/0/message"}) {
+    CAPTURE(pointer);
+    CHECK(status.at(pointer).text().find("eve\\u009b") != std::string::npos);
+  }
+}
+
+TEST_CASE("the table of queues says the age of each status", "[status]") {
+  Value object = test::yaml("{status: {queue: main}}");
+  const Value undated = dated_status(object);
+  object.put("metadata", test::yaml("{annotations: {queuegate.io/as-of: '1970-01-01T00:00:10Z'}}"));
+  const Value dated = dated_status(object);
+  const std::string table = queue_tables(std::array{dated.view(), undated.view()}, {}, Time(Seconds{100}));
+  CHECK(table.find("  1m30s ago\n") != std::string::npos);
+  CHECK(table.ends_with("  unknown\n"));
 }
 
 }  // namespace

@@ -49,5 +49,27 @@ TEST_CASE("why explains a Job that queuegate does not hold", "[why]") {
   CHECK(explain(evidence, Time()) == "Job train " + expected);
 }
 
+TEST_CASE("why says the age of what it knows about a held Job", "[why]") {
+  Evidence evidence{.kind = &job_kind(), .object = test::yaml(R"({spec: {suspend: true}, metadata: {
+    name: train, uid: u, labels: {kueue.x-k8s.io/queue-name: gpu},
+    annotations: {queuegate.io/held: "1970-01-01T00:00:00Z"}}})")};
+  const std::string details = "reason: full\n  place in line: 3\n  estimated start: unknown\n  ";
+  std::string expected;
+  SECTION("from a status") {
+    evidence.queue = test::yaml("{asOf: '1970-01-01T00:00:40Z', line: [{uid: u, place: 3, message: full}]}");
+    expected = details + "as of 1970-01-01T00:00:40Z (20s ago)";
+  }
+  SECTION("from a status that an earlier version wrote") {
+    evidence.queue = test::yaml("{line: [{uid: u, place: 3, message: full}]}");
+    expected = details + "as of an unknown time";
+  }
+  SECTION("from an Event") {
+    evidence.events = {test::yaml("{reason: Held, message: full, lastTimestamp: '1970-01-01T00:00:10Z'}")};
+    expected = "as of 1970-01-01T00:00:10Z (50s ago): full";
+  }
+  CHECK(explain(evidence, Time(Seconds{60})) ==
+        "Job train is waiting in queue gpu (for 1m now)\n  " + expected + "\n");
+}
+
 }  // namespace
 }  // namespace queuegate::status

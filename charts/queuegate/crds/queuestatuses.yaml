@@ -22,10 +22,13 @@ spec:
         - {name: Fullest limit, type: string, jsonPath: .status.fullestLimit}
         - {name: Budget left, type: string, jsonPath: .status.budgetLeft}
         - {name: Priority, type: integer, jsonPath: .status.priority, priority: 1}
+        - {name: As of, type: date, jsonPath: .metadata.annotations.queuegate\.io/as-of}
       schema:
         openAPIV3Schema:
           type: object
-          description: One queue as its namespace sees it. queuegate writes it, and no decision reads it.
+          description: >-
+            One queue as its namespace sees it, at the time in the annotation queuegate.io/as-of.
+            queuegate writes it, and no decision reads it.
           properties:
             status:
               type: object

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "queuegate/base/json/json.hpp"
+#include "queuegate/base/units/time.hpp"
 
 namespace queuegate::status {
 
@@ -12,8 +13,8 @@ struct TableStyle {
   bool colour = false;
 };
 
-// The `status` of QueueStatus objects as tables: the queues, their limits and budgets with bars, and the head
-// of each line.
-std::string queue_tables(std::span<const JsonView> statuses, const TableStyle& style);
+// Prints results of dated_status() as tables: the queues, their limits, their budgets, and the first
+// workloads of each line.
+std::string queue_tables(std::span<const JsonView> statuses, const TableStyle& style, Time now);
 
 }  // namespace queuegate::status

@@ -9,22 +9,22 @@
 
 namespace queuegate::status {
 
-// What a namespace holds about one of its workloads. Whatever could not be read is left empty.
+// The objects that say why a workload is not running. A field is empty if its object could not be read.
 struct Evidence {
   const Kind* kind = nullptr;
   Value object;
-  // The `status` of its queue's QueueStatus.
+  // The dated_status() of the workload's queue.
   Value queue;
   std::vector<Value> events;
   std::vector<Value> pods;
-  // Kueue's Workload for it.
+  // The Workload object that Kueue made for the workload.
   Value kueue_workload;
 
-  // Its entry in the queue's line.
+  // The workload's entry in the queue's line.
   [[nodiscard]] JsonView place_in_line() const;
 };
 
-// Why the workload is not running, or that it is, in a few lines.
+// Says in a few lines that the workload is running, or why it is not.
 std::string explain(const Evidence& evidence, Time now);
 
 }  // namespace queuegate::status

@@ -11,7 +11,7 @@ Value statuses_in(const std::vector<Value>& objects) {
   Value statuses = Value::array();
   for (const Value& object : objects) {
     if (object["status"].exists()) {
-      statuses.push(object.copy_at("/status"));
+      statuses.push(status::dated_status(object));
     }
   }
   return statuses;

@@ -26,13 +26,13 @@ class ClusterView {
   };
 
   [[nodiscard]] kube::Client& client() const { return *client_; }
-  // That of --namespace, else the context's.
+  // The value of --namespace, or else the context's namespace.
   [[nodiscard]] const std::string& ns() const { return ns_; }
 
   [[nodiscard]] Objects list(const kube::Collection& collection) const;
-  // The `status` of each QueueStatus; an empty namespace is all. Throws Failure.
+  // The dated_status() of each QueueStatus. An empty `ns` means every namespace. Throws Failure.
   [[nodiscard]] Value queue_statuses(const std::string& ns) const;
-  // Only the built-in ones, if the namespace's statuses cannot be read.
+  // Gives only the built-in kinds if the namespace's statuses cannot be read.
   [[nodiscard]] status::SiteKinds kinds(const std::string& ns) const;
 
  private:

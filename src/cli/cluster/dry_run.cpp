@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t most_dry_runs = 20;
 
-// From `299 - "text"`.
+// The text of a Warning header, which looks like `299 - "text"`.
 std::string warning_text(std::string_view header) {
   std::string text;
   for (std::size_t at = header.find('"') + 1; at < header.size() && header[at] != '"'; ++at) {

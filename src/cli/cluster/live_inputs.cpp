@@ -21,7 +21,7 @@ class ClusterReader {
         client_(kube::make_client(connection_)),
         ns_(std::move(ns)) {}
 
-  // Gives the kinds that could be listed. One that may not be is named on stderr.
+  // Returns the kinds that were listed. A kind that the user may not list is named on stderr.
   Strings read(const std::vector<ApiResource>& wanted, std::vector<Document>& into) {
     const auto served = kube::discover(*client_, wanted);
     if (!served) {
@@ -37,15 +37,15 @@ class ClusterReader {
     return kinds;
   }
 
-  // With no namespace, from the only one that has any checkpoints.
+  // With an empty `ns`, the checkpoints come from the only namespace that has any.
   void read_spend(const std::string& ns, std::vector<Document>& into) {
     const kube::Collection checkpoints{
         .api = {"", "v1", "ConfigMap", "configmaps"}, .ns = ns, .label_selector = "queuegate.io/state=spend"};
-    Strings holders;
+    Strings namespaces;
     const kube::Listed listed = kube::list(*client_, checkpoints, [&](Value object) {
-      const std::string holder = object["metadata"]["namespace"].str();
-      add_once(holders, holder);
-      into.push_back({std::move(object), {"namespace " + holder}});
+      const std::string found_in = object["metadata"]["namespace"].str();
+      add_once(namespaces, found_in);
+      into.push_back({std::move(object), {"namespace " + found_in}});
     });
     if (listed.failure) {
       const std::string cause = printable("cannot list the spend ConfigMaps: " + listed.failure->problem());
@@ -54,11 +54,11 @@ class ClusterReader {
       }
       print_error("queuegate: warning: " + cause +
                   "\n  budgets start from no spend; name queuegate's namespace with --spend-namespace\n");
-    } else if (holders.size() > 1) {
+    } else if (namespaces.size() > 1) {
       throw Failure(
           fmt::format("the namespaces {} have spend ConfigMaps; name queuegate's with --spend-namespace",
-                      listing(holders, "and")));
-    } else if (holders.empty() && !ns.empty()) {
+                      listing(namespaces, "and")));
+    } else if (namespaces.empty() && !ns.empty()) {
       print_error("queuegate: warning: namespace " + ns + " has no spend ConfigMaps\n");
     }
   }

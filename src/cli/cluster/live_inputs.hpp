@@ -6,7 +6,7 @@
 
 namespace queuegate::cli {
 
-// What `audit` needs, read from the cluster; an empty namespace is all. Throws Failure.
+// Reads the inputs of `audit` from the cluster. An empty `ns` means every namespace. Throws Failure.
 OfflineInputs read_live_cluster(const Arguments& arguments, const Documents& policy, const std::string& ns);
 
 }  // namespace queuegate::cli

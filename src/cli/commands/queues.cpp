@@ -1,6 +1,7 @@
 #include "cluster/cluster_view.hpp"
 #include "commands/commands.hpp"
 #include "parser/parameters.hpp"
+#include "queuegate/base/runtime/clock.hpp"
 #include "queuegate/status/queue_table.hpp"
 #include "terminal.hpp"
 
@@ -19,7 +20,8 @@ Exit run_queues(const Arguments& arguments) {
         ". A namespace shows its queues once it is labelled queuegate.io/enabled=true or has workloads.\n");
   } else {
     print_out(status::queue_tables(statuses.view().items(),
-                                   {.with_namespaces = everywhere, .colour = use_colour()}));
+                                   {.with_namespaces = everywhere, .colour = use_colour()},
+                                   system_clock().now()));
   }
   return Exit::passed;
 }

@@ -71,20 +71,20 @@ void read_queue(const ClusterView& cluster, status::Evidence& evidence) {
   const bool is_waiting = is_held(*evidence.kind, evidence.object);
   for (int read = 0; read < status_reads && !queue.empty(); ++read) {
     const kube::Response response = cluster.client().get(path);
-    evidence.queue = response.ok() ? response.json().copy_at("/status") : Value();
-    // A cluster without the CRD answers with no details.
-    const bool may_come = response.ok() ? evidence.queue["line"].size() < status::max_line_entries
-                                        : response.status == kube::http_status::not_found &&
-                                              response.json()["details"]["name"].exists();
-    if (!is_waiting || !may_come || evidence.place_in_line().exists()) {
+    evidence.queue = response.ok() ? status::dated_status(response.json()) : Value();
+    // A 404 with details means that the object is missing. A 404 without them means that the CRD is missing.
+    const bool entry_may_appear = response.ok() ? evidence.queue["line"].size() < status::max_line_entries
+                                                : response.status == kube::http_status::not_found &&
+                                                      response.json()["details"]["name"].exists();
+    if (!is_waiting || !entry_may_appear || evidence.place_in_line().exists()) {
       return;
     }
     sleep_for(status_read_gap, {});
   }
 }
 
-// The uids of a custom workload, and of the Jobs and links that stand between it and its pods.
-Strings family_of(const ClusterView& cluster, const status::SiteKinds& kinds, const std::string& uid) {
+// The uids of a custom workload, and of the Jobs and intermediate owners between that workload and its pods.
+Strings pod_owners_of(const ClusterView& cluster, const status::SiteKinds& kinds, const std::string& uid) {
   std::multimap<std::string, std::string> children;
   for (const Kind& kind : kinds.all()) {
     if (kind.role != Role::intermediate_owner && !kind.is_job()) {
@@ -95,13 +95,13 @@ Strings family_of(const ClusterView& cluster, const status::SiteKinds& kinds, co
       children.emplace(controller_of(object).value_or(Owner{}).uid, object["metadata"]["uid"].str());
     }
   }
-  Strings family{uid};
-  for (std::size_t index = 0; index < family.size(); ++index) {
-    for (auto [child, end] = children.equal_range(family[index]); child != end; ++child) {
-      add_once(family, child->second);
+  Strings owners{uid};
+  for (std::size_t index = 0; index < owners.size(); ++index) {
+    for (auto [child, end] = children.equal_range(owners[index]); child != end; ++child) {
+      add_once(owners, child->second);
     }
   }
-  return family;
+  return owners;
 }
 
 std::vector<Value> pods_of(const ClusterView& cluster, const status::SiteKinds& kinds,
@@ -110,7 +110,7 @@ std::vector<Value> pods_of(const ClusterView& cluster, const status::SiteKinds& 
     return {evidence.object};
   }
   const std::string uid = evidence.object["metadata"]["uid"].str();
-  const Strings owners = evidence.kind->is_job() ? Strings{uid} : family_of(cluster, kinds, uid);
+  const Strings owners = evidence.kind->is_job() ? Strings{uid} : pod_owners_of(cluster, kinds, uid);
   kube::Collection pods{.api = pod_kind().api, .ns = cluster.ns()};
   if (evidence.kind->is_job() && !evidence.object["spec"]["manualSelector"].is_true()) {
     pods.label_selector = "batch.kubernetes.io/controller-uid=" + uid;
@@ -147,7 +147,7 @@ Exit run_why(const Arguments& arguments) {
   status::Evidence evidence = find_workload(cluster, kinds, operand);
   read_queue(cluster, evidence);
   if (is_held(*evidence.kind, evidence.object) && !evidence.place_in_line().exists()) {
-    // It may have been released meanwhile.
+    // The workload may have been released while read_queue() waited.
     evidence.object = find_workload(cluster, kinds, operand).object;
   }
   const std::string uid = evidence.object["metadata"]["uid"].str();

@@ -26,6 +26,7 @@ const row = (left, right) => element("div", "row", left, right);
 const faint = (text) => element("div", "faint", text);
 const money = (text) => Number(text).toLocaleString(undefined, { maximumFractionDigits: 2 });
 const moment = (text) => new Date(text).toLocaleString(undefined, { dateStyle: "short", timeStyle: "short" });
+const asOf = (queue) => (queue.asOf ? new Date(queue.asOf).toLocaleString() : "an unknown time");
 
 function chart({ title, figures, note, percent, parts }) {
   const bar = element("div", "bar");
@@ -80,6 +81,7 @@ function queueCard(queue) {
     ...queue.usage.map(usageNote),
     ...queue.limits.map(limitChart),
     ...queue.budgets.map(budgetChart),
+    faint(`As of ${asOf(queue)}`),
   );
 }
 
@@ -94,11 +96,12 @@ function lineTable(queues) {
         entry.user ?? "",
         entry.message,
         entry.estimatedStart ? moment(entry.estimatedStart) : "unknown",
+        asOf(queue),
       ]),
     ),
   );
   if (!rows.length) return faint("Nothing is waiting.");
-  const headings = tableRow("th", ["Queue", "Place", "Workload", "User", "Reason", "Estimated start"]);
+  const headings = tableRow("th", ["Queue", "Place", "Workload", "User", "Reason", "Estimated start", "As of"]);
   return element("table", "", element("thead", "", headings), element("tbody", "", ...rows));
 }
 

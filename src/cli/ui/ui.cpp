@@ -27,11 +27,11 @@ bool is_loopback_host(const std::string& header) {
 
 class StatusPage {
  public:
-  // An empty namespace is all.
+  // An empty `ns` means every namespace.
   StatusPage(const ClusterView& cluster, std::string ns) : cluster_(cluster), ns_(std::move(ns)) {}
 
   net::Response operator()(net::Request& request) const {
-    // Another site could point its own name at this address, or post to it from the user's browser.
+    // Another site could point its own name at this address, or post to this address from the user's browser.
     const std::string host = request.header("Host");
     const std::string origin = request.header("Origin");
     if (!is_loopback_host(host) || (!origin.empty() && origin != "http://" + host)) {
@@ -84,7 +84,8 @@ class StatusPage {
   std::string ns_;
 };
 
-// With neither -n nor -A, as much as the user may see. Throws Failure if that is nothing.
+// With neither -n nor -A, the page shows every namespace if the user may list them all. Throws Failure if the
+// user may not read the statuses that are chosen.
 std::string namespace_to_show(const ClusterView& cluster, const Arguments& arguments) {
   const bool may_widen =
       !arguments.has("--namespace") && !cluster.list({.api = status::queue_status_resource()}).failure;

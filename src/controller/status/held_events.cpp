@@ -7,11 +7,11 @@
 namespace queuegate::controller {
 namespace {
 
-// At most twice ten Events in a round.
+// A round writes at most this many Held Events, and as many Released Events.
 constexpr int events_per_round = 10;
 constexpr std::chrono::milliseconds event_round{500};
 constexpr std::size_t most_untold_releases = 1000;
-// Between two Events of one workload. The API server drops an Event after an hour.
+// These bound the time between two Events of one workload. The API server drops an Event after an hour.
 constexpr Seconds shortest_event_gap{2};
 constexpr std::chrono::minutes longest_event_gap{50};
 constexpr std::size_t longest_event_stem = 200;
@@ -62,7 +62,7 @@ bool HeldEvents::tell_released(const std::stop_token& stop) {
     const RecordPtr workload = std::move(released_.front());
     released_.pop_front();
     lock.unlock();
-    // One that went straight through has nothing to be told.
+    // A workload that never had a Held Event gets no Released Event.
     if (told_.erase(workload->uid) > 0) {
       const auto waited =
           std::chrono::round<Seconds>(clock_.now() - workload->held_since.value_or(workload->created));
@@ -111,13 +111,13 @@ bool HeldEvents::tell_waiting(const schedule::Plan& plan, const std::stop_token&
       has_more = true;
     }
   }
-  // Not at once: one whose release is being tried is out of the plan for a moment.
+  // A workload is out of the plan for a moment while its release is tried, so it is not forgotten at once.
   std::erase_if(told_,
                 [now](const auto& entry) { return now > entry.second.seen + std::chrono::minutes{2}; });
   return has_more;
 }
 
-// False if it is worth another try.
+// Returns false if the write is worth another try.
 bool HeldEvents::write(const WorkloadRecord& workload, const Message& message, const std::stop_token& stop) {
   const auto api = replica_.resource_of(workload.kind);
   if (!api) {
@@ -137,7 +137,7 @@ bool HeldEvents::write(const WorkloadRecord& workload, const Message& message, c
                                         {"uid", workload.uid}})},
       {"type", message.type},
       {"reason", message.reason},
-      {"message", message.text},
+      {"message", printable(message.text)},
       {"source", Value::object({{"component", "queuegate"}})},
       {"firstTimestamp", format_time(now)},
       {"lastTimestamp", format_time(now)},

@@ -3,21 +3,30 @@
 #include <algorithm>
 
 #include "queuegate/controller/watches/gated_namespaces.hpp"
-#include "queuegate/status/queue_status.hpp"
 
 namespace queuegate::controller {
 namespace {
 
-// So no object is written more than once a second.
+// A round writes each object at most once, so no object is written more than once a second.
 constexpr std::chrono::milliseconds shortest_status_round{1000};
-constexpr std::size_t status_writes_per_round = 50;
-// A round is linear in the workloads, so on a large cluster they come less often.
-constexpr int status_rest_factor = 50;
-// Spend moves with no event.
+constexpr std::int64_t status_writes_per_second = 10;
+// Choosing the writes is linear in the workloads. A round lasts this many times as long as the choosing took,
+// so a large cluster has fewer rounds with more writes in each.
+constexpr int status_round_factor = 50;
+// Spend grows with no event, so a round also starts after this long.
 constexpr Seconds longest_status_round{30};
-// How often to look for the CRD, and for objects that somebody else changed.
 constexpr Seconds crd_look_interval{10};
-constexpr Seconds status_relist_interval{120};
+// A list finds the objects that somebody else has changed. The interval grows with the number of objects, so
+// that lists cost at most one page of 500 objects in 20 s.
+constexpr Seconds shortest_list_interval{120};
+constexpr std::chrono::milliseconds list_interval_per_object{40};
+constexpr int failed_write_gaps = 10;
+
+std::chrono::milliseconds round_length(SteadyTime::duration time_to_choose) {
+  return std::clamp<std::chrono::milliseconds>(
+      std::chrono::ceil<std::chrono::milliseconds>(time_to_choose * status_round_factor),
+      shortest_status_round, longest_status_round);
+}
 
 }  // namespace
 
@@ -32,12 +41,14 @@ void StatusWriter::run(const std::stop_token& stop) {
 
 bool StatusWriter::read_stored(const std::stop_token& stop) {
   stored_.clear();
-  const auto note = [this](const Value& object) {
-    const JsonView metadata = object["metadata"];
-    stored_[{metadata["namespace"].str(), metadata["name"].str()}] = stable_hash(object["status"].dump());
+  std::int64_t count = 0;
+  const auto observe = [&](const Value& object) {
+    stored_.observe(object);
+    ++count;
   };
   const kube::Listed listed =
-      kube::list(replica_.client(), {.api = status::queue_status_resource()}, note, stop);
+      kube::list(replica_.client(), {.api = status::queue_status_resource()}, observe, stop);
+  next_list_ = clock_.steady() + shortest_list_interval + count * list_interval_per_object;
   if (listed.failure) {
     log_error(*listed.failure, stop);
   }
@@ -47,86 +58,54 @@ bool StatusWriter::read_stored(const std::stop_token& stop) {
 void StatusWriter::keep_current(const std::stop_token& stop) {
   GatedNamespaces gated(wakeup_);
   const kube::Watcher watcher(replica_.client(), clock_, gated_namespaces(), gated);
-  SteadyTime listed_at = clock_.steady();
-  bool is_behind = true;
-  while (wakeup_.wait(is_behind ? Seconds{0} : longest_status_round, stop)) {
-    if (clock_.steady() > listed_at + status_relist_interval) {
-      listed_at = clock_.steady();
-      if (!read_stored(stop)) {
-        return;
-      }
+  bool has_more = true;
+  while (wakeup_.wait(has_more ? Seconds{0} : longest_status_round, stop)) {
+    if (clock_.steady() > next_list_ && !read_stored(stop)) {
+      return;
     }
-    // Without the names, the objects of idle namespaces would be deleted only to be made again.
+    // Until the gated namespaces are known, the objects of idle namespaces would be deleted and made again.
     if (!gated.is_known() || !replica_.ledger().ready()) {
-      is_behind = sleep_for(write_gap_, stop);
+      has_more = sleep_for(write_gap_, stop);
       continue;
     }
     const SteadyTime began = clock_.steady();
-    const Changes due = changes(gated.names());
-    const auto rest =
-        std::chrono::ceil<std::chrono::milliseconds>((clock_.steady() - began) * status_rest_factor);
-    is_behind = !write_some(due, stop);
-    sleep_for(std::clamp<std::chrono::milliseconds>(rest, shortest_status_round, longest_status_round), stop);
+    has_more = write_round(gated.names(), stop);
+    const auto spent = std::chrono::floor<std::chrono::milliseconds>(clock_.steady() - began);
+    sleep_for(round_length(time_to_choose_) - spent, stop);
   }
 }
 
-StatusWriter::Changes StatusWriter::changes(Strings namespaces) const {
-  const LedgerSnapshot snapshot = replica_.ledger().snapshot();
-  std::ranges::move(status::active_namespaces(snapshot), std::back_inserter(namespaces));
-  Changes due;
-  for (const auto& [key, hash] : stored_) {
-    due.emplace(key, Value());
-  }
-  for (const status::QueueStatus& status : status::queue_statuses(snapshot, *plan_.get(), namespaces)) {
-    const Key key{status.ns, status::status_object_name(status.queue)};
-    Value json = status::to_json(status);
-    if (const auto stored = stored_.find(key);
-        stored != stored_.end() && stored->second == stable_hash(json.dump())) {
-      due.erase(key);
+bool StatusWriter::write_round(const Strings& gated_namespaces, const std::stop_token& stop) {
+  const SteadyTime began = clock_.steady();
+  const auto most =
+      static_cast<std::size_t>(round_length(time_to_choose_) * status_writes_per_second / Seconds{1});
+  const std::vector<status::StatusWrite> changes =
+      stored_.next_writes(replica_.ledger().snapshot(), *plan_.get(), gated_namespaces, most);
+  time_to_choose_ = clock_.steady() - began;
+  for (const status::StatusWrite& change : changes) {
+    const bool is_done = write(change, stop);
+    if (is_done) {
+      stored_.written(change);
     } else {
-      due[key] = std::move(json);
+      stored_.failed(change);
+    }
+    if (!sleep_for(write_gap_ * (is_done ? 1 : failed_write_gaps), stop)) {
+      break;
     }
   }
-  return due;
+  return !changes.empty() || stored_.has_unchecked_namespaces();
 }
 
-// It goes on from where the last round ended, so that busy queues cannot crowd out the rest.
-bool StatusWriter::write_some(const Changes& changes, const std::stop_token& stop) {
-  const std::size_t count = std::min(changes.size(), status_writes_per_round);
-  for (std::size_t written = 0; written < count; ++written) {
-    auto next = changes.upper_bound(last_written_);
-    next = next == changes.end() ? changes.begin() : next;
-    last_written_ = next->first;
-    if (!write(next->first, next->second, stop) || !sleep_for(write_gap_, stop)) {
-      return false;
-    }
-  }
-  return count == changes.size();
-}
-
-// False if it is worth another try. One that is refused is left until it changes or the next list.
-bool StatusWriter::write(const Key& key, const Value& status, const std::stop_token& stop) {
-  const ApiResource api = status::queue_status_resource();
-  const std::string path = kube::path_of(api, key.first, key.second);
-  const bool deletes = !status.view().exists();
-  const Value object = Value::object({{"apiVersion", api.api_version()},
-                                      {"kind", api.kind},
-                                      {"metadata", Value::object({{"name", key.second}})},
-                                      {"status", status}});
-  const kube::Response response = deletes
-                                      ? replica_.client().remove(path, stop)
-                                      : replica_.client().patch(path + "?fieldManager=queuegate&force=true",
-                                                                object, kube::apply_patch_type, stop);
+// Returns false if the write is worth another try. A refused write counts as done, so it is not repeated
+// until the status changes or the objects are listed again.
+bool StatusWriter::write(const status::StatusWrite& change, const std::stop_token& stop) {
+  const std::string path = kube::path_of(status::queue_status_resource(), change.ns, change.name);
+  const kube::Response response = change.status.view().exists()
+                                      ? replica_.client().patch(path + "?fieldManager=queuegate&force=true",
+                                                                change.object(), kube::apply_patch_type, stop)
+                                      : replica_.client().remove(path, stop);
   log_error(response, stop);
-  if (response.is_retryable()) {
-    return false;
-  }
-  if (deletes) {
-    stored_.erase(key);
-  } else {
-    stored_[key] = stable_hash(status.dump());
-  }
-  return true;
+  return !response.is_retryable();
 }
 
 void StatusWriter::log_error(const kube::Response& response, const std::stop_token& stop) {

@@ -20,16 +20,18 @@ class HeldEvents {
       : replica_(replica), clock_(clock), plan_(plan) {}
 
   void run(const std::stop_token& stop);
-  // One round of run(). True if it left work for the next.
+  // One round of run(). Returns true if work is left for the next round.
   bool tell(const std::stop_token& stop = {});
-  // These two may be called from any thread.
+  // plan_changed() and released() may be called from any thread.
   void plan_changed() { wakeup_.notify(); }
   void released(RecordPtr workload);
 
  private:
+  // The latest Held Event of one workload.
   struct Told {
     std::string reason;
     SteadyTime at;
+    // When the workload was last in a plan.
     SteadyTime seen;
   };
   struct Message {
@@ -38,7 +40,7 @@ class HeldEvents {
     std::string text;
   };
 
-  // Each gives true if it left work for the next round.
+  // Both return true if work is left for the next round.
   bool tell_released(const std::stop_token& stop);
   bool tell_waiting(const schedule::Plan& plan, const std::stop_token& stop);
   bool write(const WorkloadRecord& workload, const Message& message, const std::stop_token& stop);
@@ -49,6 +51,7 @@ class HeldEvents {
   Wakeup wakeup_;
   std::mutex mutex_;
   std::deque<RecordPtr> released_;
+  // The key is the workload's uid.
   std::unordered_map<std::string, Told> told_;
   RepeatedErrorLog errors_{"write Events"};
 };
