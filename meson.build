@@ -24,13 +24,12 @@ add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
 
 headers = include_directories('include')
 strict = ['-Werror']
-# Nothing is compressed, and each library that is loaded delays every command.
-no_compression = ['-UCPPHTTPLIB_ZSTD_SUPPORT']
 version_define = ['-DQUEUEGATE_VERSION="@0@"'.format(meson.project_version())]
 
 cli11 = dependency('CLI11', include_type: 'system')
 fmt = dependency('fmt', include_type: 'system')
-httplib = dependency('httplib', 'cpp-httplib', include_type: 'system')
+# src/net/http.cpp uses the interface that cpp-httplib gives to subclasses, which changes between minor versions.
+httplib = dependency('httplib', 'cpp-httplib', version: ['>=0.43', '<0.44'], include_type: 'system')
 json = dependency('nlohmann_json', include_type: 'system')
 openssl = dependency('openssl', version: '>=3', include_type: 'system')
 simdjson = dependency('simdjson', include_type: 'system')

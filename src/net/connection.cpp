@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <csignal>
 #include <limits>
 
 namespace queuegate::net {
@@ -15,8 +14,7 @@ void FreeTlsSession::operator()(SSL* session) const { SSL_free(session); }
 
 Connection::Connection(Descriptor socket, TlsSession session)
     : socket_(std::move(socket)), session_(std::move(session)) {
-  // OpenSSL writes without MSG_NOSIGNAL, so a peer that hangs up would end the process.
-  [[maybe_unused]] static const auto earlier_handler = std::signal(SIGPIPE, SIG_IGN);
+  ignore_sigpipe();
   if (session_) {
     SSL_set_fd(session_.get(), socket_.number());
   }

@@ -3,18 +3,23 @@
 #include <fmt/format.h>
 #include <httplib.h>
 
+#include <algorithm>
+
 #include "queuegate/base/diagnostics/log.hpp"
 #include "queuegate/base/json/json.hpp"
 
+// cpp-httplib's public server and client own their sockets. They poll an idle socket every 10 ms, time each
+// read rather than the whole request, and cannot close an idle connection to admit a new client. This file
+// therefore gives the library a Stream of our own, through the process_request() that the library offers to
+// subclasses. meson.build pins the library's version for that reason.
 namespace queuegate::net {
 namespace {
 
-// httplib's own streams poll idle sockets every 10 ms, and time each read rather than the whole request.
 class ConnectionStream final : public httplib::Stream {
  public:
   explicit ConnectionStream(Connection& connection) : connection_(connection) {}
 
-  // httplib would otherwise read a refused body to its end.
+  // cpp-httplib would otherwise read a refused body to its end.
   void stop_reading() { reading_ = false; }
 
   ssize_t read(char* into, std::size_t size) override {
@@ -62,16 +67,21 @@ void fill(httplib::Response& out, Response response) {
   }
 }
 
-struct Route {
-  std::string path;
-  Peer peer = Peer::stranger;
-};
+// cpp-httplib gives a body's reader only to the handler of a route. These patterns match every path of one or
+// two segments. A catch-all pattern would be a std::regex, which recurses once for each character of the
+// path.
+constexpr std::array routes_with_body{"/:first", "/:first/:second"};
+
+bool has_route_with_body(const httplib::Request& request) {
+  return request.method == "POST" && request.path.starts_with('/') &&
+         std::cmp_less_equal(std::ranges::count(request.path, '/'), routes_with_body.size());
+}
 
 class IncomingRequest final : public Request {
  public:
-  IncomingRequest(HttpService& service, const Connection& connection, const Route& route,
+  IncomingRequest(HttpService& service, const Connection& connection, Peer peer,
                   const httplib::Request& request, const httplib::ContentReader* reader)
-      : service_(service), connection_(connection), route_(route), request_(request), reader_(reader) {}
+      : service_(service), connection_(connection), peer_(peer), request_(request), reader_(reader) {}
   IncomingRequest(const IncomingRequest&) = delete;
   IncomingRequest& operator=(const IncomingRequest&) = delete;
   ~IncomingRequest() override {
@@ -81,7 +91,7 @@ class IncomingRequest final : public Request {
   }
 
   [[nodiscard]] std::string_view method() const override { return request_.method; }
-  [[nodiscard]] std::string_view path() const override { return route_.path; }
+  [[nodiscard]] std::string_view path() const override { return request_.path; }
   [[nodiscard]] std::string_view target() const override { return request_.target; }
   [[nodiscard]] std::string header(const std::string& name) const override {
     return request_.get_header_value(name);
@@ -89,9 +99,12 @@ class IncomingRequest final : public Request {
   [[nodiscard]] std::string parameter(const std::string& name) const override {
     return request_.get_param_value(name);
   }
-  [[nodiscard]] Peer peer() const override { return route_.peer; }
+  [[nodiscard]] Peer peer() const override { return peer_; }
 
   const std::string& body() override {
+    if (reader_ == nullptr && method() == "POST") {
+      throw Refusal(Status::not_found, "no such path takes a body");
+    }
     if (reader_ != nullptr && !body_read_) {
       read_body();
       body_read_ = true;
@@ -139,7 +152,7 @@ class IncomingRequest final : public Request {
 
   HttpService& service_;
   const Connection& connection_;
-  const Route& route_;
+  Peer peer_;
   const httplib::Request& request_;
   const httplib::ContentReader* reader_;
   std::string body_;
@@ -164,11 +177,13 @@ void Request::require_method(std::string_view wanted) const {
 class HttpSession::Protocol final : private httplib::Server {
  public:
   Protocol(HttpService& service, Connection& connection, Peer peer)
-      : service_(service), connection_(connection), stream_(connection), route_{.peer = peer} {
-    Post("/:any", [this](const httplib::Request& request, httplib::Response& response,
+      : service_(service), connection_(connection), stream_(connection), peer_(peer) {
+    for (const char* route : routes_with_body) {
+      Post(route, [this](const httplib::Request& request, httplib::Response& response,
                          const httplib::ContentReader& reader) { answer(request, &reader, response); });
+    }
     set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
-      if (request.method == "POST") {
+      if (has_route_with_body(request)) {
         return HandlerResponse::Unhandled;
       }
       answer(request, nullptr, response);
@@ -192,10 +207,9 @@ class HttpSession::Protocol final : private httplib::Server {
   }
 
  private:
-  // Every request takes one route, which needs no regular expression, and its body is plain bytes whatever
-  // its headers claim.
-  void prepare(httplib::Request& request) {
-    route_.path = std::exchange(request.path, "/x");
+  // A body is plain bytes whatever the headers claim, and an answer is never compressed or cut into ranges. A
+  // client whose body is too large is not told to continue.
+  void prepare(httplib::Request& request) const {
     request.ranges.clear();
     request.headers.erase("Content-Type");
     request.headers.erase("Content-Encoding");
@@ -206,13 +220,13 @@ class HttpSession::Protocol final : private httplib::Server {
   }
 
   void answer(const httplib::Request& in, const httplib::ContentReader* reader, httplib::Response& out) {
-    IncomingRequest request(service_, connection_, route_, in, reader);
+    IncomingRequest request(service_, connection_, peer_, in, reader);
     try {
       fill(out, service_.handler(request));
     } catch (const Refusal& refusal) {
       fill(out, response_to(refusal));
     } catch (const std::exception& error) {
-      log(Level::error, "a request failed", {{"path", route_.path}, {"error", error.what()}});
+      log(Level::error, "a request failed", {{"path", in.path}, {"error", error.what()}});
       fill(out, response_to({Status::internal_error, "internal error; see queuegate's log"}));
     }
     closing_ = request.has_unread_body();
@@ -236,7 +250,7 @@ class HttpSession::Protocol final : private httplib::Server {
   HttpService& service_;
   Connection& connection_;
   ConnectionStream stream_;
-  Route route_;
+  Peer peer_;
   bool closing_ = false;
 };
 
@@ -252,7 +266,7 @@ std::optional<Reply> send_call(Connection& connection, const Address& host, cons
   request.method = call.method;
   request.path = call.target;
   request.body = call.body;
-  // httplib would ask for "100 Continue", which costs a round trip.
+  // Without the empty Expect, cpp-httplib would ask for a 100 Continue, which costs a round trip.
   request.headers = {{"Content-Type", "application/json"}, {"Expect", ""}};
   request.headers.insert(call.headers.begin(), call.headers.end());
 

@@ -14,7 +14,7 @@
 namespace queuegate::net {
 namespace {
 
-// For a peer to read its last answer, and for the requests under way when the listener stops.
+// How long a peer has to read its last answer, and how long requests have to finish when the listener stops.
 constexpr Seconds closing_grace{2};
 constexpr std::chrono::milliseconds pause_without_descriptors{50};
 
@@ -23,8 +23,8 @@ constexpr std::chrono::milliseconds pause_without_descriptors{50};
 struct Listener::Client {
   Client(Descriptor socket, TlsSession session) : connection(std::move(socket), std::move(session)) {}
 
-  // The lowest is the first to lose its place.
-  [[nodiscard]] std::pair<bool, SteadyTime> standing() const { return {known, last_active}; }
+  // The client with the lowest priority is evicted first.
+  [[nodiscard]] std::pair<bool, SteadyTime> priority() const { return {known, last_active}; }
 
   Connection connection;
   std::atomic<SteadyTime> last_active = SteadyTime::clock::now();
@@ -32,7 +32,7 @@ struct Listener::Client {
   std::atomic<bool> in_request = false;
   std::atomic<bool> finished = false;
   bool evicted = false;
-  // Last, so that it is joined before the rest is destroyed.
+  // The thread is the last member, so that it is joined before the other members are destroyed.
   std::jthread thread;
 };
 
@@ -93,12 +93,12 @@ void Listener::accept_client() {
   Descriptor socket = accept_from(socket_);
   if (!socket) {
     if (errno == EMFILE || errno == ENFILE) {
-      make_room();
+      evict_idle_client();
       std::this_thread::sleep_for(pause_without_descriptors);
     }
     return;
   }
-  if (clients_.size() >= service_.limits.connections && !make_room()) {
+  if (clients_.size() >= service_.limits.connections && !evict_idle_client()) {
     return;
   }
   try {
@@ -112,11 +112,11 @@ void Listener::accept_client() {
   }
 }
 
-bool Listener::make_room() {
+bool Listener::evict_idle_client() {
   Client* victim = nullptr;
   for (Client& client : clients_) {
     if (!client.evicted && client.connection.waits_for_peer() &&
-        (victim == nullptr || client.standing() < victim->standing())) {
+        (victim == nullptr || client.priority() < victim->priority())) {
       victim = &client;
     }
   }
@@ -129,7 +129,7 @@ bool Listener::make_room() {
 
 void Listener::serve(Client& client) {
   try {
-    converse(client);
+    serve_requests(client);
   } catch (const std::exception& error) {
     log(Level::error, "a connection failed", {{"error", error.what()}});
   }
@@ -137,7 +137,7 @@ void Listener::serve(Client& client) {
   wake();
 }
 
-void Listener::converse(Client& client) {
+void Listener::serve_requests(Client& client) {
   Connection& connection = client.connection;
   connection.allow(service_.limits.transfer);
   if (!connection.handshake()) {

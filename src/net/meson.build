@@ -1,10 +1,11 @@
-# On its own, because httplib.h is slow to compile.
+# These files are a library of their own, because httplib.h is slow to compile.
 http_lib = static_library(
   'http',
-  files('http.cpp'),
+  files('http.cpp', 'http_client.cpp'),
   include_directories: headers,
-  cpp_args: strict + no_compression,
-  dependencies: [fmt, json, httplib],
+  # Nothing is compressed, and each shared library that is loaded delays every command.
+  cpp_args: strict + ['-UCPPHTTPLIB_ZSTD_SUPPORT'],
+  dependencies: [fmt, httplib, openssl],
   override_options: ['unity=off'],
 )
 
@@ -12,7 +13,7 @@ net_dep = declare_dependency(
   dependencies: base_dep,
   link_with: static_library(
     'net',
-    files('connection.cpp', 'listener.cpp', 'socket.cpp', 'tls.cpp', 'x509.cpp'),
+    files('client_tls.cpp', 'connection.cpp', 'listener.cpp', 'socket.cpp', 'tls.cpp', 'x509.cpp'),
     cpp_args: strict,
     dependencies: [base_dep, openssl],
     link_with: http_lib,

@@ -10,6 +10,7 @@
 
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <limits>
 #include <memory>
 #include <system_error>
@@ -94,6 +95,8 @@ Descriptor::~Descriptor() {
     close(number_);
   }
 }
+
+void ignore_sigpipe() { [[maybe_unused]] static const auto earlier_handler = std::signal(SIGPIPE, SIG_IGN); }
 
 Descriptor listen_on(const Address& address) {
   std::string cause = "the host is not known";

@@ -4,25 +4,15 @@
 #include <openssl/ssl.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "queuegate/base/diagnostics/finding.hpp"
 
 namespace queuegate::net {
 namespace {
 
-bool use_identity(SSL_CTX* context, const Identity& identity) {
-  const auto add_to_chain = [context](const Certificate& certificate) {
-    return SSL_CTX_add1_chain_cert(context, certificate.raw()) == 1;
-  };
-  return SSL_CTX_use_certificate(context, identity.chain.front().raw()) == 1 &&
-         SSL_CTX_use_PrivateKey(context, identity.key.raw()) == 1 &&
-         std::ranges::all_of(identity.chain | std::views::drop(1), add_to_chain);
-}
-
 std::shared_ptr<SSL_CTX> make_tls_context(const Identity& identity) {
   std::shared_ptr<SSL_CTX> context(SSL_CTX_new(TLS_method()), SSL_CTX_free);
-  if (!context || !use_identity(context.get(), identity)) {
+  if (!context || !identity.use_in(context.get())) {
     const char* reason = ERR_reason_error_string(ERR_get_error());
     ERR_clear_error();
     throw Failure(std::string("OpenSSL refuses the certificate: ") +
@@ -30,12 +20,12 @@ std::shared_ptr<SSL_CTX> make_tls_context(const Identity& identity) {
   }
   SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION);
   SSL_CTX_set_cipher_list(context.get(), "ECDHE+AESGCM:ECDHE+CHACHA20");
-  // No resumption, so that every connection proves anew who it is.
+  // Sessions are never resumed, so every connection shows its certificate again.
   SSL_CTX_set_options(context.get(),
                       SSL_OP_NO_TICKET | SSL_OP_NO_RENEGOTIATION | SSL_OP_IGNORE_UNEXPECTED_EOF);
   SSL_CTX_set_session_cache_mode(context.get(), SSL_SESS_CACHE_OFF);
   SSL_CTX_set_num_tickets(context.get(), 0);
-  // One read for a record, not one for its header and one for its body.
+  // Reading ahead fetches a record's header and body with a single system call.
   SSL_CTX_set_read_ahead(context.get(), 1);
   // The handshake only proves that the peer holds the key. Callers of /v1 need no trusted certificate.
   SSL_CTX_set_cert_verify_callback(
@@ -74,6 +64,16 @@ void Tls::set_client_authorities(Certificates authorities) {
 std::optional<Time> Tls::expiry() const {
   const std::scoped_lock lock(mutex_);
   return identity_ ? std::optional(identity_->chain.front().not_after()) : std::nullopt;
+}
+
+Certificates Tls::serving_chain() const {
+  const std::scoped_lock lock(mutex_);
+  return identity_ ? identity_->chain : Certificates{};
+}
+
+Certificates Tls::client_authorities() const {
+  const std::scoped_lock lock(mutex_);
+  return client_authorities_;
 }
 
 TlsSession Tls::new_session() const {

@@ -3,9 +3,12 @@
 #include <openssl/bn.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
+#include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 
+#include <algorithm>
 #include <ctime>
+#include <ranges>
 
 #include "queuegate/base/diagnostics/finding.hpp"
 #include "queuegate/net/owned.hpp"
@@ -76,7 +79,7 @@ void add_extensions(X509* certificate, X509* issuer, const Extensions& extension
   }
 }
 
-// With no authority it signs itself.
+// With a null authority, the certificate is self-signed.
 KeyPair make_key_pair(const std::string& name, Validity validity, const Extensions& extensions,
                       const KeyPair* authority) {
   const PrivateKey key = PrivateKey::generate();
@@ -109,7 +112,7 @@ PrivateKey PrivateKey::generate() {
 }
 
 std::optional<PrivateKey> PrivateKey::parse(std::string_view pem) {
-  // OpenSSL would otherwise ask on the terminal.
+  // OpenSSL would otherwise ask for the passphrase on the terminal.
   const auto no_passphrase = [](char* /*into*/, int /*size*/, int /*writing*/, void* /*data*/) { return -1; };
   EVP_PKEY* key = PEM_read_bio_PrivateKey(reader_of(pem).get(), nullptr, no_passphrase, nullptr);
   ERR_clear_error();
@@ -129,7 +132,7 @@ Certificate Certificate::share(X509* certificate) {
   return Certificate(certificate);
 }
 
-Certificates Certificate::parse_all(std::string_view pem) {
+Certificates Certificate::parse_all(std::string_view pem, OnDamage on_damage) {
   Certificates certificates;
   const auto reader = reader_of(pem);
   while (X509* next = PEM_read_bio_X509(reader.get(), nullptr, nullptr, nullptr)) {
@@ -137,7 +140,7 @@ Certificates Certificate::parse_all(std::string_view pem) {
   }
   const bool reached_end = ERR_GET_REASON(ERR_peek_last_error()) == PEM_R_NO_START_LINE;
   ERR_clear_error();
-  return reached_end ? certificates : Certificates{};
+  return reached_end || on_damage == OnDamage::keep_earlier ? certificates : Certificates{};
 }
 
 std::string Certificate::pem() const {
@@ -197,6 +200,15 @@ std::string pem_of(const Certificates& certificates) {
     pem += certificate.pem();
   }
   return pem;
+}
+
+bool Identity::use_in(SSL_CTX* context) const {
+  const auto add_to_chain = [context](const Certificate& certificate) {
+    return SSL_CTX_add1_chain_cert(context, certificate.raw()) == 1;
+  };
+  return SSL_CTX_use_certificate(context, chain.front().raw()) == 1 &&
+         SSL_CTX_use_PrivateKey(context, key.raw()) == 1 &&
+         std::ranges::all_of(chain | std::views::drop(1), add_to_chain);
 }
 
 KeyPair make_authority(const std::string& name, Validity validity) {

@@ -49,7 +49,7 @@ net::Reply Forwarder::deliver(const net::Address& leader, const net::Call& call)
     connection->allow(timeout_);
     reply = net::send_call(*connection, leader, call);
   }
-  // The leader may have closed a kept connection. A review that it gets twice is still charged once.
+  // The leader may have closed the idle connection. A review that arrives twice is still charged only once.
   if (!reply && (!connection || !connection->timed_out())) {
     connection = dial(leader);
     reply = net::send_call(*connection, leader, call);

@@ -47,6 +47,20 @@ TEST_CASE("a handler sees the path, the query, the headers and the bytes as they
   CHECK_THAT(client.read_to_end(), StartsWith("HTTP/1.1 200") && EndsWith("\r\n/v1/check|a b&.yaml|me|a=b"));
 }
 
+TEST_CASE("a POST reaches the handler on any path, and has a body on a path of one or two segments",
+          "[listener]") {
+  Listener listener({.address = any_port()});
+  listener.start([](Request& request) {
+    return Response{.body = request.path().ends_with("unread") ? "answered" : request.body()};
+  });
+  for (const char* path : {"/", "//", "/a", "/a/", "/a/b", "/a%0Ab/c"}) {
+    CAPTURE(path);
+    CHECK(TestClient(listener).post(path, "bytes").body == "bytes");
+  }
+  CHECK(TestClient(listener).post("/a/b/unread", "bytes").body == "answered");
+  CHECK(TestClient(listener).post("/a/b/c", "bytes").status == Status::not_found);
+}
+
 TEST_CASE("a body past the limit is refused", "[listener]") {
   Listener listener({.address = any_port(), .limits = {.body = mebibyte}});
   listener.start(echo);

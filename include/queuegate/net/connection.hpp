@@ -18,20 +18,21 @@ struct FreeTlsSession {
 };
 using TlsSession = std::unique_ptr<SSL, FreeTlsSession>;
 
-// A buffered stream of bytes, plain or TLS. One deadline covers every call until it is set again, so a peer
-// gains nothing by sending a byte at a time. One thread uses it; the calls that say so are for others.
+// A buffered stream of bytes, plain or TLS. A deadline covers all calls until the next allow(), so a peer
+// gains no time by sending a byte at a time. Only one thread may use a Connection, except where noted below.
 class Connection {
  public:
-  // With no session it is plain.
+  // With a null session, the connection has no TLS.
   Connection(Descriptor socket, TlsSession session);
 
+  // Sets the deadline to `time` from now.
   void allow(std::chrono::milliseconds time);
   [[nodiscard]] bool timed_out() const { return timed_out_; }
 
   bool handshake();
-  // False at the end of the stream, on an error, or at the deadline.
+  // Returns false at the end of the stream, on an error, or at the deadline.
   bool await_input();
-  // 0 where await_input() is false.
+  // Returns 0 where await_input() would return false.
   std::size_t read(std::span<char> into);
   bool write(std::string_view bytes);
   // Closing with unread input would reset the connection, and the peer would lose the last answer.
@@ -40,16 +41,16 @@ class Connection {
   [[nodiscard]] SSL* session() const { return session_.get(); }
   [[nodiscard]] int descriptor() const { return socket_.number(); }
 
-  // For any thread.
+  // Any thread may call the following three methods.
   [[nodiscard]] bool waits_for_peer() const { return waiting_; }
-  // For any thread. What has arrived can still be read and answered.
+  // The input that has already arrived can still be read and answered.
   void end_input() const;
-  // For any thread.
   void cut() const;
 
  private:
   bool wait(Direction direction);
-  // After a call that moved no bytes: waits for what it lacked. False if it cannot go on.
+  // After a read or write that moved no bytes, waits until the socket is ready. Returns false if the
+  // connection has ended, failed or timed out.
   bool wait_to_retry(int result, Direction plain_direction);
 
   static constexpr std::size_t largest_tls_record = 16384;

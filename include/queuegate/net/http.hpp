@@ -14,7 +14,7 @@
 
 #include "queuegate/net/connection.hpp"
 
-// HTTP on a Connection. cpp-httplib does the work, and its header stays behind this one.
+// HTTP on a Connection. cpp-httplib parses and writes the messages, and only src/net includes that library.
 namespace queuegate::net {
 
 enum class Status : std::uint16_t {
@@ -57,34 +57,36 @@ class Request {
  public:
   virtual ~Request() = default;
   [[nodiscard]] virtual std::string_view method() const = 0;
-  // Decoded, without the query.
+  // The path is decoded, and has no query.
   [[nodiscard]] virtual std::string_view path() const = 0;
-  // With the query, as it was sent.
+  // The path and the query, as they were sent.
   [[nodiscard]] virtual std::string_view target() const = 0;
-  // Each is empty if absent.
+  // An absent header or parameter gives "".
   [[nodiscard]] virtual std::string header(const std::string& name) const = 0;
   [[nodiscard]] virtual std::string parameter(const std::string& name) const = 0;
   [[nodiscard]] virtual Peer peer() const = 0;
-  // Read at the first call, so that a caller can be turned away without it. Throws Refusal.
+  // The body is read at the first call, so that a handler can refuse a request without reading the body. Only
+  // a POST to a path of one or two segments has a body. Throws Refusal.
   virtual const std::string& body() = 0;
 
-  // Throws Refusal for any other method. HEAD passes for GET.
+  // Throws Refusal for any other method. HEAD is accepted where GET is wanted.
   void require_method(std::string_view wanted) const;
 };
 
 using Handler = std::function<Response(Request&)>;
 
 inline constexpr std::size_t mebibyte = std::size_t{1024} * 1024;
-// Bodies up to this size are always read, however many others are in memory.
+// Bodies up to this size are always read, however many other bodies are in memory.
 inline constexpr std::size_t small_body = std::size_t{64} * 1024;
 
 struct HttpLimits {
   std::size_t body = 16 * mebibyte;
-  // Of all the large bodies in memory together.
+  // The limit on the total size of the large bodies in memory.
   std::size_t all_bodies = 128 * mebibyte;
-  // For the TLS handshake, for a request from its first byte to its last, and for sending the answer.
+  // The time for each of: the TLS handshake, a request from first byte to last, and sending the answer.
   std::chrono::milliseconds transfer = Seconds{10};
-  // Above the API server's 90 s: it does not repeat a POST that meets a closing connection.
+  // The API server must close an idle connection first, which it does after 90 s, because the API server does
+  // not repeat a POST that meets a closing connection.
   std::chrono::milliseconds idle = Seconds{120};
   std::size_t connections = 1024;
 };
@@ -93,9 +95,9 @@ struct HttpLimits {
 struct HttpService {
   Handler handler;
   HttpLimits limits;
-  // Told of each answer from 400 up. May be empty.
+  // If set, this function is called for each answer with a status of 400 or more.
   std::function<void(Status)> refused;
-  // While set, every answer ends its connection.
+  // While this flag is set, every answer ends its connection.
   std::atomic<bool> draining = false;
   std::atomic<std::size_t> body_bytes = 0;
 };
@@ -108,7 +110,7 @@ class HttpSession {
   HttpSession& operator=(const HttpSession&) = delete;
   ~HttpSession();
 
-  // Reads a request and answers it. False if the connection must now be closed.
+  // Reads a request and answers it. Returns false if the connection must now be closed.
   bool serve_request();
 
  private:
@@ -129,7 +131,7 @@ struct Reply {
   bool connection_reusable = false;
 };
 
-// The client's side, within the connection's deadline. Nothing if no whole answer came.
+// Makes a call on an open connection, within the connection's deadline. nullopt: no complete answer came.
 std::optional<Reply> send_call(Connection& connection, const Address& host, const Call& call);
 
 }  // namespace queuegate::net

@@ -14,25 +14,25 @@ namespace queuegate::net {
 class Tls;
 
 struct ListenerOptions {
-  // Port 0 takes any free one.
+  // Port 0 takes any free port.
   Address address;
-  // Null for plain HTTP.
+  // Null: the listener speaks plain HTTP.
   Tls* tls = nullptr;
   HttpLimits limits;
   std::function<void(Status)> refused;
 };
 
-// Accepts connections and gives each a thread, which sleeps while its peer does. When there are too many,
-// the one that has been silent longest makes room, so idle clients cannot lock the API server out.
+// Accepts connections, and serves each connection on a thread of its own. At the limit of connections, the
+// connection that has been silent longest is closed, so idle clients cannot lock the API server out.
 class Listener {
  public:
-  // Binds at once, and throws Failure if it cannot. Connections wait until start().
+  // Binds at once, and throws Failure if binding fails. Connections wait until start().
   explicit Listener(ListenerOptions options);
   Listener(const Listener&) = delete;
   Listener& operator=(const Listener&) = delete;
   ~Listener();
 
-  // With the port that was taken.
+  // The address has the port that was actually bound.
   [[nodiscard]] const Address& address() const { return address_; }
   [[nodiscard]] std::size_t open_connections() const { return open_connections_; }
 
@@ -48,9 +48,9 @@ class Listener {
   struct Client;
   void accept_until_stopped();
   void accept_client();
-  bool make_room();
+  bool evict_idle_client();
   void serve(Client& client);
-  void converse(Client& client);
+  void serve_requests(Client& client);
   void collect_finished();
   void close_all();
   void wake() const;

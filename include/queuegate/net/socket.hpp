@@ -11,13 +11,14 @@
 namespace queuegate::net {
 
 struct Address {
+  // An IPv6 address has no brackets here.
   std::string host;
   std::uint16_t port = 0;
 
-  // "10.0.0.1:8443", "[::1]:8443", or ":8443" for every IPv4 interface.
+  // Reads "10.0.0.1:8443", "[::1]:8443", or ":8443" for every IPv4 interface.
   static std::optional<Address> parse(std::string_view text);
   [[nodiscard]] std::string str() const;
-  // It stands for every interface, so that nobody can connect to it.
+  // A wildcard stands for every interface, so a peer cannot use it to connect.
   [[nodiscard]] bool is_wildcard() const { return host == "0.0.0.0" || host == "::"; }
   bool operator==(const Address&) const = default;
 };
@@ -43,20 +44,23 @@ class Descriptor {
   int number_ = -1;
 };
 
+// OpenSSL writes without MSG_NOSIGNAL, so a peer that hangs up would otherwise end the process.
+void ignore_sigpipe();
+
 // All sockets here are non-blocking, with TCP_NODELAY.
 
 // Throws Failure. A port that another process holds is never shared.
 Descriptor listen_on(const Address& address);
 std::uint16_t bound_port(const Descriptor& socket);
-// Empty, with errno set, if no connection could be taken.
+// The descriptor is empty, and errno is set, if no connection could be accepted.
 Descriptor accept_from(const Descriptor& listening);
-// Empty if the peer cannot be reached in time.
+// The descriptor is empty if the peer cannot be reached in time.
 Descriptor connect_to(const Address& address, SteadyTime deadline);
-// This machine's own IP address on the route to a peer; empty if there is none. Nothing is sent.
+// This machine's own IP address on the route to a peer, or "" if there is no route. No packet is sent.
 std::string own_host_towards(const Address& peer);
 
 enum class Direction : std::uint8_t { in, out };
-// False once the deadline has passed.
+// Returns false once the deadline has passed.
 bool wait_for(const Descriptor& socket, Direction direction, SteadyTime deadline);
 
 }  // namespace queuegate::net

@@ -14,40 +14,34 @@
 
 namespace queuegate::net {
 
-// What all replicas share.
-struct Identity {
-  // The serving certificate first.
-  Certificates chain;
-  PrivateKey key;
-  // Those that issue it, where they are known.
-  Certificates authorities;
-};
-
-// This replica's side of every TLS connection. A change applies to new connections and leaves the open
-// ones alone. Safe to share between threads.
+// This replica's side of the TLS connections with webhook clients and other replicas. All replicas share one
+// Identity. A change applies only to new connections. A Tls is safe to share between threads.
 class Tls {
  public:
-  // How long a replica that still shows a replaced certificate is believed.
+  // How long a peer that still shows a replaced certificate counts as a replica.
   static constexpr Seconds replaced_certificate_grace{3600};
 
   explicit Tls(const Clock& clock) : clock_(clock) {}
 
-  // Throws Failure, and changes nothing, if OpenSSL refuses it.
+  // Throws Failure, and changes nothing, if OpenSSL refuses the identity.
   void set_identity(Identity identity);
   void set_client_authorities(Certificates authorities);
-  // Called before a certificate is found to be a stranger's: it may be a renewal that has not been read yet.
-  // Set it before sharing this object.
+  // `reload` runs before a peer is classed as a stranger, because the peer's certificate may be a renewal
+  // that this replica has not read yet. Set `reload` before sharing this object between threads.
   void on_unknown_certificate(std::function<void()> reload) { reload_ = std::move(reload); }
 
-  // Nothing until there is an identity.
+  // Until there is an identity, the expiry is nullopt and the chain is empty.
   [[nodiscard]] std::optional<Time> expiry() const;
+  [[nodiscard]] Certificates serving_chain() const;
+  [[nodiscard]] Certificates client_authorities() const;
 
-  // Each throws Failure until there is an identity. Nothing is verified until identify().
+  // Both methods throw Failure until there is an identity. The peer is not verified until identify().
   [[nodiscard]] TlsSession accept() const;
   [[nodiscard]] TlsSession connect() const;
 
-  // After the handshake. A replica shows this certificate, the one before it, or one with the same names
-  // from the same authority. Its address need not be among the names.
+  // Classifies the peer after the handshake. A replica shows the current certificate, a recently replaced
+  // certificate, or a certificate with the same names from the same authority. The peer's address need not be
+  // among the names.
   [[nodiscard]] Peer identify(const SSL& session) const;
 
  private:
@@ -59,7 +53,7 @@ class Tls {
   mutable std::mutex mutex_;
   std::optional<Identity> identity_;
   std::shared_ptr<SSL_CTX> context_;
-  // Each with the time until which it is believed.
+  // Each replaced certificate is stored with the end of its grace period.
   std::vector<std::pair<Certificate, Time>> replaced_;
   Certificates client_authorities_;
 };

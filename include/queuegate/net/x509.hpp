@@ -17,9 +17,9 @@ namespace queuegate::net {
 
 class PrivateKey {
  public:
-  // ECDSA P-256.
+  // Makes an ECDSA P-256 key.
   static PrivateKey generate();
-  // Nothing for a key with a passphrase, too.
+  // nullopt: the text holds no key, or the key has a passphrase.
   static std::optional<PrivateKey> parse(std::string_view pem);
 
   [[nodiscard]] std::string pem() const;
@@ -35,22 +35,24 @@ using Certificates = std::vector<Certificate>;
 
 enum class Purpose : std::uint8_t { any, client };
 
+// What a damaged certificate in a PEM text does to the undamaged certificates before it.
+enum class OnDamage : std::uint8_t { keep_none, keep_earlier };
+
 class Certificate {
  public:
-  // Takes a reference of its own.
+  // Increments the certificate's reference count.
   static Certificate share(X509* certificate);
-  // Empty if any of them is damaged.
-  static Certificates parse_all(std::string_view pem);
+  static Certificates parse_all(std::string_view pem, OnDamage on_damage = OnDamage::keep_none);
 
   [[nodiscard]] std::string pem() const;
   [[nodiscard]] Time not_before() const;
   [[nodiscard]] Time not_after() const;
   [[nodiscard]] bool belongs_to(const PrivateKey& key) const;
   [[nodiscard]] bool names_host(const std::string& host) const;
-  // The same subjectAltName, which both must have.
+  // Whether both certificates have a subjectAltName, and the two are equal.
   [[nodiscard]] bool has_names_of(const Certificate& other) const;
   [[nodiscard]] bool is_signed_by(const Certificate& authority) const;
-  // Whether a chain that is valid at that time leads to one of the authorities.
+  // Whether a chain that is valid at `now` leads to one of the authorities.
   [[nodiscard]] bool chains_to(const Certificates& authorities, const Certificates& intermediates,
                                Purpose purpose, Time now) const;
   [[nodiscard]] X509* raw() const { return certificate_.get(); }
@@ -64,6 +66,18 @@ class Certificate {
 
 std::string pem_of(const Certificates& certificates);
 
+// The certificate and key that one side of a TLS connection presents.
+struct Identity {
+  // The certificate of the key comes first.
+  Certificates chain;
+  PrivateKey key;
+  // The authorities that issued the certificate, where they are known.
+  Certificates authorities;
+
+  // Makes the context present this identity. Returns false, with OpenSSL's error queued, if OpenSSL refuses.
+  [[nodiscard]] bool use_in(SSL_CTX* context) const;
+};
+
 struct KeyPair {
   Certificate certificate;
   PrivateKey key;
@@ -74,9 +88,9 @@ struct Validity {
   Time until;
 };
 
-// Each makes a new key, and throws Failure if OpenSSL fails.
+// Each of these functions makes a new key, and throws Failure if OpenSSL fails.
 KeyPair make_authority(const std::string& name, Validity validity);
-// For a server or a client with these DNS names.
+// The certificate is valid for a server or a client with these DNS names.
 KeyPair issue_certificate(const KeyPair& authority, const Strings& hosts, Validity validity);
 
 }  // namespace queuegate::net

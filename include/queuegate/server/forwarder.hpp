@@ -12,16 +12,18 @@
 
 namespace queuegate::server {
 
-// Passes requests on to the leader over connections that it keeps open. Safe to share between threads.
+// Passes requests on to the leader over connections that it keeps open. A Forwarder is safe to share between
+// threads.
 class Forwarder {
  public:
-  // Well inside a webhook's timeout, so that a frozen leader costs a retry and not the create.
+  // This time is well inside a webhook's timeout, so a frozen leader causes a retry and does not fail the
+  // create.
   static constexpr Seconds default_timeout{2};
 
   explicit Forwarder(const net::Tls& tls, std::chrono::milliseconds timeout = default_timeout)
       : tls_(tls), timeout_(timeout) {}
 
-  // Nothing if the leader did not answer in time, if it does not show the replicas' certificate, or if the
+  // nullopt: the leader did not answer in time, the leader does not show the replicas' certificate, or the
   // request has been forwarded once already.
   std::optional<net::Reply> forward(const std::string& leader, net::Request& request);
 

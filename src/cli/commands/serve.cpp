@@ -29,8 +29,7 @@ net::Address address_in(const Arguments& arguments, const std::string& flag) {
 net::Address address_to_advertise(const Arguments& arguments, const kube::Cluster& cluster) {
   net::Address address = address_in(arguments, arguments.has("--advertise") ? "--advertise" : "--listen");
   if (address.is_wildcard()) {
-    const kube::Endpoint api = kube::parse_endpoint(cluster.connection.url);
-    address.host = net::own_host_towards({.host = api.host, .port = static_cast<std::uint16_t>(api.port)});
+    address.host = net::own_host_towards(kube::parse_endpoint(cluster.connection.url).address);
   }
   if (address.host.empty()) {
     throw Failure("cannot tell at which address other replicas reach this one; give --advertise HOST:PORT");

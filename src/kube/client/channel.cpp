@@ -1,144 +1,126 @@
 #include "client/channel.hpp"
 
-#include <httplib.h>
-
 #include <algorithm>
 
-#include "client/breaker.hpp"
-#include "client/tls.hpp"
+#include "queuegate/base/diagnostics/finding.hpp"
+#include "queuegate/base/text/lower_case.hpp"
 #include "queuegate/base/text/text.hpp"
 #include "queuegate/kube/client/endpoint.hpp"
 
 namespace queuegate::kube {
 namespace {
 
-using std::chrono::milliseconds;
-using std::chrono::steady_clock;
+constexpr std::size_t largest_buffered_body = std::size_t{64} << 20U;
 
-constexpr milliseconds longest_dial{5000};
-constexpr std::size_t largest_kept_body = std::size_t{64} << 20U;
-
-httplib::Request http_request(const Request& request, const std::string& prefix, const std::string& token) {
-  httplib::Request http;
-  http.method = request.method;
-  http.path = prefix + request.path;
-  http.body = request.body;
-  for (const auto& [name, value] : request.headers) {
-    http.set_header(name, value);
+net::HttpClientOptions presenting(net::HttpClientOptions options, const Identity& identity) {
+  if (!options.tls || identity.certificate_pem.empty()) {
+    return options;
   }
-  if (!http.has_header("Accept")) {
-    http.set_header("Accept", "application/json");
+  net::Certificates chain =
+      net::Certificate::parse_all(identity.certificate_pem, net::OnDamage::keep_earlier);
+  if (chain.empty()) {
+    throw Failure("the client certificate is not a usable PEM certificate");
   }
-  http.set_header("User-Agent", "queuegate");
-  if (!request.body.empty()) {
-    http.set_header("Content-Type", request.content_type);
-    // Or cpp-httplib would ask for a 100 Continue, which costs a round trip.
-    http.set_header("Expect", "");
+  const auto key = net::PrivateKey::parse(identity.key_pem);
+  if (!key || !chain.front().belongs_to(*key)) {
+    throw Failure("the client key is not the unencrypted PEM key of the client certificate");
   }
-  if (!token.empty()) {
-    http.set_header("Authorization", "Bearer " + token);
-  }
-  return http;
+  options.tls->identity = net::Identity{.chain = std::move(chain), .key = *key};
+  return options;
 }
 
-bool failed_before_sending(httplib::Error error) {
-  using httplib::Error;
-  return error == Error::Connection || error == Error::ConnectionTimeout || error == Error::SSLConnection ||
-         error == Error::SSLServerVerification || error == Error::ProxyConnection;
+net::Headers headers_for(const Request& request, const std::string& token) {
+  net::Headers headers = request.headers;
+  if (std::ranges::none_of(headers,
+                           [](const auto& header) { return lower_case(header.first) == "accept"; })) {
+    headers.emplace_back("Accept", "application/json");
+  }
+  headers.emplace_back("User-Agent", "queuegate");
+  if (!request.body.empty()) {
+    headers.emplace_back("Content-Type", request.content_type);
+  }
+  if (!token.empty()) {
+    headers.emplace_back("Authorization", "Bearer " + token);
+  }
+  return headers;
+}
+
+void read_headers(const net::Headers& headers, Response& response) {
+  for (const auto& [name, value] : headers) {
+    if (name == "warning") {
+      response.warnings.push_back(value);
+    } else if (const auto seconds = name == "retry-after" ? parse_integer(value) : std::nullopt) {
+      response.retry_after = Seconds{*seconds};
+    }
+  }
+}
+
+std::string describe_fault(const net::CallResult& result, const std::string& url) {
+  switch (result.fault) {
+    case Fault::not_sent: return "cannot reach " + url + ": " + result.cause;
+    case Fault::broken: return "the connection to " + url + " broke";
+    case Fault::timed_out: return url + " did not answer in time";
+    case Fault::none: break;
+  }
+  return {};
 }
 
 }  // namespace
 
-class Channel::Impl {
- public:
-  Impl(const Connection& connection, const Identity& identity)
-      : url_(connection.url), endpoint_(parse_endpoint(connection.url)) {
-    if (endpoint_.tls) {
-      peer_.server_name = connection.server_name.empty() ? endpoint_.host : connection.server_name;
-      auto secure = std::make_unique<httplib::SSLClient>(endpoint_.host, endpoint_.port);
-      // OpenSSL verifies during the handshake instead, and can expect another name than the host's.
-      secure->enable_server_certificate_verification(false);
-      configure_tls(static_cast<SSL_CTX*>(secure->tls_context()), connection, identity, peer_);
-      http_ = std::move(secure);
-    } else {
-      http_ = std::make_unique<httplib::ClientImpl>(endpoint_.host, endpoint_.port);
+net::HttpClientOptions http_options(const Connection& connection) {
+  const Endpoint server = parse_endpoint(connection.url);
+  net::HttpClientOptions options{.server = server.address};
+  if (!connection.proxy_url.empty()) {
+    const Endpoint proxy = parse_endpoint(connection.proxy_url);
+    if (proxy.tls) {
+      throw Failure("only an http:// proxy is supported");
     }
-    if (!connection.proxy_url.empty()) {
-      const Endpoint proxy = parse_endpoint(connection.proxy_url);
-      http_->set_proxy(proxy.host, proxy.port);
-    }
-    http_->set_keep_alive(true);
-    http_->set_tcp_nodelay(true);
-    http_->set_path_encode(false);
-    http_->set_socket_options([this](int socket) { breaker_.follow(socket); });
+    options.proxy = proxy.address;
   }
-
-  Response call(const Request& request, const std::string& token, const Receiver* receiver) {
-    http_->set_connection_timeout(std::min(request.timeout, longest_dial));
-    http_->set_read_timeout(request.timeout);
-    http_->set_write_timeout(request.timeout);
-    const std::stop_callback on_stop(request.stop, [this] { breaker_.trip(); });
-
-    Response response;
-    auto last_heard = steady_clock::now();
-    httplib::Request http = http_request(request, endpoint_.prefix, token);
-    http.response_handler = [&](const httplib::Response& head) {
-      response.status = head.status;
-      if (const auto seconds = parse_integer(head.get_header_value("Retry-After"))) {
-        response.retry_after = Seconds{*seconds};
-      }
-      for (std::size_t index = 0; index < head.get_header_value_count("Warning"); ++index) {
-        response.warnings.push_back(head.get_header_value("Warning", "", index));
-      }
-      if (receiver != nullptr && response.ok() && receiver->opened) {
-        receiver->opened();
-      }
-      last_heard = steady_clock::now();
-      return !request.stop.stop_requested();
-    };
-    http.content_receiver = [&](const char* bytes, std::size_t size, std::size_t, std::size_t) {
-      const bool more = receiver != nullptr && response.ok()
-                            ? receiver->data({bytes, size})
-                            : response.body.append(bytes, size).size() <= largest_kept_body;
-      last_heard = steady_clock::now();
-      return more && !request.stop.stop_requested();
-    };
-
-    httplib::Response answer;
-    auto error = httplib::Error::Success;
-    if (!http_->send(http, answer, error)) {
-      return failure(error, steady_clock::now() - last_heard >= request.timeout);
-    }
-    response.status = answer.status;
-    return response;
+  net::Certificates authorities = net::Certificate::parse_all(connection.ca_pem, net::OnDamage::keep_earlier);
+  if (!connection.ca_pem.empty() && authorities.empty()) {
+    throw Failure("the certificate authority for " + connection.url + " holds no PEM certificate");
   }
-
- private:
-  [[nodiscard]] Response failure(httplib::Error error, bool silent) const {
-    if (failed_before_sending(error)) {
-      const std::string cause = peer_.refusal.empty() ? httplib::to_string(error) : peer_.refusal;
-      return {.fault = Fault::not_sent, .fault_text = "cannot reach " + url_ + ": " + cause};
-    }
-    if (silent) {
-      return {.fault = Fault::timed_out, .fault_text = url_ + " did not answer in time"};
-    }
-    return {.fault = Fault::broken, .fault_text = "the connection to " + url_ + " broke"};
+  if (server.tls) {
+    options.tls = net::ClientTlsOptions{
+        .server_name = connection.server_name.empty() ? server.address.host : connection.server_name,
+        .skip_verification = connection.skip_verification,
+        .authorities = std::move(authorities)};
   }
+  return options;
+}
 
-  std::string url_;
-  Endpoint endpoint_;
-  TlsPeer peer_;
-  Breaker breaker_;
-  std::unique_ptr<httplib::ClientImpl> http_;
-};
-
-Channel::Channel(const Connection& connection, const Identity& identity)
-    : impl_(std::make_unique<Impl>(connection, identity)) {}
-
-Channel::~Channel() = default;
+Channel::Channel(std::string url, net::HttpClientOptions options, const Identity& identity)
+    : url_(std::move(url)),
+      path_prefix_(parse_endpoint(url_).prefix),
+      http_(presenting(std::move(options), identity)) {}
 
 Response Channel::call(const Request& request, const std::string& token, const Receiver* receiver) {
-  return impl_->call(request, token, receiver);
+  Response response;
+  const auto is_streamed = [&] { return receiver != nullptr && response.ok(); };
+  const auto read_head = [&](int status, const net::Headers& headers) {
+    response.status = status;
+    read_headers(headers, response);
+    if (is_streamed() && receiver->opened) {
+      receiver->opened();
+    }
+  };
+  const auto read_body = [&](std::string_view bytes) {
+    return is_streamed() ? receiver->data(bytes)
+                         : response.body.append(bytes).size() <= largest_buffered_body;
+  };
+  const std::string target = path_prefix_ + request.path;
+  const net::CallResult result =
+      http_.send({.method = request.method,
+                  .target = target,
+                  .headers = headers_for(request, token),
+                  .body = request.body},
+                 {.head = read_head, .body = read_body}, request.timeout, request.stop);
+  if (result.fault != Fault::none) {
+    return {.fault = result.fault, .fault_text = describe_fault(result, url_)};
+  }
+  response.status = result.status;
+  return response;
 }
 
 }  // namespace queuegate::kube

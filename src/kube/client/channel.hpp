@@ -1,26 +1,28 @@
 #pragma once
 
-#include <memory>
+#include <string>
 
 #include "queuegate/kube/client/client.hpp"
+#include "queuegate/net/http_client.hpp"
 
 namespace queuegate::kube {
 
-// One connection, for one call at a time. It is dialled again when the server has closed it.
+// Throws Failure if a URL or the certificate authority is unusable.
+net::HttpClientOptions http_options(const Connection& connection);
+
+// One connection to the server, for one call at a time.
 class Channel {
  public:
-  // Only the identity's certificate is used. Throws Failure.
-  Channel(const Connection& connection, const Identity& identity);
-  Channel(const Channel&) = delete;
-  Channel& operator=(const Channel&) = delete;
-  ~Channel();
+  // The channel presents the identity's certificate, and ignores the identity's token. Throws Failure.
+  Channel(std::string url, net::HttpClientOptions options, const Identity& identity);
 
-  // With no receiver the body is kept.
+  // With a null receiver, the body is returned in the Response.
   Response call(const Request& request, const std::string& token, const Receiver* receiver);
 
  private:
-  class Impl;
-  std::unique_ptr<Impl> impl_;
+  std::string url_;
+  std::string path_prefix_;
+  net::HttpClient http_;
 };
 
 }  // namespace queuegate::kube

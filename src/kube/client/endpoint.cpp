@@ -10,8 +10,8 @@
 namespace queuegate::kube {
 namespace {
 
-constexpr int https_port = 443;
-constexpr int http_port = 80;
+constexpr std::uint16_t https_port = 443;
+constexpr std::uint16_t http_port = 80;
 constexpr int highest_port = 65535;
 
 [[noreturn]] void refuse_url(std::string_view url, std::string_view cause) {
@@ -22,7 +22,7 @@ constexpr int highest_port = 65535;
 
 Endpoint parse_endpoint(std::string_view url) {
   if (url.find('@') != std::string_view::npos) {
-    // Not quoted, since it may hold a password.
+    // The message does not quote the URL, which may hold a password.
     throw Failure("a URL with a user name in it is not supported");
   }
   Endpoint endpoint;
@@ -41,13 +41,13 @@ Endpoint parse_endpoint(std::string_view url) {
     endpoint.prefix.pop_back();
   }
 
-  endpoint.port = endpoint.tls ? https_port : http_port;
+  endpoint.address.port = endpoint.tls ? https_port : http_port;
   if (const auto colon = host.rfind(':'); colon != std::string_view::npos && !host.ends_with(']')) {
     const auto port = parse_integer(host.substr(colon + 1));
     if (!port || *port < 1 || *port > highest_port) {
       refuse_url(url, "has a bad port");
     }
-    endpoint.port = static_cast<int>(*port);
+    endpoint.address.port = static_cast<std::uint16_t>(*port);
     host = host.substr(0, colon);
   }
   if (host.starts_with('[') && host.ends_with(']')) {
@@ -56,7 +56,7 @@ Endpoint parse_endpoint(std::string_view url) {
   if (host.empty() || std::ranges::any_of(url, [](unsigned char letter) { return letter <= ' '; })) {
     refuse_url(url, "has no usable host");
   }
-  endpoint.host = host;
+  endpoint.address.host = host;
   return endpoint;
 }
 

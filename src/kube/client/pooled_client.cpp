@@ -1,13 +1,8 @@
-#include <fmt/format.h>
-
-#include <csignal>
 #include <mutex>
 
 #include "client/channel.hpp"
-#include "client/tls.hpp"
 #include "queuegate/base/diagnostics/finding.hpp"
 #include "queuegate/kube/client/client.hpp"
-#include "queuegate/kube/client/endpoint.hpp"
 
 namespace queuegate::kube {
 namespace {
@@ -16,7 +11,8 @@ constexpr std::size_t most_idle_channels = 16;
 
 class PooledClient final : public Client {
  public:
-  explicit PooledClient(Connection connection) : connection_(std::move(connection)) {}
+  explicit PooledClient(Connection connection)
+      : connection_(std::move(connection)), http_options_(http_options(connection_)) {}
 
   Response send(const Request& request) override { return call(request, nullptr); }
   Response stream(const Request& request, const Receiver& receiver) override {
@@ -47,7 +43,7 @@ class PooledClient final : public Client {
     std::unique_ptr<Channel> channel = take(identity);
     Response response = channel->call(request, identity.token, receiver);
     if (response.fault == Fault::timed_out) {
-      // What silenced this connection has probably silenced the idle ones too.
+      // The network fault behind this timeout has probably cut the idle connections too.
       const std::scoped_lock lock(mutex_);
       idle_.clear();
     } else if (response.fault == Fault::none && !request.stop.stop_requested()) {
@@ -69,7 +65,7 @@ class PooledClient final : public Client {
         return channel;
       }
     }
-    return std::make_unique<Channel>(connection_, identity);
+    return std::make_unique<Channel>(connection_.url, http_options_, identity);
   }
 
   void give_back(std::unique_ptr<Channel> channel, const Identity& identity) {
@@ -80,6 +76,7 @@ class PooledClient final : public Client {
   }
 
   const Connection connection_;
+  const net::HttpClientOptions http_options_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Channel>> idle_;
   std::string idle_certificate_;
@@ -88,18 +85,9 @@ class PooledClient final : public Client {
 }  // namespace
 
 std::unique_ptr<Client> make_client(Connection connection) {
-  parse_endpoint(connection.url);
-  if (!connection.proxy_url.empty() && parse_endpoint(connection.proxy_url).tls) {
-    throw Failure("only an http:// proxy is supported");
-  }
-  if (!connection.ca_pem.empty() && !holds_certificate(connection.ca_pem)) {
-    throw Failure(fmt::format("the certificate authority for {} holds no PEM certificate", connection.url));
-  }
   if (!connection.credentials) {
     connection.credentials = fixed_credentials({});
   }
-  // OpenSSL writes to sockets without MSG_NOSIGNAL, so a server that hangs up would end the process.
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   return std::make_unique<PooledClient>(std::move(connection));
 }
 

@@ -7,7 +7,7 @@
 namespace queuegate::kube {
 
 struct ClusterFlags {
-  // --kubeconfig and --context; empty where not given.
+  // The values of --kubeconfig and --context. A flag that was not given is empty.
   std::string kubeconfig;
   std::string context;
   std::string service_account_folder = "/var/run/secrets/kubernetes.io/serviceaccount";

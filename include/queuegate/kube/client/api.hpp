@@ -11,10 +11,11 @@
 
 namespace queuegate::kube {
 
-// For one segment of a path, or one value of a query.
+// Escapes one segment of a path, or one value of a query.
 std::string url_escape(std::string_view text);
 
-// "/apis/batch/v1/namespaces/team/jobs/train". An empty namespace is all of them, or none.
+// "/apis/batch/v1/namespaces/team/jobs/train". An empty `ns` stands for all namespaces, or for a
+// resource that is not namespaced.
 std::string path_of(const ApiResource& api, std::string_view ns = {}, std::string_view name = {});
 
 // The objects of one resource.
@@ -26,24 +27,24 @@ struct Collection {
   // The API server itself gives a list one minute.
   Seconds list_timeout{65};
 
-  // With the selectors, and ready for "&more=parameters".
+  // The collection's path, with the selectors and `parameter` in its query. "&name=value" can be appended.
   [[nodiscard]] std::string path_with(std::string_view parameter) const;
 };
 
 struct Listed {
-  // Where a watch goes on from.
+  // A watch continues from this version.
   std::string resource_version;
-  // The answer that ended the list early.
+  // The response that ended the list early.
   std::optional<Response> failure;
 };
 
-// Reads the current objects page by page, and keeps none. Each has its kind and apiVersion, and no
-// managedFields.
+// Reads the current objects page by page, and passes each object on without storing it. Each object has its
+// kind and apiVersion, and no managedFields.
 Listed list(Client& client, const Collection& collection, const std::function<void(Value object)>& each,
             const std::stop_token& stop = {});
 
-// Of the wanted resources, those that the cluster serves: each in the version that was asked for if that
-// is served, else in the one that the cluster prefers. Nothing if the cluster did not say.
+// The wanted resources that the cluster serves. A resource keeps its wanted version if that version is
+// served, and otherwise gets the cluster's preferred version. nullopt: discovery failed.
 std::optional<std::vector<ApiResource>> discover(Client& client, const std::vector<ApiResource>& wanted,
                                                  const std::stop_token& stop = {});
 

@@ -14,6 +14,7 @@
 #include "queuegate/base/json/json.hpp"
 #include "queuegate/base/units/time.hpp"
 #include "queuegate/kube/client/connection.hpp"
+#include "queuegate/net/fault.hpp"
 
 namespace queuegate::kube {
 
@@ -33,29 +34,21 @@ inline constexpr int server_error = 500;
 
 struct Request {
   std::string method = "GET";
-  // With its query, already escaped.
+  // The path includes the query, and is already escaped.
   std::string path;
   std::string body;
   std::string content_type = "application/json";
   std::vector<std::pair<std::string, std::string>> headers;
-  // The longest silence that is waited out.
+  // The call fails when the server is silent for this long.
   std::chrono::milliseconds timeout = Seconds{10};
-  // Ends the call early, as a failure.
+  // A stop request ends the call with a fault.
   std::stop_token stop;
 };
 
-// Why there is no whole answer.
-enum class Fault : std::uint8_t {
-  none,
-  // The server cannot have seen the request.
-  not_sent,
-  // It may have acted on it.
-  broken,
-  timed_out,
-};
+using Fault = net::Fault;
 
 struct Response {
-  // 0 after a fault.
+  // The HTTP status, or 0 after a fault.
   int status = 0;
   std::string body;
   std::optional<Seconds> retry_after;
@@ -65,32 +58,32 @@ struct Response {
   std::string fault_text;
 
   [[nodiscard]] bool ok() const { return status >= 200 && status < 300; }
-  // A failure that the same request may not meet a moment later.
+  // Whether the same request might succeed a moment later.
   [[nodiscard]] bool is_retryable() const {
     return fault != Fault::none || status >= http_status::too_many_requests;
   }
   [[nodiscard]] bool namespace_is_terminating() const {
     return status == http_status::forbidden && body.find("NamespaceTerminating") != std::string::npos;
   }
-  // Without managedFields; null if the body is not JSON.
+  // The body without its managedFields, or null if the body is not JSON.
   [[nodiscard]] Value json() const;
-  // For a person: "403: jobs.batch is forbidden: ...", or what kept the answer away.
+  // A message for a person, such as "403: jobs.batch is forbidden: ...", or the text of the fault.
   [[nodiscard]] std::string problem() const;
 };
 
-// Takes the body of a good answer as it arrives.
+// Takes the body of a 2xx response as the body arrives.
 struct Receiver {
   std::function<void()> opened;
-  // False ends the call.
+  // Returning false ends the call.
   std::function<bool(std::string_view bytes)> data;
 };
 
-// Safe to share between threads. It never throws, and repeats a request only after a 401.
+// A Client is safe to share between threads. It never throws, and repeats a request only after a 401.
 class Client {
  public:
   virtual ~Client() = default;
   virtual Response send(const Request& request) = 0;
-  // The Response has a body only if the status is not a good one.
+  // The Response has a body only if the status is not 2xx.
   virtual Response stream(const Request& request, const Receiver& receiver) = 0;
 
   Response get(std::string path, std::stop_token stop = {});
@@ -100,7 +93,7 @@ class Client {
   Response remove(std::string path, std::stop_token stop = {});
 };
 
-// Connects when it is first used, and keeps its connections. Throws Failure for a bad URL or CA.
+// The client connects at its first request, and reuses its connections. Throws Failure for a bad URL or CA.
 std::unique_ptr<Client> make_client(Connection connection);
 
 }  // namespace queuegate::kube

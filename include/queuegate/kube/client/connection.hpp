@@ -7,7 +7,7 @@
 
 namespace queuegate::kube {
 
-// What a client presents. None of it may ever be logged.
+// What a client presents to a server. No field may ever be logged.
 struct Identity {
   std::string token;
   std::string certificate_pem;
@@ -17,18 +17,18 @@ struct Identity {
 
 // How long a caller waits for credentials that have to be fetched.
 struct Timeout {
-  // For a renewal. A first login may take as long as it needs.
+  // This limit applies to a renewal only. A first login may be interactive, so it has no limit.
   std::chrono::milliseconds longest = std::chrono::seconds{10};
   std::stop_token stop;
 };
 
-// Safe to share between threads.
+// A source of identities that is safe to share between threads.
 class Credentials {
  public:
   virtual ~Credentials() = default;
-  // Asked before every request. Throws Failure if there is none to be had.
+  // The client calls this before every request. Throws Failure if no identity can be obtained.
   virtual Identity current(const Timeout& timeout) = 0;
-  // After a 401, so that current() looks for another.
+  // The client calls this after a 401, so that current() looks for a new identity.
   virtual void refused(const Identity& /*identity*/) {}
 };
 
@@ -38,14 +38,14 @@ std::shared_ptr<Credentials> fixed_credentials(Identity identity);
 struct Connection {
   // "https://host:port", perhaps with a path that goes before every request's.
   std::string url;
-  // Empty trusts the system's authorities. A certificate in it is trusted even if it is not a root.
+  // The trusted certificates, which need not be roots. If the text is empty, the system's are trusted.
   std::string ca_pem;
-  // The name that the server's certificate must have; empty for the URL's host.
+  // The name that the server's certificate must have. The default is the URL's host.
   std::string server_name;
   bool skip_verification = false;
-  // "http://host:port" of a proxy to tunnel through; empty for none.
+  // "http://host:port" of a proxy to tunnel through, or "" for a direct connection.
   std::string proxy_url;
-  // Null for none.
+  // Null: the client is anonymous.
   std::shared_ptr<Credentials> credentials;
 };
 

@@ -3,18 +3,19 @@
 #include <string>
 #include <string_view>
 
+#include "queuegate/net/socket.hpp"
+
 namespace queuegate::kube {
 
+// The parts of a server's URL.
 struct Endpoint {
   bool tls = true;
-  // An IPv6 address is without its brackets.
-  std::string host;
-  int port = 0;
-  // Empty, or a path with no final slash.
+  net::Address address;
+  // The URL's path without a final slash. The prefix may be empty.
   std::string prefix;
 };
 
-// With no scheme it is https. Throws Failure.
+// A URL with no scheme is https. Throws Failure.
 Endpoint parse_endpoint(std::string_view url);
 
 }  // namespace queuegate::kube
