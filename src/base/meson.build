@@ -1,7 +1,7 @@
-# On its own, because the two JSON libraries are slow to compile.
+# These files are a library of their own, because simdjson and nlohmann/json are slow to compile.
 json_lib = static_library(
   'json',
-  files('json/convert.cpp', 'json/dump.cpp', 'json/parse.cpp'),
+  files('json/cells.cpp', 'json/dump.cpp', 'json/parse.cpp'),
   include_directories: headers,
   cpp_args: strict,
   dependencies: [fmt, json, simdjson],

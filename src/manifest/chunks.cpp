@@ -15,7 +15,7 @@ constexpr std::string_view utf8_bom = "\xEF\xBB\xBF";
 // kubectl looks this far for the brace that starts JSON.
 constexpr std::size_t sniffed_bytes = 4096;
 
-// The template that Helm names above each document; empty for any other line.
+// The template's path in a `# Source:` line, which Helm writes above each document. Any other line gives "".
 std::string_view helm_source(std::string_view line) {
   constexpr std::string_view prefix = "# Source: ";
   const std::string_view path = line.starts_with(prefix) ? trim(line.substr(prefix.size())) : "";
@@ -86,7 +86,7 @@ void Splitter::take_lines(Chunks& chunks) {
   for (std::size_t end = unread_.find('\n', searched_); end != std::string::npos;
        end = unread_.find('\n', start)) {
     std::string_view lines = std::string_view(unread_).substr(start, end - start);
-    // A carriage return ends a line by itself too.
+    // A carriage return without a line feed also ends a line.
     do {
       const std::string_view line = lines.substr(0, lines.find('\r'));
       take_line(line, chunks);
@@ -100,7 +100,7 @@ void Splitter::take_lines(Chunks& chunks) {
 }
 
 void Splitter::take_line(std::string_view line, Chunks& chunks) {
-  // Files that were joined with cat keep their marks.
+  // Files that were joined with cat keep their byte order marks.
   if (line.starts_with(utf8_bom) && open_.text.empty()) {
     line.remove_prefix(utf8_bom.size());
   }

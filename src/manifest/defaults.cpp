@@ -19,7 +19,7 @@ void put_default(Value& map, std::string_view key, Value value) {
   }
 }
 
-// Lends out the map under a key, if there is one.
+// Calls `edit` on the map at the pointer, if the value at the pointer is a map.
 template <typename Edit>
 void edit_map(Value& parent, const std::string& pointer, const Edit& edit) {
   if (parent.at(pointer).is_object()) {
@@ -42,7 +42,7 @@ bool has_null(JsonView node) {
          std::ranges::any_of(node.members(), [](const auto& member) { return has_null(member.value); });
 }
 
-// Decoding drops a null field, but keeps a null in a map of strings or amounts as its zero value.
+// The API server drops a null field, but turns a null in a map of strings or amounts into "" or 0.
 Value without_nulls(JsonView node, std::string_view own_key) {
   if (node.size() == 0) {
     return node;
@@ -63,7 +63,7 @@ Value without_nulls(JsonView node, std::string_view own_key) {
   return copy;
 }
 
-// A quantity is always sent on as a string.
+// The API server sends every quantity to a webhook as a string.
 void spell_amounts(Value& amounts) {
   for (const auto& [name, amount] : amounts.view().members()) {
     if (amount.is_number()) {
@@ -153,7 +153,7 @@ void default_job(Value& job) {
   });
 }
 
-// The Job inside gets its own defaults only when it is made.
+// The Job template gets no Job defaults. The API server adds those defaults when each Job is created.
 void default_cron_job(Value& cron_job) {
   edit_map(cron_job, "/spec", [](Value& spec) {
     put_default(spec, "concurrencyPolicy", "Allow");

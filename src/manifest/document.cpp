@@ -14,7 +14,7 @@
 namespace queuegate {
 namespace {
 
-// Of two equal keys the later one holds the value. Items have no key.
+// When a key is repeated, the last occurrence has the value. The items of a list have empty keys.
 template <typename Map>
 Map* source_child(Map& parent, std::string_view token) {
   if (const auto index = parse_integer(token); index && std::cmp_less(*index, parent.children.size())) {
@@ -36,7 +36,7 @@ void inherit_type(Value& item, JsonView list) {
   }
 }
 
-// A list's duplicate keys go with its first item.
+// The duplicate keys of a whole List are reported with the List's first item.
 void add_object(Value object, SourceMap source_map, const std::string& file, Problems& duplicate_keys,
                 Documents& into) {
   Position start{file, source_map.line, source_map.column};

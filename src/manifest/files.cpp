@@ -45,7 +45,7 @@ void read_blocks(const std::string& path, const std::function<bool(std::string_v
   }
 }
 
-// Links are followed, as a mounted ConfigMap needs; `visited` ends a loop of them.
+// Links are followed, as a mounted ConfigMap needs. `visited` ends a cycle of links.
 void collect_files(const fs::path& folder, std::set<fs::path>& visited, Strings& files) {
   if (!visited.insert(fs::canonical(folder)).second) {
     return;

@@ -1,4 +1,4 @@
-# On its own, because yaml-cpp and nlohmann/json are slow to compile.
+# These files are a library of their own, because yaml-cpp and nlohmann/json are slow to compile.
 parsers_lib = static_library(
   'parsers',
   files('parse/json_events.cpp', 'parse/scalars.cpp', 'parse/tree_builder.cpp', 'parse/yaml_events.cpp'),

@@ -47,7 +47,8 @@ std::string double_quoted(std::string_view text) {
   return quoted + '"';
 }
 
-// Scripts stay readable as literal blocks, where no white space at either end would be lost.
+// A literal block keeps a script readable. A text can be a literal block only if no white space would be
+// lost.
 bool can_be_literal(std::string_view text) {
   return text.find('\n') != std::string_view::npos && text.front() > ' ' && !text.ends_with("\n\n") &&
          !text.ends_with(' ') && text.find(" \n") == std::string_view::npos &&

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "queuegate/base/json/convert.hpp"
 #include "queuegate/base/json/json.hpp"
 #include "queuegate/base/json/pointer.hpp"
 
@@ -14,6 +13,8 @@ using namespace queuegate;
 namespace {
 
 using Reference = nlohmann::json;
+
+Reference to_nlohmann(JsonView node) { return Reference::parse(node.dump()); }
 
 class JsonDice {
  public:
@@ -89,7 +90,7 @@ TEST_CASE("a text is read as nlohmann reads it") {
     const Reference theirs = Reference::parse(text);
     REQUIRE(ours.dump() == theirs.dump());
     REQUIRE(Value(ours).dump(2) == theirs.dump(2));
-    REQUIRE(from_nlohmann(theirs) == ours);
+    REQUIRE(parse_json(theirs.dump()) == ours);
   }
 }
 

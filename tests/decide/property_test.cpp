@@ -1,7 +1,6 @@
 #include <nlohmann/json.hpp>
 #include <random>
 #include "decide/rows.hpp"
-#include "queuegate/base/json/convert.hpp"
 
 #include "queuegate/decide/hold.hpp"
 
@@ -141,7 +140,8 @@ TEST_CASE("every patch applies, placing twice changes nothing, and both phases a
     INFO(manifest.dump());
     const Mutation placed = cluster.mutate(manifest, person);
     const Value patch = json_patch(manifest, placed.object);
-    REQUIRE(to_nlohmann(manifest).patch(to_nlohmann(patch)).dump() == placed.object.dump());
+    REQUIRE(nlohmann::json::parse(manifest.dump()).patch(nlohmann::json::parse(patch.dump())).dump() ==
+            placed.object.dump());
     REQUIRE(cluster.mutate(placed.object, person).object.dump() == placed.object.dump());
     const Decision judged = cluster.validate(placed.object, person, {}, true);
     REQUIRE(describe(judged.findings) == describe(placed.decision.findings));

@@ -150,6 +150,23 @@ TEST_CASE("duplicate keys are noted, but not a key that overrides a merge") {
   CHECK(document.locate("/a").line == 4);
 }
 
+TEST_CASE("duplicate keys are noted in the order of their lines, and the last value wins") {
+  const Documents read = read_documents("a: 1\na: 2\nb:\n  c: 1\n  c: 2\n", "f");
+  const Document& document = read.documents.at(0);
+  CHECK(document.object.dump() == R"({"a":2,"b":{"c":2}})");
+  REQUIRE(document.duplicate_keys.size() == 2);
+  CHECK(document.duplicate_keys[0].position.line == 2);
+  CHECK(document.duplicate_keys[1].position.line == 5);
+}
+
+TEST_CASE("an edit of an alias or a merge leaves the anchored value alone") {
+  Value object =
+      std::move(read_documents("a: &x {k: [1]}\nb: *x\nc: {<<: *x}\n", "f").documents.at(0).object);
+  object.set("/b/k/0", 2);
+  object.set("/c/k/0", 3);
+  CHECK(object.dump() == R"({"a":{"k":[1]},"b":{"k":[2]},"c":{"k":[3]}})");
+}
+
 TEST_CASE("a stream may be cut anywhere, and its chunks come before it ends") {
   std::string text;
   for (int index = 0; index < 600; ++index) {

@@ -19,19 +19,20 @@ struct Chunk {
   std::string text;
   Position start;
   bool may_be_json = false;
-  // Set instead of the text when the stream itself is wrong at `start`.
+  // When the stream itself is invalid at `start`, a chunk has problems and no text.
   Problems problems;
 };
 using Chunks = std::vector<Chunk>;
 
-// Whether Helm's `# Source:` comment renames the document below it, whose lines then count from there.
+// Whether Helm's `# Source:` comment gives the file name of the following document. That document's lines
+// then count from the comment.
 enum class HelmSources : std::uint8_t { ignore, follow };
 
 class Splitter {
  public:
   explicit Splitter(std::string file_name, HelmSources helm = HelmSources::ignore);
 
-  // Each returns the chunks that are now complete. The bytes may be cut anywhere.
+  // Both methods return the chunks that are now complete. The bytes may be cut anywhere.
   Chunks feed(std::string_view bytes);
   Chunks finish();
   // A limit was passed, so further bytes are ignored.

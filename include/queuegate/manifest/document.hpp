@@ -16,12 +16,13 @@ struct SourceMap;
 struct Document {
   Value object;
   Position start;
-  // kubectl lets the last of two equal keys win; a policy refuses them.
+  // In a manifest, the last of two equal keys wins, as in kubectl. In a policy, a duplicate key is an error.
   Problems duplicate_keys;
-  // Null for an object that came from a cluster.
+  // The map is null for an object that came from a cluster.
   std::shared_ptr<const SourceMap> source_map;
 
-  // Where the key or list item at the pointer stands, else its nearest ancestor, else `start`.
+  // The position of the key or list item at the pointer. An absent field gets the position of its nearest
+  // ancestor, or `start`.
   [[nodiscard]] Position locate(std::string_view pointer) const;
 };
 

@@ -7,21 +7,21 @@
 #include "queuegate/manifest/chunks.hpp"
 #include "queuegate/manifest/document.hpp"
 
-// Each of these takes "-" for standard input, and throws Failure with the path and the cause.
+// Each of these functions takes "-" for standard input, and throws Failure with the path and the cause.
 namespace queuegate {
 
-// A file as it is. For a folder, the .yaml, .yml and .json files of its tree, sorted, without the names
-// that start with a dot.
+// A file gives its own path. A folder gives the sorted paths of the .yaml, .yml and .json files below the
+// folder, except for names that start with a dot.
 Strings manifest_files(const std::string& path);
 
 // The name that positions use: "<stdin>" for "-".
 std::string input_name(const std::string& path);
 
 std::string read_file(const std::string& path);
-// As UTF-8 with no byte order mark, also from UTF-16.
+// Returns UTF-8 with no byte order mark. A file in UTF-16 is converted.
 std::string read_text_file(const std::string& path);
 
-// Hands over each chunk of a file as soon as it has been read.
+// Hands over each chunk of a file as soon as the chunk has been read.
 void stream_chunks(const std::string& path, HelmSources helm, const std::function<void(Chunk)>& take);
 
 // Every document of the files and folders, in order.

@@ -5,7 +5,7 @@
 
 namespace queuegate {
 
-// The maps, lists and scalars read so far, with aliases expanded. Reading fails once they pass the limit.
+// The number of maps, lists and scalars read so far, with aliases expanded. Reading fails above the limit.
 struct ValueCount {
   std::size_t limit = std::numeric_limits<std::size_t>::max();
   std::size_t read = 0;

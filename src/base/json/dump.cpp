@@ -32,7 +32,8 @@ std::size_t write_special(std::string_view string, std::string& text) {
   return character->length;
 }
 
-// JSON libraries leave DEL and the C1 controls unescaped, and the API server refuses those in an apply patch.
+// JSON libraries leave DEL and the C1 controls unescaped, and the API server refuses an apply patch that has
+// such a character.
 void write_string(std::string_view string, std::string& text) {
   text += '"';
   while (!string.empty()) {
@@ -60,6 +61,7 @@ class JsonWriter {
     } else if (const auto* large = node.as<std::uint64_t>()) {
       text_ += std::to_string(*large);
     } else if (const auto* real = node.as<double>()) {
+      // nlohmann writes the shortest digits that read back as the same number, and keeps the ".0" of 2.0.
       text_ += nlohmann::json(*real).dump();
     } else if (node.is_bool()) {
       text_ += node.is_true() ? "true" : "false";

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "json/cells.hpp"
+#include "queuegate/base/json/cells.hpp"
 #include "queuegate/base/json/json.hpp"
 
 namespace queuegate {
@@ -12,7 +12,7 @@ namespace {
 // A thread keeps its parser's buffers for texts up to this size; a larger text must not pin memory.
 constexpr std::size_t kept_capacity = std::size_t{32} * 1024;
 
-// simdjson counts no further than this.
+// simdjson's size() stops at 2^24 - 1, so a larger container is counted here.
 template <typename Container>
 std::size_t count_of(Container container) {
   constexpr std::size_t saturated = 0xFFFFFF;
@@ -24,34 +24,6 @@ std::size_t count_of(Container container) {
     }
   }
   return count;
-}
-
-bool is_before(const Member& one, const Member& other) {
-  // Most keys differ in their first letter, which spares a call.
-  if (!one.key.empty() && !other.key.empty() && one.key.front() != other.key.front()) {
-    return std::char_traits<char>::lt(one.key.front(), other.key.front());
-  }
-  return one.key < other.key;
-}
-
-// Of a key that is repeated, the last one counts.
-void put_in_order(json::Map& map) {
-  const std::span members(map.data, map.size);
-  // stable_sort allocates, which the usual small map can do without.
-  if (members.size() > 32) {
-    std::ranges::stable_sort(members, is_before);
-  } else {
-    for (std::size_t next = 1; next < members.size(); ++next) {
-      for (std::size_t at = next; at > 0 && is_before(members[at], members[at - 1]); --at) {
-        std::swap(members[at], members[at - 1]);
-      }
-    }
-  }
-  map.size = 0;
-  for (const Member member : members) {
-    map.size -= map.size > 0 && members[map.size - 1].key == member.key ? 1 : 0;
-    members[map.size++] = member;
-  }
 }
 
 class TapeReader {
@@ -82,7 +54,7 @@ class TapeReader {
         json::add_last(map, {.key = arena_.copy(key), .value = read(value, key == "metadata")});
       }
     }
-    put_in_order(map);
+    json::sort_members(map);
     return map;
   }
 
@@ -113,7 +85,8 @@ std::optional<Value> parse_with(simdjson::dom::parser& parser, std::string_view 
   return Value(std::move(arena), root);
 }
 
-// No fewer than the commas and opening brackets. In whole blocks, which the compiler vectorises.
+// An upper bound on the number of commas and opening brackets. The text is counted in blocks of a fixed size,
+// so that the compiler vectorises the loop.
 std::size_t most_separators(std::string_view text) {
   constexpr std::size_t block = 64;
   std::size_t separators = 0;

@@ -14,7 +14,7 @@ void add_operation(Value& patch, std::string_view verb, std::string_view path, J
   patch.push(std::move(operation));
 }
 
-// The two differ.
+// `from` and `to` must differ.
 void diff(JsonView from, JsonView to, const std::string& path, Value& patch) {
   if (from.is_object() && to.is_object()) {
     for (const auto& [key, value] : from.members()) {

@@ -5,7 +5,7 @@
 namespace queuegate {
 namespace {
 
-// `pointer` is that of `node`.
+// `pointer` leads from the root to `node`, and `pattern` continues from `node`.
 void visit_below(std::string pointer, JsonView node, std::string_view pattern, const PointerVisitor& visit) {
   std::size_t star = pattern.find("/*/");
   if (star == std::string_view::npos && pattern.ends_with("/*")) {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "json/cells.hpp"
+#include "queuegate/base/json/cells.hpp"
 #include "queuegate/base/json/json.hpp"
 #include "queuegate/base/json/pointer.hpp"
 
@@ -11,7 +11,7 @@ using json::Cell;
 using json::List;
 using json::Map;
 
-// A Value owns its cells, and lends them out as Nodes.
+// Casting const away is safe, because a Value owns the cells that its views point at.
 Cell& owned(JsonView node) { return *const_cast<Cell*>(node.cell()); }
 
 std::size_t bytes_in(JsonView node) {
@@ -23,24 +23,6 @@ std::size_t bytes_in(JsonView node) {
     bytes += sizeof(Member) + Arena::padded(key.size()) + bytes_in(value);
   }
   return bytes;
-}
-
-JsonView copy_into(Arena& arena, JsonView node) {
-  if (node.is_object()) {
-    Map map = json::new_elements<Member>(arena, node.members().size());
-    for (const auto& [key, value] : node.members()) {
-      json::add_last(map, {.key = arena.copy(key), .value = copy_into(arena, value)});
-    }
-    return json::new_node(arena, map);
-  }
-  if (node.is_array()) {
-    List list = json::new_elements<JsonView>(arena, node.items().size());
-    for (const JsonView item : node.items()) {
-      json::add_last(list, copy_into(arena, item));
-    }
-    return json::new_node(arena, list);
-  }
-  return json::new_node(arena, node.is_string() ? arena.copy(node.text()) : *node.cell());
 }
 
 template <typename Element>
@@ -66,7 +48,8 @@ std::size_t place_of(const Map& map, std::string_view key) {
   return std::ranges::lower_bound(map.data, map.data + map.size, key, {}, &Member::key) - map.data;
 }
 
-// These two make the cell a map, or a list, if it is not one. What they add is null.
+// member_cell() turns a cell of any other type into a map, and appended_cell() into a list. A new element is
+// null.
 Cell& member_cell(Arena& arena, Cell& cell, std::string_view key) {
   if (const JsonView present = JsonView(&cell)[key]; present.is_written()) {
     return owned(present);
@@ -89,7 +72,7 @@ Cell& appended_cell(Arena& arena, Cell& cell) {
 Value::Value(JsonView node) {
   if (node.exists()) {
     arena_ = Arena(bytes_in(node));
-    root_ = copy_into(arena_, node);
+    root_ = json::new_node(arena_, json::copy_into(arena_, node));
   }
 }
 

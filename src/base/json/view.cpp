@@ -1,14 +1,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "json/cells.hpp"
+#include "queuegate/base/json/cells.hpp"
 #include "queuegate/base/json/json.hpp"
 #include "queuegate/base/json/pointer.hpp"
 
 namespace queuegate {
 namespace {
 
-// Exact for every 64-bit integer too.
+// A long double holds every double and every 64-bit integer exactly.
 std::optional<long double> number_in(JsonView node) {
   if (const auto* whole = node.as<std::int64_t>()) {
     return static_cast<long double>(*whole);
@@ -47,7 +47,7 @@ JsonView JsonView::operator[](std::string_view key) const {
     candidates = std::ranges::equal_range(candidates, key, {}, &Member::key);
   }
   for (const Member& member : candidates) {
-    // Keys of one length often share their start, as annotations do, but seldom their end.
+    // The last letter is compared first, because keys such as annotations often share their start.
     if (member.key.size() == key.size() && (key.empty() || member.key.back() == key.back()) &&
         member.key == key) {
       return member.value;

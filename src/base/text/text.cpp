@@ -22,7 +22,7 @@ char to_lower(char letter) {
 }
 bool is_alphanumeric(char letter) { return is_lower_or_digit(to_lower(letter)); }
 
-// Ignores case, and counts two swapped letters as one slip.
+// Ignores case, and counts two swapped letters as one edit.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> older(to.size() + 1);
   std::vector<std::size_t> last(to.size() + 1);
@@ -199,7 +199,7 @@ std::string label_safe(std::string_view text) {
   if (is_label_value(text)) {
     return std::string(text);
   }
-  // Short enough to leave room for the rest of a queue's name.
+  // The stem is short, so that the result still fits into a label as part of a queue's name.
   constexpr std::size_t longest_stem = 28;
   std::string stem;
   for (const char letter : text.substr(0, longest_stem)) {

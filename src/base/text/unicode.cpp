@@ -3,8 +3,8 @@
 #include <array>
 #include <locale>
 
-// The standard library converts. glibc's iconv would load its UTF-16 module from disk, and the container
-// image has no such modules.
+// The conversions use the standard library. glibc's iconv would load its UTF-16 module from disk, and the
+// container image has no such modules.
 namespace queuegate {
 namespace {
 
@@ -42,7 +42,6 @@ std::string to_utf8(std::basic_string_view<Unit> units) {
 }  // namespace
 
 std::optional<Character> first_character(std::string_view text) {
-  // The converter is told of no more bytes than one character can have.
   const std::string_view start = text.substr(0, longest_character);
   const auto* bytes = reinterpret_cast<const char8_t*>(start.data());
   std::mbstate_t state{};

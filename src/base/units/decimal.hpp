@@ -14,7 +14,7 @@ namespace queuegate {
 
 constexpr Int128 power_of_ten(int exponent) { return exponent == 0 ? 1 : 10 * power_of_ten(exponent - 1); }
 
-// digits x 10^exponent, of any length.
+// The number digits x 10^exponent, with any number of digits.
 struct Decimal {
   std::string digits;
   std::int64_t exponent = 0;
@@ -36,7 +36,7 @@ struct Decimal {
     return number;
   }
 
-  // The power of "e-3" or "E+6".
+  // Reads the exponent of a suffix such as "e-3" or "E+6".
   static std::optional<std::int64_t> power_in(std::string_view suffix) {
     if (!suffix.starts_with('e') && !suffix.starts_with('E')) {
       return std::nullopt;
@@ -59,7 +59,7 @@ struct Decimal {
     return last == std::string::npos || static_cast<std::int64_t>(digits.size() - last - 1) >= -exponent;
   }
 
-  // Rounded up, and no more than a cap of at most 10^36.
+  // The number rounded up, or `cap` if `cap` is smaller. `cap` must be at most 10^36.
   [[nodiscard]] Int128 ceiling(Int128 cap) const {
     const auto size = static_cast<std::int64_t>(digits.size());
     Int128 value = 0;

@@ -11,7 +11,7 @@ constexpr int price_places = 15;
 constexpr Int128 ticks_per_unit = power_of_ten(price_places) * 3600;
 constexpr Int128 largest_rate = power_of_ten(price_places + 9);
 
-// The number in units of 10^-15.
+// Returns the price in units of 10^-15.
 std::optional<Int128> parse_price(std::string_view text, Int128 largest) {
   text = trim(text);
   Decimal number = Decimal::take(text);

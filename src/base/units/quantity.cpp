@@ -46,7 +46,7 @@ std::string spell(Number milli, bool in_bytes) {
   }
   std::string binary = with_suffix<1024>(milli / 1000, binary_suffixes);
   std::string decimal = with_suffix<1000>(milli / 1000, decimal_suffixes);
-  // With a binary suffix, a larger amount would read back as the largest.
+  // Parsing caps an amount that has a binary suffix, so an amount above the cap needs a decimal suffix.
   const bool reads_back = -largest_binary_milli <= milli && milli <= largest_binary_milli;
   return reads_back && binary.size() <= decimal.size() ? binary : decimal;
 }
@@ -72,7 +72,7 @@ std::optional<Quantity> Quantity::parse(std::string_view text) {
     return std::nullopt;
   }
   if (number.is_whole()) {
-    // Far quicker than long multiplication. 2^73 times 2^10 cannot overflow.
+    // Integer arithmetic is far quicker than multiplying digits. The cap, 2^73, times 2^10 cannot overflow.
     Int128 milli = number.ceiling(largest_binary_milli);
     for (const auto* step = binary_suffixes.begin(); step != binary; ++step) {
       milli = std::min(milli * 1024, largest_binary_milli);

@@ -49,7 +49,7 @@ bool Resources::operator==(const Resources& other) const { return std::ranges::e
 
 template <typename Choose>
 void Resources::combine(const Resources& other, Choose choose) {
-  // Merged in at once, since each of many insertions would move all the entries behind it.
+  // The new entries are merged in together, because each single insertion would move all later entries.
   std::vector<Entry> added;
   for (const auto& [name, amount] : other) {
     if (const Entry* here = find(name)) {

@@ -28,7 +28,7 @@ bool take_letter(std::string_view& text, char letter) {
   return found;
 }
 
-// Consumes ":30", or gives nothing.
+// Consumes minutes or seconds, such as ":30". nullopt: the text does not start with such a part.
 std::optional<std::int64_t> take_sixtieths(std::string_view& text) {
   const auto number = take_letter(text, ':') ? take_number(text, 2) : std::nullopt;
   return number && *number < 60 ? number : std::nullopt;
@@ -108,7 +108,7 @@ std::string format_duration(Seconds duration) {
   if (left <= 0) {
     return fmt::format("{}s", left);
   }
-  // Batch sites say 24h and 36h, and count days only from two.
+  // Batch sites write 24h and 36h, so days are used only from two days up.
   const bool in_days = duration >= std::chrono::days{2};
   std::string text;
   for (const DurationUnit& unit : duration_units) {

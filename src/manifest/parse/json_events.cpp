@@ -1,17 +1,19 @@
 #include <algorithm>
 #include <istream>
+#include <limits>
 #include <nlohmann/json.hpp>
 #include <streambuf>
 
 #include "parse/parsers.hpp"
 #include "parse/scalars.hpp"
 #include "parse/tree_builder.hpp"
-#include "queuegate/base/json/convert.hpp"
 
+// Manifests in JSON are read with nlohmann's event parser, because simdjson reports neither the position of a
+// value nor the place of a syntax error.
 namespace queuegate {
 namespace {
 
-// nlohmann's events carry no positions, so they are worked out from how much it has read.
+// nlohmann's events carry no positions, so a position is worked out from the number of bytes read so far.
 class CountingBuffer : public std::streambuf {
  public:
   explicit CountingBuffer(std::string_view text) {
@@ -42,18 +44,21 @@ class JsonEvents : public nlohmann::json_sax<nlohmann::json> {
     return mark_;
   }
 
-  bool null() override { return scalar(nullptr); }
+  bool null() override { return scalar({}); }
   bool boolean(bool value) override { return scalar(value); }
   bool number_integer(number_integer_t value) override { return scalar(value); }
-  bool number_unsigned(number_unsigned_t value) override { return scalar(value); }
-  bool number_float(number_float_t value, const string_t& /*text*/) override {
-    return scalar(to_nlohmann(number_value(value)));
+  bool number_unsigned(number_unsigned_t value) override {
+    const bool is_large = value > std::numeric_limits<std::int64_t>::max();
+    return scalar(is_large ? json::Cell(value) : json::Cell(static_cast<std::int64_t>(value)));
   }
-  bool string(string_t& value) override { return scalar(value); }
+  bool number_float(number_float_t value, const string_t& /*text*/) override {
+    return scalar(number_value(value));
+  }
+  bool string(string_t& value) override { return scalar(std::string_view(value)); }
   bool binary(binary_t& /*value*/) override { return false; }
-  bool key(string_t& value) override { return scalar(value); }
-  bool start_object(std::size_t /*size*/) override { return open(nlohmann::json::value_t::object); }
-  bool start_array(std::size_t /*size*/) override { return open(nlohmann::json::value_t::array); }
+  bool key(string_t& value) override { return scalar(std::string_view(value)); }
+  bool start_object(std::size_t /*size*/) override { return open(TreeBuilder::Container::map); }
+  bool start_array(std::size_t /*size*/) override { return open(TreeBuilder::Container::list); }
   bool end_object() override { return close(); }
   bool end_array() override { return close(); }
   bool parse_error(std::size_t /*offset*/, const std::string& /*token*/,
@@ -72,12 +77,12 @@ class JsonEvents : public nlohmann::json_sax<nlohmann::json> {
     token_end_ = consumed();
     return mark;
   }
-  bool scalar(nlohmann::json value) {
-    builder_.scalar(std::move(value), token_start());
+  bool scalar(const json::Cell& value) {
+    builder_.scalar(value, token_start());
     return true;
   }
-  bool open(nlohmann::json::value_t type) {
-    builder_.open(type, token_start());
+  bool open(TreeBuilder::Container container) {
+    builder_.open(container, token_start());
     return true;
   }
   bool close() {

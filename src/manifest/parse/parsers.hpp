@@ -11,7 +11,7 @@
 
 namespace queuegate {
 
-// Where a node was written, and the same for its members or items, in the order of the text.
+// Where a value was written. The children are the value's members or items, in the order of the text.
 struct SourceMap {
   int line = 0;
   int column = 0;
@@ -29,7 +29,7 @@ struct Parsed {
 
 Parsed parse_yaml_document(std::string_view text, const Position& start, ValueCount& count);
 
-// Reads the value at the front, and moves both `text` and `start` past it unless it is wrong.
+// Reads the first value of `text`. If the value is valid, both `text` and `start` are moved past the value.
 Parsed parse_json_value(std::string_view& text, Position& start, ValueCount& count);
 
 }  // namespace queuegate

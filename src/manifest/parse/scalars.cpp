@@ -40,7 +40,7 @@ int take_radix(std::string_view& digits) {
   return std::array{2, 8, 16}.at(prefix / 2);
 }
 
-std::optional<Value> resolve_integer(std::string_view digits, bool negative) {
+std::optional<json::Cell> resolve_integer(std::string_view digits, bool negative) {
   const int radix = take_radix(digits);
   std::uint64_t size = 0;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), size, radix);
@@ -48,12 +48,12 @@ std::optional<Value> resolve_integer(std::string_view digits, bool negative) {
     return std::nullopt;
   }
   if (size > std::numeric_limits<std::int64_t>::max()) {
-    return Value::real(negative ? -static_cast<double>(size) : static_cast<double>(size));
+    return negative ? -static_cast<double>(size) : static_cast<double>(size);
   }
-  return Value(negative ? -static_cast<std::int64_t>(size) : static_cast<std::int64_t>(size));
+  return negative ? -static_cast<std::int64_t>(size) : static_cast<std::int64_t>(size);
 }
 
-std::optional<Value> resolve_real(std::string_view digits, bool negative) {
+std::optional<json::Cell> resolve_real(std::string_view digits, bool negative) {
   // from_chars would also take "inf", "nan" and a second sign.
   if (digits.find_first_of("0123456789.") != 0) {
     return std::nullopt;
@@ -66,17 +66,17 @@ std::optional<Value> resolve_real(std::string_view digits, bool negative) {
   return number_value(negative ? -size : size);
 }
 
-std::optional<Value> resolve_number(std::string_view text) {
+std::optional<json::Cell> resolve_number(std::string_view text) {
   std::string plain(text);
   std::erase(plain, '_');
   const bool negative = plain.starts_with('-');
-  auto whole = resolve_integer(without_sign(plain), negative);
-  return whole ? std::move(whole) : resolve_real(without_sign(plain), negative);
+  const auto whole = resolve_integer(without_sign(plain), negative);
+  return whole ? whole : resolve_real(without_sign(plain), negative);
 }
 
 }  // namespace
 
-std::optional<Value> resolve_plain(std::string_view text) {
+std::optional<json::Cell> resolve_plain(std::string_view text) {
   if (text.substr(0, 1).find_first_of("0123456789+-.") == 0) {
     return resolve_number(text);
   }
@@ -84,21 +84,21 @@ std::optional<Value> resolve_plain(std::string_view text) {
     return std::nullopt;
   }
   if (is_among(null_words, text)) {
-    return Value();
+    return json::Cell();
   }
   if (is_among(true_words, text)) {
-    return Value(true);
+    return true;
   }
-  return is_among(false_words, text) ? std::optional(Value(false)) : std::nullopt;
+  return is_among(false_words, text) ? std::optional<json::Cell>(false) : std::nullopt;
 }
 
 bool is_non_finite(std::string_view text) {
   return is_among(infinity_words, without_sign(text)) || is_among(nan_words, text);
 }
 
-Value number_value(double number) {
+json::Cell number_value(double number) {
   const bool whole = std::trunc(number) == number && std::abs(number) < 9e18;
-  return whole ? Value(static_cast<std::int64_t>(number)) : Value::real(number);
+  return whole ? json::Cell(static_cast<std::int64_t>(number)) : json::Cell(number);
 }
 
 }  // namespace queuegate

@@ -5,16 +5,16 @@
 
 #include "queuegate/base/json/json.hpp"
 
-// YAML 1.1 as kubectl's reader has it.
+// The scalars of YAML 1.1, as kubectl reads them.
 namespace queuegate {
 
-// The null, boolean or number that an unquoted scalar stands for; nothing if it is a string.
-std::optional<Value> resolve_plain(std::string_view text);
+// The null, boolean or number that an unquoted scalar stands for. nullopt: the scalar is a string.
+std::optional<json::Cell> resolve_plain(std::string_view text);
 
-// .inf and .nan, which JSON cannot hold.
+// Whether the text is .inf or .nan, which JSON cannot hold.
 bool is_non_finite(std::string_view text);
 
 // kubectl sends 1e3 and 2.0 as whole numbers.
-Value number_value(double number);
+json::Cell number_value(double number);
 
 }  // namespace queuegate

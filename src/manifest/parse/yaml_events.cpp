@@ -10,18 +10,17 @@
 #include "parse/parsers.hpp"
 #include "parse/scalars.hpp"
 #include "parse/tree_builder.hpp"
-#include "queuegate/base/json/convert.hpp"
 #include "queuegate/base/text/unicode.hpp"
 
 namespace queuegate {
 namespace {
 
-// yaml-cpp's tags for a scalar with none of its own.
+// yaml-cpp gives one of the first two tags to a scalar that was written without a tag.
 constexpr std::string_view plain_tag = "?";
 constexpr std::string_view quoted_tag = "!";
 constexpr std::string_view binary_tag = "tag:yaml.org,2002:binary";
 
-enum class Container : std::uint8_t { block_map, flow_list, other };
+enum class Style : std::uint8_t { block_map, flow_list, other };
 
 bool is_typed_tag(std::string_view tag) {
   constexpr std::string_view prefix = "tag:yaml.org,2002:";
@@ -40,7 +39,7 @@ class YamlEvents : public YAML::EventHandler {
   Parsed finish() { return builder_.finish(); }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
-    // yaml-cpp takes this for an empty document.
+    // yaml-cpp would read a leading comma as an empty document.
     if (from(mark).starts_with(',')) {
       throw SyntaxError(convert(mark), "not valid YAML: a document cannot start with a comma");
     }
@@ -48,14 +47,14 @@ class YamlEvents : public YAML::EventHandler {
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     // yaml-cpp makes up a null for each of these two mistakes.
-    if (is_inside(Container::block_map) && !builder_.expects_key() && mark.pos == last_scalar_) {
+    if (is_inside(Style::block_map) && !builder_.expects_key() && mark.pos == last_scalar_) {
       throw SyntaxError(convert(mark), "not valid YAML: this key has no colon",
                         "write key: value, with a space after the colon");
     }
-    if (is_inside(Container::flow_list) && from(mark).starts_with(',')) {
+    if (is_inside(Style::flow_list) && from(mark).starts_with(',')) {
       throw SyntaxError(convert(mark), "not valid YAML: there is nothing before this comma");
     }
-    builder_.scalar(nullptr, convert(mark), anchor);
+    builder_.scalar({}, convert(mark), anchor);
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     builder_.alias(anchor, convert(mark));
@@ -69,24 +68,26 @@ class YamlEvents : public YAML::EventHandler {
       builder_.scalar(resolve(value, tag, mark), convert(mark), anchor);
     } else if (tag == binary_tag) {
       const std::vector<unsigned char> bytes = YAML::DecodeBase64(value);
-      builder_.scalar(mend_utf8(std::string(bytes.begin(), bytes.end()), replacement_character),
-                      convert(mark), anchor);
+      builder_.scalar(
+          std::string_view(mend_utf8(std::string(bytes.begin(), bytes.end()), replacement_character)),
+          convert(mark), anchor);
+    } else if (tag == quoted_tag && check_quotes(mark)) {
+      // yaml-cpp writes the escapes \_ and \N as single bytes, which are not UTF-8.
+      builder_.scalar(std::string_view(mend_utf8(value, std::nullopt)), convert(mark), anchor);
     } else {
-      // yaml-cpp writes the escapes \_ and \N as single bytes.
-      const bool escaped = tag == quoted_tag && check_quotes(mark);
-      builder_.scalar(escaped ? mend_utf8(value, std::nullopt) : value, convert(mark), anchor);
+      builder_.scalar(std::string_view(value), convert(mark), anchor);
     }
   }
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value style) override {
-    open_.push_back(style == YAML::EmitterStyle::Flow ? Container::flow_list : Container::other);
-    builder_.open(nlohmann::json::value_t::array, convert(mark), anchor);
+    open_.push_back(style == YAML::EmitterStyle::Flow ? Style::flow_list : Style::other);
+    builder_.open(TreeBuilder::Container::list, convert(mark), anchor);
   }
   void OnSequenceEnd() override { close(); }
   void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value style) override {
-    open_.push_back(style == YAML::EmitterStyle::Block ? Container::block_map : Container::other);
-    builder_.open(nlohmann::json::value_t::object, convert(mark), anchor);
+    open_.push_back(style == YAML::EmitterStyle::Block ? Style::block_map : Style::other);
+    builder_.open(TreeBuilder::Container::map, convert(mark), anchor);
   }
   void OnMapEnd() override { close(); }
 
@@ -96,16 +97,14 @@ class YamlEvents : public YAML::EventHandler {
     builder_.close();
   }
 
-  [[nodiscard]] bool is_inside(Container container) const {
-    return !open_.empty() && open_.back() == container;
-  }
+  [[nodiscard]] bool is_inside(Style style) const { return !open_.empty() && open_.back() == style; }
 
   [[nodiscard]] std::string_view from(const YAML::Mark& mark) const {
     return text_.substr(std::min(static_cast<std::size_t>(mark.pos), text_.size()));
   }
 
-  [[nodiscard]] nlohmann::json resolve(const std::string& text, std::string_view tag,
-                                       const YAML::Mark& mark) const {
+  [[nodiscard]] json::Cell resolve(const std::string& text, std::string_view tag,
+                                   const YAML::Mark& mark) const {
     if (is_non_finite(text) && !builder_.expects_key()) {
       throw SyntaxError(convert(mark), text + " cannot be sent as JSON", "put it in quotes");
     }
@@ -113,13 +112,11 @@ class YamlEvents : public YAML::EventHandler {
     if (!typed && tag != plain_tag) {
       throw SyntaxError(convert(mark), "not valid YAML: the value does not fit its tag");
     }
-    if (!typed) {
-      return text;
-    }
-    return to_nlohmann(*typed);
+    return typed.value_or(std::string_view(text));
   }
 
-  // Refuses what kubectl does and yaml-cpp lets through. True if the scalar has escapes.
+  // Throws for the quoted scalars that kubectl refuses and yaml-cpp accepts. Returns true if the scalar has
+  // escapes.
   [[nodiscard]] bool check_quotes(const YAML::Mark& mark) const {
     std::string_view text = from(mark);
     if (text.starts_with('&')) {
@@ -149,7 +146,7 @@ class YamlEvents : public YAML::EventHandler {
   std::string_view text_;
   int first_line_;
   TreeBuilder builder_;
-  std::vector<Container> open_;
+  std::vector<Style> open_;
   int last_scalar_ = -1;
 };
 
@@ -181,7 +178,7 @@ void check_characters(std::string_view text, int line) {
   }
 }
 
-// yaml-cpp's words describe its own state, so the usual causes are named beside them.
+// yaml-cpp's messages describe the parser's state, so the fix names the usual cause of each error.
 std::string likely_fix(std::string_view text, const YAML::Exception& error) {
   const std::size_t at = std::min(static_cast<std::size_t>(error.mark.pos), text.size());
   const std::size_t line_start = at == 0 ? 0 : text.rfind('\n', at - 1) + 1;

@@ -9,7 +9,7 @@
 
 namespace queuegate::validation {
 
-// A part of an object that knows its own pointer, and where to put what is wrong with it.
+// A field of an object, together with the field's pointer and the list that collects findings.
 class Field {
  public:
   Field(JsonView node, std::string pointer, Findings& findings)
@@ -31,7 +31,7 @@ class Field {
     return fields;
   }
 
-  // The reason follows the field's name.
+  // The finding's message is the field's name followed by the reason.
   void refuse(const std::string& reason, std::string fix) const {
     findings_->push_back(
         {.message = dotted(pointer_) + " " + reason, .fix = std::move(fix), .pointer = pointer_});
@@ -43,7 +43,7 @@ class Field {
   Findings* findings_;
 };
 
-// Those of a pod spec's containers, and its own.
+// Checks the resources of a pod spec's containers, and the pod-level resources.
 void check_resources(const Field& spec);
 
 }  // namespace queuegate::validation

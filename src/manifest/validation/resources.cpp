@@ -81,7 +81,7 @@ void check_pod_level(const Field& resources) {
   }
 }
 
-// A pod's own request replaces its containers', so a smaller one would hide what they use.
+// A pod-level request replaces the containers' requests, so a smaller pod-level request would hide usage.
 void check_covers_containers(const Field& spec) {
   Resources needed;
   for (const JsonView container : spec["containers"]->items()) {

@@ -255,7 +255,7 @@ void check_custom_kind(const Kind& kind, JsonView object, TypeChecker& checker) 
   }
 }
 
-// Other groups have kinds that are not gated, so only in batch is every unknown name a slip.
+// Other groups have kinds that are not gated, so only in the group batch is every unknown kind a misspelling.
 std::string kind_meant(std::string_view group, std::string_view name) {
   for (const Kind& kind : core_kinds()) {
     if (equal_but_for_case(kind.api.kind, trim(name)) || equal_but_for_case(kind.api.resource, name)) {
@@ -275,7 +275,7 @@ Findings kind_errors(JsonView object) {
   const std::string_view name = object["kind"].text();
   const auto meant = std::ranges::find(core_kinds(), kind_meant(group_of(api_version), name),
                                        [](const Kind& kind) { return kind.api.kind; });
-  // A custom resource's group has a dot, and it may call its kinds what it likes.
+  // A group with a dot belongs to a custom resource, whose kinds may have any name.
   if (meant == core_kinds().end() || group_of(api_version).find('.') != std::string_view::npos ||
       (meant->api.kind == name && meant->api.api_version() == api_version)) {
     return {};

@@ -13,7 +13,7 @@ namespace queuegate::validation {
 namespace {
 
 constexpr std::size_t max_label_length = 63;
-// Its Jobs add 11 characters.
+// The name of a CronJob's Job is 11 characters longer than the CronJob's name.
 constexpr std::size_t max_cron_job_name = 52;
 constexpr std::size_t generated_suffix = 5;
 constexpr std::size_t max_annotation_bytes = std::size_t{256} * 1024;
@@ -147,7 +147,7 @@ void check_toleration(const Field& toleration) {
   } else {
     check_label_value(toleration["value"]);
   }
-  // Newer clusters can switch Gt and Lt on.
+  // The operators Gt and Lt are accepted, because newer clusters can enable them.
   if (!contains({"", "Gt", "Lt"}, read.op)) {
     check_among(toleration["operator"], {"Equal", "Exists"});
   }

@@ -4,20 +4,20 @@
 #include "queuegate/base/json/json.hpp"
 #include "queuegate/workload/kind.hpp"
 
-// What the API server would refuse in the fields that decisions read, for commands that run without one.
-// Every finding is `invalid`.
+// The API server's own validation of the fields that decisions read, for commands that run without a cluster.
+// Every finding has the code `invalid`.
 namespace queuegate {
 
 bool is_namespace_name(std::string_view text);
 
-// A slip for a built-in kind that is gated, such as `kind: job` or a Job with `apiVersion: v1`.
+// Finds a misspelling of a gated built-in kind, such as `kind: job` or a Job with `apiVersion: v1`.
 Findings kind_errors(JsonView object);
 
-// What cannot be decoded, and so never reaches a webhook.
+// Finds the fields that the API server cannot decode. An object with such a field never reaches a webhook.
 Findings type_errors(const Kind& kind, JsonView object);
 
-// What fails validation, which comes after the edits. The API server stores a custom kind without looking
-// at its templates and only refuses the pods later, so those get warnings.
+// Finds the values that fail the API server's validation, which runs after mutation. The API server stores a
+// custom kind without validating its templates, and refuses only the pods, so a custom kind gets warnings.
 Findings value_errors(const Kind& kind, JsonView object);
 
 }  // namespace queuegate
