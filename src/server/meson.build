@@ -12,6 +12,7 @@ server_dep = declare_dependency(
       'certificates/renewal.cpp',
       'certificates/secret.cpp',
       'forwarder.cpp',
+      'metrics/counters.cpp',
       'metrics/exposition.cpp',
       'metrics/metrics.cpp',
       'metrics/replica.cpp',

@@ -8,9 +8,9 @@
 namespace queuegate::server {
 namespace {
 
-// Below this many workloads a snapshot costs next to nothing.
+// Below this many workloads a snapshot is cheap, so the text is not cached.
 constexpr std::size_t large_ledger = 1000;
-constexpr int rest_per_work = 20;
+constexpr int cache_time_per_snapshot_time = 20;
 
 struct QueueStats {
   double released = 0;
@@ -32,7 +32,7 @@ struct BudgetStats {
   [[nodiscard]] double fullness() const { return spent + promised; }
 };
 
-// By their labels.
+// The key is the text of a series' labels.
 template <typename Stats>
 using Series = std::map<std::string, Stats>;
 
@@ -44,7 +44,7 @@ void keep_fullest(Series<Stats>& series, const std::string& labels, const Stats&
   }
 }
 
-// Gives the number dropped.
+// Returns the number of series that were dropped.
 template <typename Stats>
 std::size_t cut_to_bound(Series<Stats>& series) {
   const std::size_t size = series.size();
@@ -67,7 +67,7 @@ Series<QueueStats> queue_series(const LedgerSnapshot& snapshot) {
   Series<QueueStats> series;
   for (const RecordPtr& workload : snapshot.workloads) {
     const Variables variables{.ns = workload->ns, .user = workload->user};
-    // The label is the submitter's own text, which counts only if the policy knows it.
+    // The label is the submitter's own text, so only a queue that the policy knows gets a series.
     if (workload->finished || !snapshot.policy->find_queue(workload->queue, variables)) {
       continue;
     }
@@ -160,7 +160,7 @@ std::string UsageMetrics::text() {
     write_usage(out, snapshot);
     text_ = out.text();
     if (snapshot.workloads.size() >= large_ledger) {
-      fresh_until_ = start + (rest_per_work * (SteadyTime::clock::now() - start));
+      fresh_until_ = start + (cache_time_per_snapshot_time * (SteadyTime::clock::now() - start));
     }
   }
   return text_;

@@ -1,34 +1,16 @@
 #pragma once
 
-#include <atomic>
 #include <chrono>
-#include <cstdint>
-#include <span>
-#include <vector>
 
 #include "queuegate/decide/decide.hpp"
 #include "queuegate/net/http.hpp"
+#include "queuegate/server/metrics/counters.hpp"
 #include "queuegate/server/metrics/exposition.hpp"
 #include "queuegate/server/webhook/webhook.hpp"
 
 namespace queuegate::server {
 
-using Counter = std::atomic<std::uint64_t>;
-
-class Histogram {
- public:
-  // In seconds, ascending. They must outlive it.
-  explicit Histogram(std::span<const double> bounds) : bounds_(bounds), counts_(bounds.size() + 1) {}
-  void observe(std::chrono::duration<double> time);
-  void write(Exposition& out, const std::string& labels) const;
-
- private:
-  std::span<const double> bounds_;
-  std::vector<Counter> counts_;
-  std::atomic<double> sum_ = 0;
-};
-
-// What is counted as it happens. Safe to share between threads, and takes no lock.
+// The metrics that count events as they happen. Any thread may call any method, and no method takes a lock.
 class Metrics {
  public:
   Metrics();
@@ -42,15 +24,10 @@ class Metrics {
   void write(Exposition& out) const;
 
  private:
-  void write_decisions(Exposition& out) const;
-  void write_requests(Exposition& out) const;
-
-  // Each has a row of codes, which ends with "none", for each verdict or severity.
-  std::vector<Counter> decisions_;
-  std::vector<Counter> findings_;
-  std::vector<Counter> refusals_;
-  Counter forwards_answered_ = 0;
-  Counter forwards_failed_ = 0;
+  LabelledCounter decisions_;
+  LabelledCounter findings_;
+  LabelledCounter refusals_;
+  LabelledCounter forwards_;
   Histogram mutations_;
   Histogram validations_;
   Histogram waits_;

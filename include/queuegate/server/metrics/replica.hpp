@@ -5,7 +5,7 @@
 
 namespace queuegate::server {
 
-// Leadership, the ledger's state, the policy's reloads and the spend checkpoints.
+// Writes the metrics of leadership, the ledger's state, the policy's reloads and the spend checkpoints.
 void write_replica(Exposition& out, const controller::Stats& stats, const Ledger& ledger);
 
 }  // namespace queuegate::server

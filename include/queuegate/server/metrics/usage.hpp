@@ -12,12 +12,12 @@ namespace queuegate::server {
 // Queues can have templated names, so their number is not bounded by the policy.
 inline constexpr std::size_t most_series_per_metric = 2000;
 
-// Workloads, limits and budgets. No label names a user: of the accounts that one limit or budget keeps per
-// user, namespace or label value, the fullest is shown.
+// Writes the metrics of workloads, limits and budgets. No label names a user. Where a limit or a budget has
+// an account for each user, namespace or label value, only the fullest account is shown.
 void write_usage(Exposition& out, const LedgerSnapshot& snapshot);
 
-// The same for a live ledger. A snapshot of a large one holds reviews up, so the text is kept for many
-// times as long as it took to make, however often it is scraped. Safe to share between threads.
+// Calls write_usage() for a live ledger. A snapshot of a large ledger delays reviews, so the text is cached
+// for many times as long as making the text took. A UsageMetrics is safe to share between threads.
 class UsageMetrics {
  public:
   explicit UsageMetrics(const Ledger& ledger) : ledger_(ledger) {}
