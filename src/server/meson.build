@@ -11,6 +11,7 @@ server_dep = declare_dependency(
       'certificates/manager.cpp',
       'certificates/renewal.cpp',
       'certificates/secret.cpp',
+      'certificates/validity.cpp',
       'forwarder.cpp',
       'metrics/counters.cpp',
       'metrics/exposition.cpp',

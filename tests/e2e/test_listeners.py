@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 from serving import POLICY, ask, leader_first, steady_creates
-from testbed import https, job, wait_for
+from testbed import https, job, run, wait_for
 from testbed.control_plane import make_certificates
 
 MIB = 1024 * 1024
@@ -145,6 +145,24 @@ def test_a_renewed_certificate_is_taken_up_with_no_failed_create(cluster, namesp
             lambda: earlier not in map(shown, gate.replicas), "both replicas to show the new certificate"
         )
     assert "PRIVATE KEY" not in gate.log()
+
+
+def test_an_expired_certificate_is_logged_until_it_is_replaced(cluster, namespace):
+    gate = cluster.serve(POLICY)
+    gate.stop()
+    signing = ["-CA", "ca.crt", "-CAkey", "ca.key", "-in", "tls.crt", "-out", "tls.crt"]
+    dates = ["-not_before", "20200101000000Z", "-not_after", "20200102000000Z"]
+    run("openssl", "x509", *signing, *dates, cwd=gate.certs)
+    gate.start()
+
+    def refusal():
+        return cluster.api("alice").refusal(job("probe", namespace, "main"), dry_run=True)
+
+    assert "certificate has expired" in str(refusal())
+    wait_for(lambda: "the serving certificate expired at 2020-01-02T00:00:00Z" in gate.log(), "the error")
+    make_certificates(gate.certs, f"queuegate.{gate.namespace}.svc")
+    wait_for(lambda: "can serve a valid certificate again" in gate.log(), "the new certificate")
+    assert not refusal()
 
 
 def test_a_rolling_restart_fails_no_create(cluster, namespace):

@@ -87,4 +87,16 @@ class TestClient {
   Connection connection_;
 };
 
+// How the server classifies the client.
+inline Peer seen_by(Tls& server, const Tls& client) {
+  std::atomic<Peer> seen = Peer::stranger;
+  Listener listener({.address = any_port(), .tls = &server});
+  listener.start([&](Request& request) {
+    seen = request.peer();
+    return Response{};
+  });
+  REQUIRE(TestClient(listener, &client).post("/", "").status == Status::ok);
+  return seen;
+}
+
 }  // namespace queuegate::net

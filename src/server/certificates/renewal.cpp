@@ -23,8 +23,8 @@ bool is_due(const net::Certificate& certificate, Time now) {
   return certificate.not_after() - now < (certificate.not_after() - certificate.not_before()) / 3;
 }
 
-// A replica whose clock is behind its peer's must not replace what that peer has just made, so the start
-// of the validity is not looked at.
+// The start of the validity is ignored. Otherwise a replica whose clock is behind would replace the
+// certificate that another replica has just made.
 bool can_serve(const net::Certificate& certificate, const net::Certificates& authorities,
                const Strings& hosts, Time now) {
   return now < certificate.not_after() &&

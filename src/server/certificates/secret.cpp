@@ -36,7 +36,7 @@ void store_in(Value& secret, const CertificateSet& set) {
   }
 }
 
-// False for a lost race.
+// Returns false after a conflict with another writer.
 bool was_written(const kube::Response& response, const std::string& what) {
   if (!response.ok() && response.status != kube::http_status::conflict) {
     throw Failure(fmt::format("cannot write {}: {}", what, response.problem()));
@@ -63,7 +63,8 @@ void CertificateSecret::refresh(const std::stop_token& stop) {
 }
 
 bool CertificateSecret::reconcile(const std::stop_token& stop) {
-  // In this order, a replica that has read an old Secret cannot overwrite the caBundle of a newer one.
+  // The configurations are read before the Secret. A replica that then reads an old Secret gets a conflict,
+  // and cannot overwrite the caBundle of a newer Secret.
   const std::vector<Configuration> configurations = read_configurations(stop);
   const std::optional<CertificateSet> set = renew_secret(stop);
   if (!set) {

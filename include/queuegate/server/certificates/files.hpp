@@ -6,12 +6,12 @@
 
 #include "queuegate/net/tls.hpp"
 
-// Certificates that someone else renews. Each class reads its files when it is made, and throws Failure if
-// they are unusable. refresh() is safe to call from any thread; it logs a bad change once and keeps what
-// was there.
+// Certificates that another program renews. Each constructor reads its files, and throws Failure if the files
+// are unusable. Any thread may call refresh(), which logs an unusable change once and keeps the last good
+// certificates.
 namespace queuegate::server {
 
-// A certificate and its key, with the ca.crt beside them if there is one.
+// A certificate and its key, with the ca.crt beside them if that file exists.
 class CertificateFiles {
  public:
   CertificateFiles(std::string certificate_path, std::string key_path, net::Tls& tls);
@@ -24,7 +24,7 @@ class CertificateFiles {
     std::string authorities;
     bool operator==(const Contents&) const = default;
   };
-  // True if they had changed.
+  // Returns true if the files had changed.
   bool load();
 
   std::string certificate_path_;

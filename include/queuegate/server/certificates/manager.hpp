@@ -4,6 +4,7 @@
 #include <string>
 #include <thread>
 
+#include "queuegate/base/diagnostics/repeated_error_log.hpp"
 #include "queuegate/net/tls.hpp"
 #include "queuegate/server/certificates/files.hpp"
 #include "queuegate/server/certificates/secret.hpp"
@@ -15,14 +16,15 @@ struct CertificateOptions {
   std::string certificate_file;
   std::string key_file;
   SecretOptions secret;
-  // Empty takes reviews from anyone.
+  // With no file, anyone may send reviews.
   std::string client_ca_file;
 };
 
-// Keeps a Tls current, from wherever the options say.
+// Keeps a Tls supplied with the newest certificates, from files or from a Secret, and logs while the
+// certificates are outside their validity.
 class CertificateManager {
  public:
-  // Reads the files, and throws Failure if they are unusable. It does not call the cluster.
+  // Reads the files, and throws Failure if they are unusable. The constructor does not call the cluster.
   CertificateManager(const CertificateOptions& options, kube::Client& client, const Clock& clock);
 
   void start();
@@ -31,8 +33,12 @@ class CertificateManager {
 
  private:
   void refresh_files();
+  void log_validity();
 
+  const Clock& clock_;
   net::Tls tls_;
+  RepeatedErrorLog serving_errors_{"serve a valid certificate"};
+  RepeatedErrorLog client_authority_errors_{"verify clients"};
   std::optional<CertificateFiles> files_;
   std::optional<ClientAuthorityFile> client_authorities_;
   std::optional<CertificateSecret> secret_;

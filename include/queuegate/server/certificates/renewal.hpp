@@ -12,7 +12,7 @@ namespace queuegate::server {
 struct CertificateSet {
   // Every authority that the API server has to trust, the newest first.
   std::string authorities;
-  // The newest one's.
+  // The key of the newest authority.
   std::string authority_key;
   std::string certificate;
   std::string key;
@@ -22,12 +22,12 @@ struct CertificateSet {
 
 inline constexpr std::chrono::days authority_lifetime{3650};
 inline constexpr std::chrono::days certificate_lifetime{365};
-// How long a new authority is in the caBundle before a certificate relies on it.
+// How long a new authority is in the caBundle before the authority signs the serving certificate.
 inline constexpr std::chrono::hours authority_overlap{24};
 
-// What the set should be now; the same set if nothing is due. What is missing or damaged is made anew,
-// and a certificate or an authority is replaced when a third of its life is left. An old authority stays
-// in the set until it expires.
+// Returns the set as it should be now, which equals `current` if no renewal is due. A missing or damaged part
+// is made again. A certificate or an authority is replaced when a third of its life is left. An old authority
+// stays in the set until it expires.
 CertificateSet renew(const CertificateSet& current, const Strings& hosts, Time now);
 
 }  // namespace queuegate::server

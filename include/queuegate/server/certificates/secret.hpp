@@ -15,17 +15,18 @@ struct SecretOptions {
   std::string ns;
   std::string secret;
   std::string service;
-  // Each names a mutating configuration, a validating one, or both.
+  // Each name is that of a mutating configuration, a validating configuration, or both.
   Strings webhook_configurations;
 };
 
 // Keeps queuegate's own certificates in a Secret, and their authorities in the webhooks' caBundle. Every
-// replica does so: each write has a resourceVersion, and whoever loses a race takes the winner's keys.
+// replica does so. Each write has a resourceVersion, and a replica that gets a conflict uses the stored keys.
 class CertificateSecret {
  public:
   CertificateSecret(SecretOptions options, kube::Client& client, net::Tls& tls, const Clock& clock);
 
-  // One pass, from one thread at a time. A problem is logged once, and what is being served stays.
+  // Makes one pass, and must not be called concurrently. After a problem, which is logged once, the current
+  // certificate stays in use.
   void refresh(const std::stop_token& stop = {});
 
  private:
@@ -33,7 +34,7 @@ class CertificateSecret {
     std::string path;
     Value object;
   };
-  // False if another writer got in between. Throws Failure.
+  // Returns false after a conflict with another writer. Throws Failure.
   bool reconcile(const std::stop_token& stop);
   std::vector<Configuration> read_configurations(const std::stop_token& stop);
   std::optional<CertificateSet> renew_secret(const std::stop_token& stop);

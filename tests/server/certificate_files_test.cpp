@@ -1,28 +1,15 @@
-#include "queuegate/net/tls.hpp"
-
 #include <openssl/ssl.h>
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "queuegate/server/certificates/files.hpp"
+#include "queuegate/server/certificates/validity.hpp"
 #include "support/loopback.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace queuegate::net {
 namespace {
-
-// What the server takes the client for.
-Peer seen_by(Tls& server, const Tls& client) {
-  std::atomic<Peer> seen = Peer::stranger;
-  Listener listener({.address = any_port(), .tls = &server});
-  listener.start([&](Request& request) {
-    seen = request.peer();
-    return Response{};
-  });
-  REQUIRE(TestClient(listener, &client).post("/", "").status == Status::ok);
-  return seen;
-}
 
 Certificate shown_to(TestClient&& client) {
   return Certificate::share(SSL_get0_peer_certificate(client.connection().session()));
@@ -43,45 +30,7 @@ class CertificateFolder {
 
 }  // namespace
 
-TEST_CASE("a peer is a replica, a certified client or a stranger", "[tls]") {
-  const KeyPair authority = new_authority();
-  const KeyPair client_authority = new_authority();
-  Identity own = identity_from(authority);
-  own.authorities = {authority.certificate};
-  const auto server = tls_with(own);
-  server->set_client_authorities({client_authority.certificate});
-
-  CHECK(seen_by(*server, *tls_with(own)) == Peer::replica);
-  CHECK(seen_by(*server, *tls_with(identity_from(authority))) == Peer::replica);
-  CHECK(seen_by(*server, *tls_with(identity_from(client_authority, "api-server"))) == Peer::client);
-  CHECK(seen_by(*server, *tls_with(identity_from(authority, "other.test.svc"))) == Peer::stranger);
-  CHECK(seen_by(*server, *tls_with(identity_from(new_authority()))) == Peer::stranger);
-}
-
-TEST_CASE("an expired client certificate is a stranger's", "[tls]") {
-  ManualClock clock(system_clock().now());
-  const KeyPair authority = new_authority();
-  const auto server = tls_with(identity_from(new_authority()), clock);
-  server->set_client_authorities({authority.certificate});
-  const auto client = tls_with(identity_from(authority));
-  CHECK(seen_by(*server, *client) == Peer::client);
-  clock.advance(std::chrono::days{2});
-  CHECK(seen_by(*server, *client) == Peer::stranger);
-}
-
-TEST_CASE("a replaced certificate is believed for an hour", "[tls]") {
-  ManualClock clock(system_clock().now());
-  const Identity earlier = identity_from(new_authority());
-  const auto server = tls_with(earlier, clock);
-  server->set_client_authorities({new_authority().certificate});
-  server->set_identity(identity_from(new_authority()));
-  clock.advance(Tls::replaced_certificate_grace);
-  CHECK(seen_by(*server, *tls_with(earlier)) == Peer::replica);
-  clock.advance(Seconds{1});
-  CHECK(seen_by(*server, *tls_with(earlier)) == Peer::stranger);
-}
-
-TEST_CASE("renewed files serve new connections and leave the open ones alone", "[tls]") {
+TEST_CASE("renewed files serve new connections and leave the open ones alone", "[certificates]") {
   const Identity first = identity_from(new_authority());
   const Identity second = identity_from(new_authority());
   CertificateFolder folder;
@@ -102,7 +51,7 @@ TEST_CASE("renewed files serve new connections and leave the open ones alone", "
   CHECK(open.post("/", "still").body == "still");
 }
 
-TEST_CASE("a peer's renewed certificate makes a replica read its own files again", "[tls]") {
+TEST_CASE("a peer's renewed certificate makes a replica read its own files again", "[certificates]") {
   const Identity renewed = identity_from(new_authority());
   CertificateFolder folder;
   folder.write(identity_from(new_authority()));
@@ -114,7 +63,7 @@ TEST_CASE("a peer's renewed certificate makes a replica read its own files again
   CHECK(seen_by(tls, *tls_with(renewed)) == Peer::replica);
 }
 
-TEST_CASE("unusable files are named", "[tls]") {
+TEST_CASE("unusable files are named", "[certificates]") {
   using Catch::Matchers::ContainsSubstring;
   CertificateFolder folder;
   folder.write(identity_from(new_authority()));
@@ -131,6 +80,28 @@ TEST_CASE("unusable files are named", "[tls]") {
   CHECK_THROWS_WITH(server::ClientAuthorityFile(folder.path("tls.key"), tls),
                     ContainsSubstring("not a certificate"));
   CHECK_FALSE(tls.expiry());
+}
+
+TEST_CASE("a certificate outside its validity is a problem that names the date", "[certificates]") {
+  const Validity january{*parse_time("2027-01-01"), *parse_time("2027-02-01")};
+  const KeyPair authority = make_authority("test CA", january);
+  const Certificate serving =
+      issue_certificate(authority, {"gate"}, {january.from, *parse_time("2027-03-01")}).certificate;
+  const Time february = january.until + Seconds{1};
+
+  CHECK_FALSE(server::serving_chain_problem({}, february));
+  CHECK_FALSE(server::serving_chain_problem({serving, authority.certificate}, january.until));
+  CHECK(server::serving_chain_problem({serving}, *parse_time("2027-03-02")) ==
+        "the serving certificate expired at 2027-03-01T00:00:00Z");
+  CHECK(server::serving_chain_problem({serving}, january.from - Seconds{1}) ==
+        "the serving certificate is not valid before 2027-01-01T00:00:00Z");
+  CHECK(server::serving_chain_problem({serving, authority.certificate}, february) ==
+        "an authority in the serving certificate's chain expired at 2027-02-01T00:00:00Z");
+
+  CHECK_FALSE(server::client_authorities_problem({}, february));
+  CHECK_FALSE(server::client_authorities_problem({authority.certificate, serving}, february));
+  CHECK(server::client_authorities_problem({authority.certificate}, february) ==
+        "the client CA expired at 2027-02-01T00:00:00Z");
 }
 
 }  // namespace queuegate::net
