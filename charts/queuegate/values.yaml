@@ -10,6 +10,8 @@ image:
 imagePullSecrets: []
 
 replicas: 2
+# info, warning or error. Empty is queuegate's default, info, which logs every decision.
+logLevel: ""
 # Further flags for `queuegate serve`, such as --handover=35s.
 extraArgs: []
 # "::" on an IPv6 cluster.

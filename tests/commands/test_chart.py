@@ -106,6 +106,11 @@ def test_without_an_issuer_cert_manager_gets_a_chain_of_the_releases_own():
     assert {item["spec"]["issuerRef"]["name"] for item in of_kind(objects, "Certificate")} == issuers
 
 
+def test_the_log_level_is_passed_only_when_set(defaults):
+    assert not any("--log-level" in argument for argument in serve_arguments(defaults))
+    assert "--log-level=warning" in serve_arguments(render("gate", {"logLevel": "warning"}))
+
+
 def test_ipv6_addresses_are_bracketed():
     arguments = serve_arguments(render("gate", {"bindAddress": "::"}))
     assert {"--listen=[::]:8443", "--advertise=[$(POD_IP)]:8443"} <= set(arguments)
@@ -125,6 +130,7 @@ def test_monitoring_objects_carry_the_shipped_files():
     ("values", "message"),
     [
         ({"replica": 3}, "replica"),
+        ({"logLevel": "loud"}, "/logLevel"),
         ({"tls": {"mode": "acme"}}, "/tls/mode"),
         ({"tls": {"mode": "secret", "caBundle": PEM}}, "needs tls.secretName"),
         ({"tls": {"mode": "secret", "secretName": "mine"}}, "needs tls.caBundle"),

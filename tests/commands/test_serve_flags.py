@@ -4,7 +4,7 @@ import json
 import socket
 
 import pytest
-from testbed import Process, queuegate_binary, wait_for
+from testbed import Process, free_port, queuegate_binary, wait_for
 from testbed.control_plane import make_certificates
 from testbed.replica import http_get
 
@@ -59,6 +59,7 @@ def command_line(defaults, flags):
         ([*FILES, "--handover", "soon"], '--handover: "soon" is not a duration'),
         ([*FILES, "--tolerate-unreadable", "JobSet"], '"JobSet" is not a custom kind with its group'),
         ([*FILES, "--policy", "absent.yaml"], "absent.yaml"),
+        ([*FILES, "--log-level", "loud"], "--log-level"),
     ],
 )
 def test_a_bad_flag_is_named(queuegate, defaults, flags, message):
@@ -71,6 +72,22 @@ def test_a_port_in_use_is_named(queuegate, defaults, silent_port):
     result = queuegate(*command_line(defaults, [*FILES, "--listen", f"127.0.0.1:{silent_port}"]))
     assert result.returncode == 2
     assert f"cannot listen on 127.0.0.1:{silent_port}: Address already in use" in result.stderr
+
+
+def test_the_log_level_drops_the_lower_levels(tmp_path, defaults):
+    port = free_port()
+    flags = ["--tls-cert", tmp_path / "tls.crt", "--tls-key", tmp_path / "tls.key", "--log-level", "warning"]
+    flags += ["--status-listen", f"127.0.0.1:{port}"]
+    server = Process([queuegate_binary(), *command_line(defaults, flags)], tmp_path / "log")
+    server.spawn()
+    try:
+        wait_for(lambda: http_get("127.0.0.1", port, "/healthz")[0] == 200, "the status port")
+        (tmp_path / "tls.key").unlink()
+        wait_for(lambda: "certificate not reloaded" in server.log(), "a warning")
+        assert server.stop() == 0
+    finally:
+        server.kill()
+    assert "info" not in {json.loads(line)["level"] for line in server.log().splitlines()}
 
 
 def test_without_its_cluster_it_is_alive_but_not_ready_and_still_stops_cleanly(tmp_path, defaults):

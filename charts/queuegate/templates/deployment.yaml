@@ -53,6 +53,9 @@ spec:
             {{- if .Values.tls.clientCA }}
             - --client-ca=/etc/queuegate/config/client-ca.crt
             {{- end }}
+            {{- with .Values.logLevel }}
+            - --log-level={{ . }}
+            {{- end }}
             {{- range .Values.extraArgs }}
             - {{ quote . }}
             {{- end }}

@@ -25,7 +25,7 @@ net::Address address_in(const Arguments& arguments, const std::string& flag) {
   return *address;
 }
 
-// The address also tells the Lease's holders apart, so two replicas must never both advertise 0.0.0.0.
+// The address also identifies the holder of the Lease, so two replicas must never both advertise 0.0.0.0.
 net::Address address_to_advertise(const Arguments& arguments, const kube::Cluster& cluster) {
   net::Address address = address_in(arguments, arguments.has("--advertise") ? "--advertise" : "--listen");
   if (address.is_wildcard()) {
@@ -94,7 +94,7 @@ server::CertificateOptions certificate_options(const Arguments& arguments) {
           .client_ca_file = arguments.value("--client-ca")};
 }
 
-// The usual soft limit of 1,024 files is below the listeners' own.
+// The usual soft limit of 1,024 files is below the listeners' limits on connections.
 void raise_file_limit() {
   rlimit files{};
   if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
@@ -103,7 +103,8 @@ void raise_file_limit() {
   }
 }
 
-// Left alone, glibc learns from one large review to keep that much memory for each thread's arena.
+// By default, glibc raises its mmap threshold after one large review, and then keeps that much memory in each
+// thread's arena. A fixed threshold makes glibc return large blocks to the system.
 void return_large_blocks() {
 #ifdef M_MMAP_THRESHOLD
   constexpr int smallest_returned = 256 * 1024;
@@ -112,6 +113,7 @@ void return_large_blocks() {
 }
 
 Exit run_serve(const Arguments& arguments) {
+  set_log_level(parse_level(arguments.value("--log-level")).value());
   require_object_names(arguments, {"--namespace"});
   server::ServerOptions options{.policy_paths = arguments.values("--policy"),
                                 .listen = address_in(arguments, "--listen"),
@@ -194,6 +196,11 @@ Command serve_command() {
                .help = "Go on, though limits may be passed, while this custom kind cannot be read; may be "
                        "repeated",
                .repeats = true},
+              {.name = "--log-level",
+               .value_name = "LEVEL",
+               .help = "The lowest level that is logged; decisions are logged at info",
+               .default_value = "info",
+               .choices = {"info", "warning", "error"}},
           },
       .run = run_serve,
   };
