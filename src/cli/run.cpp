@@ -1,5 +1,6 @@
 #include <cstdio>
 #include <exception>
+#include <ranges>
 
 #include "parser/completion.hpp"
 #include "parser/parser.hpp"
@@ -9,6 +10,15 @@
 
 namespace queuegate::cli {
 namespace {
+
+// An exception's message may have several lines, and may quote a file or a server.
+std::string printable_lines(std::string_view message) {
+  std::string text;
+  for (const auto line : std::views::split(message, '\n')) {
+    text += printable({line.begin(), line.end()}) + "\n";
+  }
+  return text;
+}
 
 Exit run_as(const std::string& program, Strings words) {
   // kubectl runs a program of this name to complete the arguments of its plugin.
@@ -40,7 +50,7 @@ Exit run_command_line(const Strings& words) {
     }
     return status;
   } catch (const std::exception& error) {
-    print_error(std::string("queuegate: ") + error.what() + "\n");
+    print_error(printable_lines(std::string("queuegate: ") + error.what()));
     return Exit::could_not_run;
   }
 }

@@ -129,6 +129,17 @@ def test_github(output):
     assert summary == "4 checked, 2 refused, 1 skipped"
 
 
+@pytest.mark.parametrize("form", ["text", "json", "yaml", "sarif", "junit", "github"])
+def test_no_format_prints_a_control_character(queuegate, tmp_path, form):
+    controls = "\x7f\x85\x9b\u2028\u2029\uffff"
+    file = f"job{controls}\udcff.yaml"
+    (tmp_path / file).write_text(yaml.safe_dump(job(f"name{controls}", "", f"queue{controls}")))
+    done = queuegate("check", "--policy", "policy", "-o", form, file)
+    assert done.returncode == 1, done.stderr
+    assert "u009b" in done.stdout.lower()
+    assert not set(controls) & set(done.stdout + done.stderr)
+
+
 def recipe(marker):
     """The one block of docs/ci.md that has this text."""
     blocks = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)

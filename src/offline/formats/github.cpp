@@ -24,7 +24,7 @@ std::string github_piece(const Result& result, const Style& /*style*/) {
   std::string commands;
   for (const auto& [finding, line] : result.remarks) {
     commands += fmt::format("::{} file={},line={},title={}::{}\n", name_of(finding.severity),
-                            percent_escaped(file, "%\r\n:,"), line, name_of(finding.code),
+                            printable(percent_escaped(file, "%\r\n:,")), line, name_of(finding.code),
                             percent_escaped(annotation_text(result, finding), "%\r\n"));
   }
   return commands;

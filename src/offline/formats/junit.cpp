@@ -7,21 +7,11 @@
 namespace queuegate::offline {
 namespace {
 
-// XML has no way to write bytes that are not UTF-8, nor U+FFFE and U+FFFF.
-std::string xml_characters(std::string_view text) {
-  std::string valid = parse_json(Value(text).dump()).value_or(Value()).view().str();
-  for (const std::string_view banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
-    for (std::size_t at = valid.find(banned); at != std::string::npos; at = valid.find(banned, at)) {
-      valid.replace(at, banned.size(), "\xEF\xBF\xBD");
-    }
-  }
-  return valid;
-}
-
-// Control characters must have been made printable.
+// The text must have been through printable(), because XML has no way to write the characters that it
+// escapes.
 std::string xml_escaped(std::string_view text) {
   std::string escaped;
-  for (const char letter : xml_characters(text)) {
+  for (const char letter : text) {
     switch (letter) {
       case '&': escaped += "&amp;"; break;
       case '<': escaped += "&lt;"; break;

@@ -19,7 +19,7 @@ std::string subject_of(const Result& result);
 std::string annotation_text(const Result& result, const Finding& finding);
 // "2 checked, 1 refused, 0 skipped".
 std::string tally_text(const Tally& tally);
-// One to a line, so that each can be made on its own.
+// A JSON list with one item on each line, so that each item's text can be made separately.
 std::string json_list(const Strings& items);
 
 }  // namespace queuegate::offline

@@ -41,7 +41,7 @@ std::string text_piece(const Result& result, const Style& style) {
   if (result.verdict == Verdict::skip) {
     return {};
   }
-  // An editor that follows the line lands on the first thing to mend.
+  // The position is that of the first error, so that an editor jumps to the first line to fix.
   const auto error = std::ranges::find(result.remarks, Severity::error,
                                        [](const LocatedFinding& remark) { return remark.finding.severity; });
   const Position position{result.position.file,

@@ -14,7 +14,8 @@ struct Style {
   bool strict = false;
 };
 
-// Results become pieces on any thread, and the pieces that are not empty are then put together in order.
+// An output format of `check`. piece() writes one result, and may run on any thread. whole() then joins the
+// pieces that are not empty, in the order of the input.
 struct Format {
   std::string_view name;
   std::string (*piece)(const Result&, const Style&);
@@ -22,7 +23,7 @@ struct Format {
 };
 
 Strings format_names();
-// The name must be one of those.
+// The name must be in format_names().
 const Format& format_named(std::string_view name);
 
 enum class Colour : std::uint8_t { red = 31, green = 32, yellow = 33 };
