@@ -8,7 +8,7 @@
 namespace queuegate::admission {
 namespace {
 
-// `rest` is further members of the response, each with a comma in front.
+// `rest` holds further members of the response, each preceded by a comma.
 std::string envelope(const Review& review, bool allowed, std::string_view rest) {
   return concat({R"({"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{"uid":)",
                  Value(review.uid).dump(), R"(,"allowed":)", allowed ? "true" : "false", rest, "}}"});
@@ -28,7 +28,7 @@ std::string warnings_member(const Findings& findings) {
   return warnings.empty() ? "" : R"(,"warnings":)" + Value(warnings).dump();
 }
 
-// A controller's worker would sleep on retryAfterSeconds, and it retries by itself anyway.
+// A controller gets no retryAfterSeconds, because its worker would sleep, and controllers retry anyway.
 std::string status_member(const std::string& message, bool temporary, bool from_controller) {
   return fmt::format(R"(,"status":{{"status":"Failure","code":{},"reason":"{}","message":{}{}}})",
                      temporary ? 429 : 403, temporary ? "TooManyRequests" : "Forbidden",
@@ -57,7 +57,7 @@ std::string refusal(const Review& review, const Findings& findings) {
   // A controller copies the refusal into an Event and a condition, which the API server must store.
   const FirstErrors errors(findings);
   const std::string rest = errors.left_out == 0 ? "" : fmt::format("  and {} more", errors.left_out);
-  // A generated name is made anew on each try, so the person knows the object by its prefix.
+  // The API server generates a new name on each try, so the message names the object by its prefix.
   const JsonView object = review.submission.object;
   const std::string_view prefix =
       review.operation == "CREATE" ? object["metadata"]["generateName"].text() : "";
@@ -92,7 +92,7 @@ std::string answer_with_verdict(const Review& review, const Decision& decision) 
   const std::string status = allowed ? ""
                                      : status_member(refusal(review, decision.findings), decision.temporary,
                                                      decision.from_controller);
-  // kubectl prints the warnings of every try.
+  // A temporary refusal has no warnings, because kubectl would print them again on every try.
   return envelope(
       review, allowed,
       status + (decision.temporary ? "" : warnings_member(decision.findings)) + audit_member(decision));

@@ -26,10 +26,10 @@ std::optional<Review> read_review(std::string_view text) {
   }
   if (review.operation == "DELETE" || review.operation == "CONNECT" ||
       request["subResource"].text() == "status") {
-    // Left without an object, which is of no gated kind.
+    // The submission is left without an object, so it is skipped like a kind that is not gated.
     return review;
   }
-  // An object that does not say what it is would pass as a kind that is not gated.
+  // An object without the review's kind and group would pass as a kind that is not gated.
   const JsonView object = request["object"];
   const bool says_kind = object["kind"].text() == review.kind && !object["apiVersion"].text().empty() &&
                          group_of(object["apiVersion"].text()) == request["kind"]["group"].text();

@@ -5,7 +5,8 @@
 
 namespace queuegate::cli {
 
-// For a command that serves until SIGTERM or SIGINT. Threads inherit the mask, so make it before the first.
+// Blocks SIGTERM and SIGINT, so that a serving command can wait for either signal. Threads inherit the signal
+// mask, so construct this object before starting any thread.
 class StopSignals {
  public:
   StopSignals() {
@@ -16,7 +17,7 @@ class StopSignals {
     std::ignore = std::signal(SIGPIPE, SIG_IGN);
   }
 
-  // Gives the signal's name.
+  // Waits for a signal, and returns the signal's name.
   [[nodiscard]] const char* wait() const {
     int received = 0;
     sigwait(&signals_, &received);

@@ -9,7 +9,7 @@ namespace queuegate::cli {
 namespace {
 
 std::string_view environment_variable(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets any.
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): queuegate never calls setenv.
   return value == nullptr ? "" : value;
 }
 

@@ -15,7 +15,8 @@ inline constexpr std::string_view gpu_resource = "nvidia.com/gpu";
 // The policy that an importer is writing.
 class Draft {
  public:
-  // The name of the flavor with these labels, which is added if it is new. The labels are marked as guesses.
+  // Returns the name of the flavor with these labels. A new flavor is added, with its labels marked as
+  // guesses.
   std::string flavor(std::string_view wanted_name, const Labels& labels, std::string_view guessed_from);
   // The remark is a comment on the spec's last line.
   void add(std::string_view kind, std::string_view name, JsonView spec, std::string_view remark = {});
@@ -34,12 +35,13 @@ class Draft {
   bool failed_ = false;
 };
 
-// For a priority in a queue that holds nothing: why it is left out, and the remark that keeps its value.
+// A priority is left out of a queue that holds no workloads. These texts give the reason, and record the
+// priority's value in a remark.
 inline constexpr std::string_view priority_needs_waiting =
     "a priority orders waiting workloads, and nothing waits here unless you add waitForNodes: true";
 std::string priority_remark(std::int64_t priority);
 
-// A whole number is written as one, without quotes.
+// A whole number becomes a JSON number, so that the policy shows the amount without quotes.
 Value plain_amount(std::string_view text);
 
 }  // namespace queuegate::importer

@@ -11,11 +11,11 @@
 namespace queuegate::admission {
 
 inline constexpr std::size_t largest_review = std::size_t{16} * 1024 * 1024;
-// A tree's memory goes by its values. A real object has one for about 20 bytes.
+// A tree's memory depends on its number of values. A real object has a value for about every 20 bytes.
 inline constexpr std::size_t most_review_values = 750'000;
 
 struct Review {
-  // Owns what the submission points at.
+  // The body owns the objects that the submission points at.
   Value body;
   std::string uid;
   std::string kind;
@@ -25,17 +25,17 @@ struct Review {
   Submission submission;
 };
 
-// Nothing unless the text is a whole admission.k8s.io/v1 request.
+// nullopt: the text is not a complete admission.k8s.io/v1 request.
 std::optional<Review> read_review(std::string_view text);
 
-// Allows, with the patch from the submitted object to this one.
+// Allows, with the patch from the submitted object to `edited`.
 std::string answer_with_patch(const Review& review, JsonView edited, const Findings& warnings);
 // Allows or refuses, with warnings and audit annotations.
 std::string answer_with_verdict(const Review& review, const Decision& decision);
-// A 429, which kubectl retries by itself, for when no decision can be made now.
+// Refuses with a 429, which kubectl retries by itself. This is the answer when no decision can be made now.
 std::string answer_try_again(const Review& review, std::string_view reason, bool from_controller);
 
-// Comma-separated, each once, as the audit log and our own have them.
+// The distinct codes, separated by commas, as the audit log and queuegate's log show them.
 std::string codes_of(const Findings& findings);
 
 }  // namespace queuegate::admission

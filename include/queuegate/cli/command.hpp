@@ -7,7 +7,7 @@
 
 #include "queuegate/base/text/text.hpp"
 
-// A command as data. The parser, the help and the shell completions are all made from it.
+// A command as data. The parser, the help and the shell completions are all made from this data.
 namespace queuegate::cli {
 
 enum class Exit : std::uint8_t { passed = 0, refused = 1, could_not_run = 2 };
@@ -15,15 +15,16 @@ enum class Exit : std::uint8_t { passed = 0, refused = 1, could_not_run = 2 };
 // "--policy" is a flag; a name without dashes, "FILE", is an operand.
 struct Parameter {
   std::string name;
-  // "-n".
+  // For example "-n".
   std::string short_name;
-  // "PATH"; empty for a switch and for an operand. Shells complete file names where this, or an operand's
-  // name, has PATH or FILE in it.
+  // For example "PATH". A switch or an operand has no value name. Shells complete file names where the value
+  // name, or an operand's name, contains PATH or FILE.
   std::string value_name;
   std::string help;
   std::string default_value;
   Strings choices;
-  // A flag may be given again, with one value each time; an operand takes all that are left.
+  // A repeating flag may be given again, with one value each time. A repeating operand takes all remaining
+  // words.
   bool repeats = false;
   bool required = false;
 
@@ -31,14 +32,15 @@ struct Parameter {
   [[nodiscard]] bool is_switch() const { return !is_operand() && value_name.empty(); }
 };
 
-// What was given, by Parameter::name. Asking for a name that the command does not have is a bug, and throws.
+// The values given, by Parameter::name. Asking for a name that the command does not have is a bug, and
+// throws.
 class Arguments {
  public:
   void put(const std::string& name, Strings values) { values_[name] = std::move(values); }
 
-  // True also for a default.
+  // A parameter that has a default always has a value.
   [[nodiscard]] bool has(const std::string& name) const { return !values(name).empty(); }
-  // Empty if it was not given and has no default.
+  // Returns "" if the parameter was not given and has no default.
   [[nodiscard]] std::string value(const std::string& name) const {
     return has(name) ? values(name).back() : std::string();
   }
@@ -51,14 +53,14 @@ class Arguments {
 struct Command {
   std::string name;
   std::string summary;
-  // One command line each.
+  // Each example is one command line.
   Strings examples;
   std::vector<Parameter> parameters;
-  // Throws Failure if it cannot run.
+  // Throws Failure if the command cannot run.
   Exit (*run)(const Arguments&) = nullptr;
 };
 
-// In the order of the help.
+// The commands are in the order of the help.
 const std::vector<Command>& all_commands();
 
 // Parses, runs, and reports any failure on stderr. `words` starts with the program's own path.

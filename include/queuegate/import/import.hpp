@@ -6,13 +6,13 @@
 #include "queuegate/base/diagnostics/finding.hpp"
 #include "queuegate/manifest/document.hpp"
 
-// Another batch system's configuration, as a policy.
+// Turns another batch system's configuration into a policy.
 namespace queuegate::importer {
 
 struct Imported {
-  // YAML with comments. Empty if any problem is an error.
+  // The policy is YAML with comments, and is empty if any problem is an error.
   std::string policy;
-  // A warning for each setting that is not carried over; an error for input that cannot be read.
+  // Each setting that is not imported gives a warning, and unreadable input gives an error.
   Problems problems;
 };
 
@@ -21,10 +21,10 @@ struct TextFile {
   std::string text;
 };
 
-// What qmgr prints for `print server`, `list queue` and `list server`, in PBS and in Torque.
+// Imports what qmgr prints for `print server`, `list queue` and `list server`, in PBS and in Torque.
 Imported import_qmgr(const std::vector<TextFile>& files);
 
-// Batch on GKE's BatchQueue, BatchPriority, BatchJobConstraint, BatchCostModel and BatchBudget.
+// Imports Batch on GKE's BatchQueue, BatchPriority, BatchJobConstraint, BatchCostModel and BatchBudget.
 Imported import_kbatch(const Documents& documents);
 
 }  // namespace queuegate::importer

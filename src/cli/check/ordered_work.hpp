@@ -11,7 +11,7 @@
 namespace queuegate::cli {
 
 // Runs tasks on every core, and hands their outcomes to the caller's thread in the order of the tasks.
-// Only a few are unfinished at a time, so input of any length takes little memory.
+// Only a few tasks are unfinished at a time, so input of any length takes little memory.
 template <typename Outcome>
 class OrderedWork {
  public:
@@ -24,7 +24,7 @@ class OrderedWork {
       const std::scoped_lock lock(mutex_);
       tasks_.push_back(std::move(task));
     }
-    // A single task is done sooner than a thread starts.
+    // No thread is started for a single task, because running the task is quicker than starting a thread.
     if (outcomes_.size() > 1 && threads_.size() < cores_) {
       threads_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
     }
@@ -34,7 +34,7 @@ class OrderedWork {
     }
   }
 
-  // Like add(), it throws what a task threw.
+  // Like add(), finish() rethrows the exception of a task.
   void finish() {
     if (threads_.empty() && !tasks_.empty()) {
       tasks_.front()();
@@ -70,7 +70,7 @@ class OrderedWork {
   std::mutex mutex_;
   std::condition_variable_any added_;
   std::deque<std::packaged_task<Outcome()>> tasks_;
-  // Last, so that they are joined before the rest goes.
+  // The threads are the last member, so that they are joined before the other members are destroyed.
   std::vector<std::jthread> threads_;
 };
 

@@ -17,7 +17,7 @@ void CheckOutput::add(const offline::Result& result) {
     pieces_.push_back(std::move(piece));
   }
   if (format_->name == "yaml" && !result.remarks.empty()) {
-    asides_ += offline::format_named("text").piece(result, {});
+    stderr_text_ += offline::format_named("text").piece(result, {});
   }
 }
 
@@ -27,7 +27,7 @@ void CheckOutput::add(const Problems& problems) {
 
 void CheckOutput::add(CheckOutput more) {
   std::ranges::move(more.pieces_, std::back_inserter(pieces_));
-  asides_ += more.asides_;
+  stderr_text_ += more.stderr_text_;
   tally_ += more.tally_;
   add(more.problems_);
 }
@@ -40,7 +40,7 @@ Exit CheckOutput::print(const Strings& paths) const {
     throw Failure("no documents in " + printable(listing(names, "or")));
   }
   print_out(format_->whole(pieces_, tally_, style_));
-  print_error(asides_);
+  print_error(stderr_text_);
   if (style_.strict && tally_.refused == 0 && (tally_.checked == 0 || tally_.warnings > 0)) {
     print_error(tally_.checked == 0
                     ? "queuegate: --strict: no document is a workload\n"

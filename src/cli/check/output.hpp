@@ -7,7 +7,7 @@
 
 namespace queuegate::cli {
 
-// The output of `check` so far. It is printed only at the end, so that unreadable input leaves no half of it.
+// Collects the output of `check`. Printing waits until the end, so unreadable input leaves no partial output.
 class CheckOutput {
  public:
   explicit CheckOutput(const Arguments& arguments);
@@ -23,8 +23,8 @@ class CheckOutput {
   const offline::Format* format_;
   offline::Style style_;
   Strings pieces_;
-  // The findings, for a format that has no place for them.
-  std::string asides_;
+  // The findings go to stderr if the format has no place for findings.
+  std::string stderr_text_;
   offline::Tally tally_;
   Problems problems_;
 };

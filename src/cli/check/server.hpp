@@ -4,7 +4,7 @@
 
 namespace queuegate::cli {
 
-// Has a running queuegate judge each file, as the kubeconfig's user.
+// Asks a running queuegate to check each file, as the kubeconfig's user.
 void check_on_server(const Arguments& arguments, const Strings& files, CheckOutput& output);
 
 }  // namespace queuegate::cli

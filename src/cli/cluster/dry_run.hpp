@@ -7,7 +7,7 @@
 
 namespace queuegate::cli {
 
-// Submits each workload of a manifest as a server-side dry run, which stores nothing. Gives
+// Submits each workload of a manifest as a server-side dry run, which stores nothing. Returns
 // {"problems": [...], "results": [...]}. `ns` is for documents that name no namespace.
 Value dry_run(const ClusterView& cluster, std::string_view manifest, const std::string& ns);
 

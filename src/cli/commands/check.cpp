@@ -13,7 +13,7 @@
 namespace queuegate::cli {
 namespace {
 
-// Enough text that handing it to a thread costs little beside parsing it.
+// A batch is large enough that passing the batch to a thread costs little compared with parsing.
 constexpr std::size_t batch_bytes = std::size_t{16} * 1024;
 
 Documents parse_batch(const Chunks& batch) {
@@ -25,7 +25,7 @@ Documents parse_batch(const Chunks& batch) {
   return documents;
 }
 
-// Hands over the manifests' chunks in order. It can be called once.
+// Hands over the manifests' chunks in order. A source can be called only once.
 using ChunkSource = std::function<void(const std::function<void(Chunk)>&)>;
 
 ChunkSource chunks_of(const Strings& files) {
@@ -36,7 +36,7 @@ ChunkSource chunks_of(const Strings& files) {
   };
 }
 
-// A LocalQueue may come in the same file as its Job. Finding it means holding the whole input.
+// A LocalQueue may come in the same file as its Job. Finding the LocalQueue needs the whole input in memory.
 ChunkSource read_ahead_for_kueue(const ChunkSource& source, OfflineInputs& inputs) {
   Chunks chunks;
   Documents applied;
@@ -52,7 +52,7 @@ ChunkSource read_ahead_for_kueue(const ChunkSource& source, OfflineInputs& input
   };
 }
 
-// Parses on every core, where it also runs `process`, and calls `take` in the order of the input.
+// Parses the chunks and runs `process` on every core, then calls `take` in the order of the input.
 template <typename Outcome>
 void stream_documents(const ChunkSource& source, const std::function<Outcome(Documents)>& process,
                       std::function<void(Outcome)> take) {

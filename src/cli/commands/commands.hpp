@@ -2,7 +2,7 @@
 
 #include "queuegate/cli/command.hpp"
 
-// Each is defined in the file of its name, and listed in commands.cpp.
+// Each command is defined in the file of its name, and listed in commands.cpp.
 namespace queuegate::cli {
 
 Command audit_command();

@@ -29,7 +29,8 @@ Exit run_import(const Arguments& arguments) {
     throw Failure("nothing was imported");
   }
   print_out(imported.policy);
-  // The original may itself have had a route cycle, or bounds that contradict each other.
+  // The policy is loaded as a check, because the original configuration may itself have had a route cycle, or
+  // bounds that contradict each other.
   const LoadedPolicy loaded = load_policy(read_documents(imported.policy, "<output>"));
   const Problems problems =
       loaded.policy ? lint_policy(*loaded.policy, system_clock().now()) : loaded.problems;

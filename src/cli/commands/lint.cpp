@@ -21,7 +21,7 @@ bool has_tests_folder(const std::filesystem::path& folder) {
   return std::filesystem::is_directory(folder / "tests", absent);
 }
 
-// A folder that holds nothing but sites stands for them.
+// Returns the sites in a folder that holds only sites. Any other path is returned as it is.
 Strings sites_or_itself(const std::string& path) {
   std::set<std::string> children;
   for (const std::string& file : manifest_files(path)) {
@@ -31,7 +31,7 @@ Strings sites_or_itself(const std::string& path) {
   return only_sites && !has_tests_folder(path) ? Strings(children.begin(), children.end()) : Strings{path};
 }
 
-// The paths are one policy, but each folder with tests of its own is a site apart from the others.
+// The paths make up one policy, except that each folder with tests of its own is linted as a separate site.
 std::vector<Strings> policies_to_lint(const Strings& paths) {
   Strings sites;
   Strings common;

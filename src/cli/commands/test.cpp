@@ -34,7 +34,7 @@ std::optional<std::string> site_of(const Path& file, const Path& given) {
   }
 }
 
-// The files of each site's tests. A policy's file stands for the folder that it is in.
+// The files of each site's tests. A policy file stands for the folder that holds the file.
 std::map<std::string, Strings> find_tests(const Strings& paths) {
   std::map<std::string, Strings> sites;
   for (std::string path : paths) {

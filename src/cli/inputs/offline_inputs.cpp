@@ -26,8 +26,9 @@ Documents read_dump(const std::string& path) {
   return dump;
 }
 
-// It would count as nothing. Only the API server's own kinds are sure to have been validated.
-void note_what_was_never_stored(const Document& document, Problems& problems) {
+// Reports an object that the API server would have refused, because such an object would silently count as no
+// usage. Only built-in kinds are checked, since the API server may store an invalid custom object.
+void report_invalid_object(const Document& document, Problems& problems) {
   for (const Kind* kind : {&job_kind(), &pod_kind()}) {
     if (document.object["kind"].text() == kind->api.kind &&
         document.object["apiVersion"].text() == kind->api.api_version()) {
@@ -54,7 +55,7 @@ std::vector<Document> read_state(const Arguments& arguments) {
   }
   offline::require_types(state);
   for (const Document& document : state.documents) {
-    note_what_was_never_stored(document, state.problems);
+    report_invalid_object(document, state.problems);
   }
   fail_on(state.problems, "the state cannot be read");
   return std::move(state.documents);

@@ -6,26 +6,27 @@
 #include "queuegate/manifest/document.hpp"
 #include "queuegate/policy/load/load.hpp"
 
-// What `check` and `audit` share. Each throws Failure.
+// The inputs that `check` and `audit` share. Each function throws Failure.
 namespace queuegate::cli {
 
 Parameter state_flag();
 // The objects of every --state.
 std::vector<Document> read_state(const Arguments& arguments);
-// Empty if it was not given.
+// Returns "" if the flag was not given.
 std::string checked_namespace(const Arguments& arguments, const std::string& flag = "--namespace");
 
 struct OfflineInputs {
   PolicyPtr policy;
   // The policy's documents, then the state's.
   std::vector<Document> objects;
-  // Those that the policy was loaded from.
+  // The documents that the policy was loaded from.
   Documents loaded_from;
 };
 OfflineInputs load_with_state(const Documents& policy, std::vector<Document> state,
                               const LoadOptions& options = {});
 
-// Loads the policy again with those of the manifests that are Kueue's. A kind that was not known stays so.
+// Loads the policy again, with the Kueue objects among the manifests added. A Kueue kind whose objects were
+// unknown stays unknown.
 void apply_kueue_objects(const std::vector<Document>& manifests, OfflineInputs& inputs);
 
 }  // namespace queuegate::cli

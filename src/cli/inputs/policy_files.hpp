@@ -15,7 +15,7 @@ inline Documents read_policy_or_fail(const Strings& paths) {
   return documents;
 }
 
-// If it does not load, prints every problem on stderr and throws Failure.
+// If the policy does not load, prints every problem on stderr and throws Failure.
 inline PolicyPtr load_policy_or_fail(const Documents& documents, const LoadOptions& options = {}) {
   LoadedPolicy loaded = load_policy(documents, options);
   if (!loaded.policy) {

@@ -6,8 +6,8 @@
 
 namespace queuegate::cli {
 
-// What the last word may become, one a line, then ":0" if the shell should offer files instead, else ":4".
-// That is the form in which kubectl asks its plugins.
+// The completions of the last word, in the form that kubectl expects from its plugins. Each completion is on
+// a line of its own. The last line is ":0" if the shell should offer files instead, and otherwise ":4".
 std::string completions(Strings words);
 
 }  // namespace queuegate::cli

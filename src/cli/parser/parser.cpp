@@ -95,7 +95,7 @@ Invocation parse_command_line(const std::string& program, const Strings& words,
       words.empty() ? commands.end() : std::ranges::find(commands, words.front(), &Command::name);
   Strings names;
   for (const Command& known : commands) {
-    // Declaring every command's flags takes as long as checking a Job.
+    // Only the named command is declared, because declaring all commands takes as long as checking a Job.
     if (command == commands.end() || &known == &*command) {
       add_command(app, known);
     }

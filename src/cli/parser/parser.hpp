@@ -8,10 +8,10 @@
 namespace queuegate::cli {
 
 struct Invocation {
-  // Null if the help or the version was asked for.
+  // The command is null if the help or the version was asked for.
   const Command* command = nullptr;
   Arguments arguments;
-  // That help or version.
+  // The help or the version to print.
   std::string text;
 };
 

@@ -20,7 +20,7 @@ std::string batch_namespace(const Document& document) {
   return ns.empty() ? "default" : ns;
 }
 
-// Budgets have a namespace there, and none here.
+// A BatchBudget has a namespace and a Budget has none, so the namespace becomes part of the name.
 std::string budget_name(const Document& budget) { return batch_namespace(budget) + "." + batch_name(budget); }
 
 std::optional<Quantity> constraint_amount(std::string_view constraint, const std::string& text) {
@@ -33,7 +33,7 @@ std::optional<Quantity> constraint_amount(std::string_view constraint, const std
   return amount >= Quantity() ? amount : std::nullopt;
 }
 
-// The operand that makes an operator hold both for what it had and for what is added.
+// Combines two operands of an operator into one operand that enforces both constraints.
 Value tightened(std::string_view constraint, std::string_view op, JsonView earlier, const Value& added) {
   const auto amount = [constraint](JsonView node) { return constraint_amount(constraint, node.scalar()); };
   if (!earlier.exists() || op == "exists") {
@@ -108,7 +108,7 @@ class KbatchImporter {
     }
   }
 
-  // The object that the field names. A missing one is an error, because the policy would be laxer without it.
+  // Returns the object that the field names. A missing object is an error, because the policy would be laxer.
   const Document* follow(const Document& from, const std::string& pointer, std::string_view kind) {
     const std::string name = from.object.at(pointer).scalar();
     const auto found = std::ranges::find_if(documents_.documents, [&](const Document& each) {
@@ -230,7 +230,7 @@ class KbatchImporter {
     }
   }
 
-  // A price is a number, or a map by GPU model in which * is every other.
+  // A price is a number, or a map by GPU model in which * stands for every other model.
   void import_cost_model(const Document& document) {
     Value spec = Value::object();
     for (const auto& [resource, price] : document.object["spec"]["resources"].members()) {
@@ -251,7 +251,7 @@ class KbatchImporter {
     draft_.add("CostModel", batch_name(document), spec);
   }
 
-  // There a Job waits in its queue until the budget can pay for it.
+  // In Batch on GKE, a Job waits in its queue until the budget can pay for the Job.
   void import_budget(const Document& document) {
     follow(document, "/spec/batchCostModelName", "BatchCostModel");
     draft_.add("Budget", budget_name(document),

@@ -4,14 +4,14 @@
 namespace queuegate::importer {
 namespace {
 
-// PBS's own resources whose values are words, and say nothing of a node.
+// The listed resources are built into PBS. Their values are words, but do not describe a node.
 bool is_node_property(std::string_view resource) {
   return !contains({"place", "select", "software", "nice", "preempt_targets", "pcput", "cput", "vmem", "pmem",
                     "pvmem", "file"},
                    resource);
 }
 
-// Torque's "2:ppn=4:x86", or a resource of the site's own with a word or True for its value.
+// Reads Torque's "2:ppn=4:x86", or a site's custom resource whose value is a word or True.
 Labels labels_in(const std::string& resource, const std::string& value) {
   Labels labels;
   if (resource == "neednodes" || resource == "nodes") {

@@ -8,7 +8,7 @@
 namespace queuegate::importer {
 namespace {
 
-// The server's bounds and its default wall time go into each queue, whose own come first.
+// Each queue inherits the server's bounds and default wall time, unless the queue sets its own.
 bool read_server_resource(const Attribute& attribute, Value& rule) {
   const std::string name = lower_case(attribute.name);
   const PbsResource* resource = find_pbs_resource(name.substr(name.find('.') + 1));
@@ -24,7 +24,7 @@ bool read_server_resource(const Attribute& attribute, Value& rule) {
          rule.set(fmt::format("/defaults{}", resource->default_value), policy_amount(*resource, *amount));
 }
 
-// Adds the Settings, and gives the spec of the Rule that holds for every queue.
+// Adds the Settings, and returns the spec of the Rule that applies to every queue.
 Value import_server(const QmgrConfig& site, Draft& draft) {
   Value rule = Value::object();
   for (const Attribute& attribute : site.server.attributes) {

@@ -8,7 +8,7 @@
 namespace queuegate::importer {
 namespace {
 
-// Says whether the attribute is one of the run and queue limits.
+// Returns whether the attribute is a run limit or a queue limit.
 bool read_limit(QueueDraft& draft, const Attribute& attribute) {
   if (!routes(draft.queue)) {
     return read_limit_attribute(attribute, draft.owner(), draft.spec, draft.policy);
@@ -21,7 +21,7 @@ bool read_limit(QueueDraft& draft, const Attribute& attribute) {
   return is_limit;
 }
 
-// Gives a remark for the queue's document.
+// Returns a remark for the queue's document.
 std::string read_priority(QueueDraft& draft, bool server_waits) {
   const Attribute* attribute = draft.queue.find("priority");
   const auto priority = attribute == nullptr ? std::nullopt : parse_integer(attribute->value);

@@ -7,7 +7,7 @@
 
 namespace queuegate::importer {
 
-// One queue on its way into the policy, and which of its attributes have been dealt with.
+// A queue that is being imported, and the names of the attributes that have been imported so far.
 struct QueueDraft {
   const QmgrObject& queue;
   const QmgrConfig& site;
@@ -15,10 +15,10 @@ struct QueueDraft {
   Value spec = Value::object();
   std::set<const Attribute*> used;
 
-  // "queue gpu", for notes.
+  // How a warning names the queue, such as "queue gpu".
   [[nodiscard]] std::string owner() const { return "queue " + queue.name; }
 
-  // Null if the queue has no such attribute.
+  // Marks the attribute as imported. Returns null if the queue has no such attribute.
   const Attribute* use(std::string_view name) {
     const Attribute* attribute = queue.find(name);
     used.insert(attribute);
@@ -31,10 +31,10 @@ struct QueueDraft {
   }
 };
 
-// Whether it is a routing queue.
+// Whether the queue is a routing queue.
 bool routes(const QmgrObject& queue);
 
-// The ways in and out: pauses, access and routeTo.
+// These functions import the queue's pauses, access and routeTo.
 void read_switches(QueueDraft& draft);
 void read_access(QueueDraft& draft);
 void read_destinations(QueueDraft& draft);
@@ -42,7 +42,7 @@ void read_destinations(QueueDraft& draft);
 // Adds the Flavor that the node features stand for.
 void read_features(QueueDraft& draft);
 
-// Says whether the attribute is a least or a most of a resource, which then goes into `require`.
+// If the attribute is a resource's minimum or maximum, adds the bound to `require` and returns true.
 bool read_bound(QueueDraft& draft, const Attribute& attribute);
 void inherit_server_bounds(QueueDraft& draft);
 void read_defaults(QueueDraft& draft);

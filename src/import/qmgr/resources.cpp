@@ -11,7 +11,7 @@
 namespace queuegate::importer {
 namespace {
 
-// A GPU is asked for by a limit, which Kubernetes insists on.
+// A GPU's default is a container limit, because Kubernetes refuses a GPU request without a limit.
 constexpr auto pbs_resources = std::to_array<PbsResource>({
     {"walltime", "", "/wallTime", "/wallTime"},
     {"ncpus", "cpu", "/total/cpu", "/perContainer/cpu"},
@@ -26,7 +26,7 @@ constexpr auto pbs_resources = std::to_array<PbsResource>({
 
 struct LimitAttribute {
   std::string_view name;
-  // Whom a bare number is for.
+  // The PBS entity to which a number without brackets applies.
   std::string_view entity;
   bool waits;
 };
@@ -46,7 +46,7 @@ constexpr auto limit_attributes = std::to_array<LimitAttribute>({
     {"max_group_res", "g:PBS_GENERIC", true},
 });
 
-// "4mb", "2gw": powers of 1024, in bytes or in words of eight.
+// Reads "4mb" or "2gw". The prefixes are powers of 1024, and a word is eight bytes.
 std::optional<Quantity> parse_pbs_size(std::string_view written) {
   std::string text = lower_case(written);
   const std::int64_t unit = text.ends_with('w') ? 8 : 1;
@@ -64,7 +64,7 @@ std::optional<Quantity> parse_pbs_size(std::string_view written) {
   return Quantity::whole(*number).times(prefix == std::string::npos ? unit : unit << (10 * (prefix + 1)));
 }
 
-// "[[hours:]minutes:]seconds", where no part has an upper bound.
+// Reads "[[hours:]minutes:]seconds", where no part has an upper bound.
 std::optional<Quantity> parse_pbs_time(std::string_view text) {
   const Strings parts = split(text.substr(0, text.find('.')), ':');
   Quantity seconds;
@@ -79,7 +79,7 @@ std::optional<Quantity> parse_pbs_time(std::string_view text) {
   return fits ? std::optional(seconds) : std::nullopt;
 }
 
-// "u:bob" as the start of a limit; nothing for whom no limit can be written.
+// Starts a limit for an entity such as "u:bob". nullopt: a policy cannot express a limit for this entity.
 std::optional<Value> limit_for(std::string_view entity) {
   const std::string_view name = trim(entity.substr(entity.find(':') + 1));
   const bool generic = name == "PBS_GENERIC";
@@ -134,7 +134,7 @@ bool read_limit_attribute(const Attribute& attribute, std::string_view owner, Va
     return false;
   }
   for (const std::string& entry : list_values(attribute.value)) {
-    // "[u:bob=3]", or a bare amount.
+    // An entry is "[u:bob=3]", or a bare amount.
     const std::size_t equals = entry.find('=');
     const bool bracketed = entry.starts_with('[') && entry.ends_with(']') && equals != std::string::npos;
     auto limit = limit_for(bracketed ? entry.substr(1, equals - 1) : std::string(sort->entity));

@@ -14,7 +14,7 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
-// qmgr takes any start of a keyword: "s q" is "set queue".
+// qmgr accepts any prefix of a keyword: "s q" is "set queue".
 bool abbreviates(std::string_view word, std::string_view keyword) {
   return !word.empty() && keyword.starts_with(lower_case(word));
 }
@@ -90,7 +90,7 @@ class QmgrReader {
                                        : site_.queues.emplace_back(QmgrObject{.name = std::string(name)});
   }
 
-  // An attribute under a heading, or the rest of one that qmgr wrapped.
+  // Reads an attribute under a heading, or the continuation of an attribute that qmgr wrapped.
   bool read_listed(std::string_view line) {
     const std::size_t equals = line.find('=');
     const std::string_view name = trim(line.substr(0, equals));
@@ -128,7 +128,7 @@ class QmgrReader {
     });
   }
 
-  // Takes the object's name off the text.
+  // Consumes the object's name from the text.
   QmgrObject& object_for(std::string_view type, std::string_view& text) {
     if (abbreviates(type, "server")) {
       return site_.server;

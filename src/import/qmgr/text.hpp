@@ -10,9 +10,9 @@
 namespace queuegate::importer {
 
 struct Attribute {
-  // "resources_max.walltime".
+  // For example "resources_max.walltime".
   std::string name;
-  // Without quotes; the values of a list are joined by commas.
+  // The value has no quotes. The values of a list are joined by commas.
   std::string value;
   Position position;
 };
@@ -33,10 +33,10 @@ struct QmgrConfig {
   std::vector<QmgrObject> queues;
 };
 
-// Adds the file's objects to the site. Lines that it cannot read, and other objects, go to the draft.
+// Adds the file's queues and server to `site`. Unreadable lines and other objects are reported to the draft.
 void read_qmgr_text(const TextFile& file, QmgrConfig& site, Draft& draft);
 
-// At the commas, without the blanks around them.
+// Splits the text at commas, and trims each value.
 Strings list_values(std::string_view text);
 
 }  // namespace queuegate::importer

@@ -8,10 +8,10 @@
 
 namespace queuegate::kube {
 
-// Throws Failure, which names the file as `what`.
+// Throws a Failure whose message describes the file as `what`.
 std::string read_whole_file(const std::string& path, std::string_view what);
 
-// A file replaces the matching part of `written`. Empty for none.
+// The paths of the files whose contents replace the matching parts of `written`. An unused path is empty.
 struct CredentialFiles {
   Identity written;
   std::string token;
@@ -19,10 +19,10 @@ struct CredentialFiles {
   std::string key;
 };
 
-// Reads the files now, and again every minute and after a 401, since they rotate. Throws Failure.
+// Reads the files now, and again every minute and after a 401, since credentials rotate. Throws Failure.
 std::shared_ptr<Credentials> file_credentials(CredentialFiles files);
 
-// Runs the plugin when first asked, when its answer has expired, and after a 401.
+// Runs the plugin when first asked, when the identity has expired, and after a 401.
 std::shared_ptr<Credentials> exec_credentials(ExecPlugin plugin);
 
 }  // namespace queuegate::kube

@@ -11,12 +11,12 @@ namespace queuegate::kube {
 namespace {
 
 // A plugin that fails, or whose answer is refused, is not run more often than this.
-constexpr Seconds plugin_rest{1};
+constexpr Seconds shortest_run_interval{1};
 
 struct Login {
   Identity identity;
   std::optional<Time> expires;
-  // Why there is no identity.
+  // Why the login failed, or "" after a successful login.
   std::string failure;
 };
 
@@ -36,7 +36,7 @@ Login log_in(const ExecPlugin& plugin, const std::stop_token& stop) {
   }
 }
 
-// The plugin runs on a thread of its own, so that a caller can give up on one that hangs.
+// The plugin runs on a thread of its own, so that a caller can give up on a plugin that hangs.
 class ExecCredentials final : public Credentials {
  public:
   explicit ExecCredentials(ExecPlugin plugin) : plugin_(std::move(plugin)) {}
@@ -44,12 +44,12 @@ class ExecCredentials final : public Credentials {
   Identity current(const Timeout& timeout) override {
     std::unique_lock lock(mutex_);
     const bool expired = login_.expires && system_clock().now() >= *login_.expires;
-    if (expired && !running_since_ && system_clock().steady() >= rested_) {
+    if (expired && !running_since_ && system_clock().steady() >= next_run_) {
       running_since_ = system_clock().steady();
       runner_ = std::jthread([this](const std::stop_token& stop) { take(log_in(plugin_, stop)); });
     }
     if (running_since_) {
-      // From the start of the run, or each of a series of calls would wait it out anew.
+      // The timeout counts from the start of the run. Otherwise every caller would wait the full time again.
       const SteadyTime deadline = *running_since_ + (ever_ended_ ? timeout.longest : longest_span);
       if (!ended_.wait_until(lock, timeout.stop, deadline, [this] { return !running_since_; })) {
         plugin_failed(plugin_, "has not answered yet");
@@ -67,7 +67,7 @@ class ExecCredentials final : public Credentials {
       return;
     }
     if (!ever_refused_) {
-      rested_ = {};
+      next_run_ = {};
     }
     login_.expires = Time{};
     ever_refused_ = true;
@@ -79,7 +79,7 @@ class ExecCredentials final : public Credentials {
     login_ = std::move(login);
     running_since_.reset();
     ever_ended_ = true;
-    rested_ = system_clock().steady() + plugin_rest;
+    next_run_ = system_clock().steady() + shortest_run_interval;
     ended_.notify_all();
   }
 
@@ -88,9 +88,9 @@ class ExecCredentials final : public Credentials {
   std::condition_variable_any ended_;
   Login login_{.expires = Time{}};
   std::optional<SteadyTime> running_since_;
-  SteadyTime rested_;
+  SteadyTime next_run_;
   bool ever_ended_ = false;
-  // The first refusal is acted on at once.
+  // After the first 401 the plugin runs again at once, without the usual interval.
   bool ever_refused_ = false;
   std::jthread runner_;
 };

@@ -19,7 +19,7 @@
 namespace queuegate::kube {
 namespace {
 
-// Unless a person may be answering its questions.
+// An interactive plugin has no limit, because a person may be answering the plugin's questions.
 constexpr Seconds longest_plugin_run{30};
 constexpr std::size_t largest_plugin_output = std::size_t{1} << 20U;
 constexpr int output_poll_ms = 50;
@@ -57,7 +57,7 @@ std::vector<char*> c_strings(Strings& texts) {
   return pointers;
 }
 
-// Gives 0 or an errno.
+// Returns 0 or an errno.
 int spawn_plugin(const ExecPlugin& plugin, int output, pid_t& child) {
   Strings arguments = plugin.arguments;
   arguments.insert(arguments.begin(), plugin.command);
@@ -93,7 +93,7 @@ struct PluginDeadline {
   [[nodiscard]] bool passed() const { return stop.stop_requested() || system_clock().steady() >= time; }
 };
 
-// Nothing if it takes too long or says too much.
+// nullopt: the plugin took too long or printed too much.
 std::optional<std::string> read_plugin_output(int descriptor, const PluginDeadline& deadline) {
   std::string output;
   std::array<char, PIPE_BUF> block{};
@@ -112,7 +112,7 @@ std::optional<std::string> read_plugin_output(int descriptor, const PluginDeadli
   return std::nullopt;
 }
 
-// Its wait status. Nothing if it is still running at the deadline, though it has closed its output.
+// Returns the plugin's wait status. nullopt: the plugin closed its output but still runs at the deadline.
 std::optional<int> await_plugin_exit(pid_t child, const PluginDeadline& deadline) {
   int ending = 0;
   while (waitpid(child, &ending, WNOHANG) == 0) {

@@ -15,16 +15,16 @@ struct ExecPlugin {
   Strings arguments;
   Labels environment;
   std::string install_hint;
-  // Whether it may ask at the terminal.
+  // Whether the plugin may ask questions at the terminal.
   bool interactive = false;
-  // Null unless it asked for provideClusterInfo.
+  // The cluster's details, or null unless the kubeconfig sets provideClusterInfo.
   Value cluster;
 };
 
 // Throws a Failure that names the plugin.
 [[noreturn]] void plugin_failed(const ExecPlugin& plugin, std::string_view cause);
 
-// Gives what it printed. A stop kills it. Throws Failure.
+// Returns the plugin's standard output. A stop request kills the plugin. Throws Failure.
 std::string run_plugin(const ExecPlugin& plugin, const std::stop_token& stop);
 
 }  // namespace queuegate::kube

@@ -16,7 +16,7 @@ namespace {
 constexpr std::string_view default_namespace = "default";
 
 std::string environment_value(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets it.
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): queuegate never calls setenv.
   return value == nullptr ? "" : value;
 }
 
@@ -49,14 +49,14 @@ class Stanza {
   std::string pointer_;
 };
 
-// Of several files, the first that says something wins.
+// Several kubeconfig files, merged. The first file that has a setting or a name wins.
 class Kubeconfig {
  public:
   explicit Kubeconfig(Strings paths) : paths_(std::move(paths)) {
     for (const std::string& path : paths_) {
       Documents read = read_documents(read_whole_file(path, "the kubeconfig"), path);
       if (has_error(read.problems)) {
-        // The parser's own words might quote a secret.
+        // The parser's message is left out, because that message might quote a secret.
         throw Failure(
             fmt::format("{}: the kubeconfig is not valid YAML", read.problems.front().position.str()));
       }

@@ -10,8 +10,8 @@
 namespace queuegate::kube {
 namespace {
 
-// etcd walks all the keys that are left for each page, so pages of one size make a list quadratic. They
-// double instead, within bounds on what the API server must hold in memory for one.
+// For each page, etcd walks all the remaining keys, so pages of a fixed size make a list quadratic. The page
+// size therefore doubles, up to a bound on the memory that the API server needs for a page.
 constexpr std::size_t first_page_items = 500;
 constexpr std::size_t most_page_items = 16'000;
 constexpr std::size_t ample_page_bytes = std::size_t{16} << 20U;

@@ -6,10 +6,10 @@
 namespace queuegate::kube {
 namespace {
 
-// Asks for each document once.
-class Directory {
+// Fetches each discovery document at most once.
+class DiscoveryCache {
  public:
-  Directory(Client& client, std::stop_token stop) : client_(client), stop_(std::move(stop)) {}
+  DiscoveryCache(Client& client, std::stop_token stop) : client_(client), stop_(std::move(stop)) {}
 
   std::optional<ApiResource> find(ApiResource api) {
     for (const std::string& version : versions_to_try(api)) {
@@ -34,7 +34,7 @@ class Directory {
     Strings versions;
     for (const JsonView group : read("/apis")["groups"].items()) {
       if (group["name"].text() == api.group) {
-        // They come in order of preference.
+        // The API server lists versions in order of preference.
         for (const JsonView version : group["versions"].items()) {
           versions.push_back(version["version"].str());
         }
@@ -65,7 +65,7 @@ class Directory {
 
 std::optional<std::vector<ApiResource>> discover(Client& client, const std::vector<ApiResource>& wanted,
                                                  const std::stop_token& stop) {
-  Directory directory(client, stop);
+  DiscoveryCache directory(client, stop);
   std::vector<ApiResource> served;
   for (const ApiResource& api : wanted) {
     if (auto found = directory.find(api)) {
