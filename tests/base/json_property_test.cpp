@@ -1,4 +1,4 @@
-// Our trees against nlohmann's, on seeded random input.
+// Compares queuegate's JSON trees with nlohmann's, on seeded random input.
 #include <algorithm>
 #include <array>
 #include <catch2/catch_test_macros.hpp>
@@ -32,7 +32,7 @@ class JsonDice {
     return below(3) == 0 ? "k" + std::to_string(below(60)) : odd.at(below(odd.size()));
   }
 
-  // Its keys come in any order, and repeat. Some maps are too large to be scanned.
+  // A JSON text whose keys come in any order, and repeat. Some maps are large enough for a binary search.
   std::string text(int depth) {
     constexpr std::array scalars{"null",  "true",  "false",         "0",
                                  "-7",    "0.5",   "2e3",           R"("x")",
@@ -48,7 +48,7 @@ class JsonDice {
     return is_map ? "{" + elements + "}" : "[" + elements + "]";
   }
 
-  // To something that is in the tree.
+  // A pointer to a value that is in the tree.
   std::string pointer(const Reference& tree) {
     if (!tree.is_structured() || tree.empty() || below(5) == 0) {
       return "";

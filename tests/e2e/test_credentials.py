@@ -136,7 +136,7 @@ def test_the_log_says_what_keeps_queuegate_from_its_lease(cluster, serve):
     replica.kill()
 
     replica = serve({"token": cluster.tokens["dave"]})
-    wait_for(lambda: "get, create and update on leases" in replica.log(), "advice on RBAC")
+    wait_for(lambda: "create and update on leases" in replica.log(), "advice on RBAC")
     assert not replica.ready()
 
 

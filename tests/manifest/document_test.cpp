@@ -200,7 +200,7 @@ TEST_CASE("values are counted with aliases expanded, and reading stops at their 
   const Chunk chunk = split_chunks(text, "f").at(0);
   ValueCount unlimited;
   CHECK(parse_chunk(chunk, unlimited).problems.empty());
-  // What starts as JSON and is read again as YAML has its first bracket counted twice.
+  // A text that starts as JSON and is read again as YAML has its first bracket counted twice.
   CHECK(unlimited.read == (text.starts_with("{a") ? 8 : 7));
 
   ValueCount one_short{.limit = unlimited.read - 1};
