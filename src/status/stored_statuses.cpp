@@ -88,9 +88,10 @@ class StoredStatuses::Round {
       stored_.credits_ = std::min<double>(stored_.credits_, most_saved_credits);
     }
 
-    // The two later groups keep one write each, so that a busy cluster does not shut them out.
+    // The two later groups keep a share of the writes, so that a busy cluster does not shut them out.
     const std::size_t for_policy = policy_changes_.empty() ? 0 : 1;
-    const std::size_t for_refreshes = can_refresh() ? 1 : 0;
+    const std::size_t for_refreshes =
+        std::min({refreshes_.size(), static_cast<std::size_t>(stored_.credits_), most_ / 5});
     std::ranges::stable_sort(workload_changes_, {}, &Difference::tried);
     take(workload_changes_, for_policy + for_refreshes);
     while (can_refresh() && writes_.size() + for_policy < most_) {

@@ -99,7 +99,7 @@ struct StatusScene : test::Scene {
   [[nodiscard]] Value status_of(int number) const { return objects.at(team(number) + "/main")["status"]; }
 };
 
-TEST_CASE_METHOD(StatusScene, "one Job's end causes as many writes in a long line as in a short line",
+TEST_CASE_METHOD(StatusScene, "one Job's end causes as many writes in a line of 120 as in a line of 60",
                  "[statuses]") {
   fill_line(GENERATE(60, 120));
   settle();
@@ -122,6 +122,19 @@ TEST_CASE_METHOD(StatusScene, "one Job's end causes as many writes in a long lin
 
   wait(30);
   CHECK(settle() == 3);
+}
+
+TEST_CASE_METHOD(StatusScene, "the head of a line is refreshed while other changes are backed up",
+                 "[statuses]") {
+  fill_line(40);
+  settle();
+  for (int number = 1; number < 35; ++number) {
+    ledger.forget(WorkloadRecord::key_of("Job", team(number), team(number)));
+  }
+  pass();
+  round();
+  CHECK(status_of(35).at("/line/0/place").integer() == 1);
+  CHECK(count_wrong() > 20);
 }
 
 TEST_CASE_METHOD(StatusScene, "right statuses are not written again, even by a new leader", "[statuses]") {
