@@ -47,6 +47,7 @@ modules = [
   'ledger',
   'decide',
   'schedule',
+  'engine',
   'status',
   'offline',
   'admission',

@@ -1,4 +1,4 @@
-// Times one pass of dispatch over a full cluster with a long line. Prints a JSON line for each size.
+// Times one scheduling pass over a full cluster with a long line. Prints a JSON line for each size.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -40,6 +40,7 @@ class BusyCluster {
     for (int job = 0; job < nodes * held_per_node; ++job) {
       WorkloadRecord record = next_job(job % pools, between(1, 20), between(1, 200));
       record.pods.front().count = between(1, 10) == 1 ? between(2, 8) : 1;
+      record.state = WorkloadState::held;
       record.held_since = record.created;
       ledger_.observe(std::move(record));
     }
@@ -54,7 +55,7 @@ class BusyCluster {
       const SteadyTime began = system_clock().steady();
       const LedgerSnapshot snapshot = ledger_.snapshot();
       locked.emplace_back(system_clock().steady() - began);
-      plan = schedule::plan_releases(snapshot, book_.table(ledger_), plan.nodes);
+      plan = schedule::plan_releases(snapshot, nodes_.table(ledger_), plan.nodes);
       whole.emplace_back(system_clock().steady() - began);
     }
     std::ranges::sort(whole);
@@ -94,15 +95,15 @@ class BusyCluster {
     node.set("/metadata/name", name);
     node.set("/metadata/labels/pool", std::to_string(index % pools));
     node.set("/status/allocatable", Value::object({{"cpu", "64"}, {"memory", "512Gi"}, {"pods", "110"}}));
-    book_.observe("Node", node);
+    nodes_.observe("Node", node);
     for (int job = 0; job < running_per_node; ++job) {
       WorkloadRecord record = next_job(index % pools, between(7, 8), between(56, 64));
-      record.released = record.running = true;
+      record.state = WorkloadState::running;
       record.started = clock_.now();
       Value container = Value::object();
       container.set("/resources/requests", resources_to_json(record.pods.front().per_pod));
       const Value owner = Value::object({{"kind", "Job"}, {"uid", record.uid}, {"controller", true}});
-      book_.observe(
+      nodes_.observe(
           "Pod",
           Value::object(
               {{"metadata",
@@ -114,7 +115,7 @@ class BusyCluster {
 
   ManualClock clock_{system_clock().now()};
   Ledger ledger_{load_policy(read_documents(policy_text, "policy.yaml")).policy, clock_};
-  schedule::NodeCache book_;
+  schedule::NodeCache nodes_;
   // NOLINTNEXTLINE(bugprone-random-generator-seed): the same cluster in every run.
   std::mt19937 random_{1};
   int jobs_ = 0;

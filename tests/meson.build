@@ -11,6 +11,7 @@ suites = [
   'ledger',
   'decide',
   'schedule',
+  'engine',
   'status',
   'offline',
   'admission',

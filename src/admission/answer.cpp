@@ -88,7 +88,7 @@ std::string answer_with_patch(const Review& review, JsonView edited, const Findi
 }
 
 std::string answer_with_verdict(const Review& review, const Decision& decision) {
-  const bool allowed = decision.verdict != Verdict::deny;
+  const bool allowed = decision.is_allowed();
   const std::string status = allowed ? ""
                                      : status_member(refusal(review, decision.findings), decision.temporary,
                                                      decision.from_controller);

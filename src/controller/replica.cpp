@@ -28,16 +28,14 @@ struct Replica::Parts {
         policy(
             options.policy_paths, kueue, [&api] { return serves_kueue(api); },
             [this](const PolicyPtr& made) { publish(made); }),
-        ledger(policy.policy(), time),
+        engine(policy.policy(), time),
         served(api),
-        watches(api, time, ledger, cluster, options.tolerated_kinds, [this] { watches_changed.notify(); }),
-        site(api, time, cluster, kueue,
-             {.changed = [this] { site_changed.notify(); },
-              .charges_changed = [this] { watches.charges_changed(); }}),
+        watches(api, time, engine, options.tolerated_kinds, [this] { watches_changed.notify(); }),
+        site(api, time, engine, kueue, [this] { site_changed.notify(); }),
         dependencies{.client = api,
                      .clock = time,
                      .ns = options.ns,
-                     .ledger = ledger,
+                     .engine = engine,
                      .watches = watches,
                      .policy = policy,
                      .served = served,
@@ -71,7 +69,7 @@ struct Replica::Parts {
 
   void follow_kinds(const std::stop_token& stop) {
     for (bool going = true; going; going = kinds_changed.wait(discovery_interval, stop)) {
-      if (served.refresh(*ledger.policy(), stop)) {
+      if (served.refresh(*engine.policy(), stop)) {
         site.follow(served.current());
         watches_changed.notify();
       }
@@ -85,10 +83,10 @@ struct Replica::Parts {
   Wakeup watches_changed;
   std::atomic<bool> informed = false;
   std::vector<std::function<void()>> listeners;
-  ClusterState cluster;
+
   KueueCache kueue;
   PolicySource policy;
-  Ledger ledger;
+  Engine engine;
   ServedKinds served;
   WorkloadWatches watches;
   ClusterWatches site;
@@ -101,7 +99,7 @@ struct Replica::Parts {
 
 Replica::Replica(ReplicaOptions options, kube::Client& client, const Clock& clock)
     : parts_(std::make_unique<Parts>(std::move(options), client, clock)) {
-  parts_->ledger.on_change([&listeners = parts_->listeners] {
+  parts_->engine.on_change([&listeners = parts_->listeners] {
     for (const auto& listener : listeners) {
       listener();
     }
@@ -113,8 +111,6 @@ Replica::~Replica() { stop(); }
 void Replica::while_leading(std::function<void(std::stop_token)> loop) {
   parts_->dependencies.loops.push_back(std::move(loop));
 }
-
-void Replica::observe_pods(kube::Observer& observer) { parts_->watches.add_pod_observer(observer); }
 
 void Replica::on_change(std::function<void()> listener) { parts_->listeners.push_back(std::move(listener)); }
 
@@ -133,8 +129,7 @@ void Replica::stop() {
   parts_->listeners.clear();
 }
 
-Ledger& Replica::ledger() { return parts_->ledger; }
-const ClusterState& Replica::cluster() const { return parts_->cluster; }
+Engine& Replica::engine() { return parts_->engine; }
 kube::Client& Replica::client() { return parts_->dependencies.client; }
 const ReplicaOptions& Replica::options() const { return parts_->options; }
 Leader Replica::leader() const { return parts_->election.leader(); }
@@ -146,7 +141,7 @@ Stats Replica::stats() const {
   const bool leading = leader().who == Leader::Who::self;
   Stats stats{.leading = leading,
               .terms = parts.election.terms(),
-              .stale = leading && !parts.ledger.ready(),
+              .stale = leading && !parts.engine.can_grant(),
               .unreadable_kinds = parts.watches.unreadable_kinds(),
               .policy_reloads = parts.policy.reloads(),
               .policy_reload_failures = parts.policy.reload_failures(),
@@ -181,18 +176,18 @@ std::string Replica::obstacle() const {
 }
 
 std::optional<ApiResource> Replica::resource_of(std::string_view ledger_kind) const {
-  return find_resource(*parts_->ledger.policy(), parts_->served.current(), ledger_kind);
+  return find_resource(*parts_->engine.policy(), parts_->served.current(), ledger_kind);
 }
 
 void Replica::relist_pods() { parts_->watches.relist_pods(); }
 
 bool Replica::refresh_kueue(const std::string& ns) {
-  const PolicyPtr before = parts_->ledger.policy();
+  const PolicyPtr before = parts_->engine.policy();
   parts_->site.read_kueue_again(ns, parts_->served.current());
   if (parts_->site.settled()) {
     parts_->policy.follow_kueue();
   }
-  return parts_->ledger.policy() != before;
+  return parts_->engine.policy() != before;
 }
 
 }  // namespace queuegate::controller

@@ -1,6 +1,7 @@
 #include "queuegate/decide/decide.hpp"
 
 #include "checks/checks.hpp"
+#include "edits/pod_replacement.hpp"
 #include "queuegate/workload/stamps.hpp"
 #include "requests/forbidden_changes.hpp"
 #include "requests/requests.hpp"
@@ -12,11 +13,10 @@ namespace {
 
 enum class Sort : std::uint8_t { not_gated, untouched, child, template_owner, update, create };
 
-// What sort of request it is, from the request alone.
+// Works out what sort of request a submission is.
 struct Request {
   Request(const DecisionContext& context, const Submission& submission)
-      : object(submission.object),
-        kind(context.policy.find_kind(group_of(object["apiVersion"].text()), object["kind"].text())) {
+      : object(submission.object), kind(context.policy.kind_of(object)) {
     if (kind == nullptr || kind->role == Role::intermediate_owner) {
       return;
     }
@@ -35,20 +35,21 @@ struct Request {
       sort = owner != nullptr && passes_as_child(context) ? Sort::child : Sort::create;
     }
     if (sort != Sort::untouched && sort != Sort::child) {
-      too_large = size_refusal(context.policy, submission, *kind);
+      unreadable = unreadable_object_findings(context.policy, submission, *kind);
     }
   }
 
   JsonView object;
   const Kind* kind = nullptr;
   bool trusted = false;
-  // Only where a trusted controller says so.
+  // The kind of the object's controller, which is believed only from a trusted controller.
   const Kind* owner = nullptr;
   Sort sort = Sort::not_gated;
-  std::optional<Finding> too_large;
+  // Why the object is refused before any check reads it.
+  Findings unreadable;
 
  private:
-  // The kubelet's record of a static pod, which runs whatever we say.
+  // A mirror pod is the kubelet's record of a static pod, which runs whatever the answer is.
   [[nodiscard]] bool is_mirror_pod(const Submission& submission) const {
     return kind->is_pod() && submission.user.starts_with("system:node:") &&
            !annotation_of(object, "kubernetes.io/config.mirror").empty();
@@ -57,10 +58,10 @@ struct Request {
   [[nodiscard]] bool passes_as_child(const DecisionContext& context) const {
     switch (owner->role) {
       case Role::workload: return true;
-      // A link may also stand alone, and then nothing is charged for its pods.
+      // An intermediate owner may also stand alone, and then nothing is charged for its pods.
       case Role::intermediate_owner:
         return context.ledger.is_charged_owner(controller_of(object).value_or(Owner()).uid);
-      // A service older than queuegate.
+      // A pod with no stamp belongs to a service that is older than queuegate.
       case Role::template_owner: return kind->is_pod() && annotation_of(object, stamp::user).empty();
     }
     return false;
@@ -68,7 +69,7 @@ struct Request {
 };
 
 Subject create_subject(const DecisionContext& context, const Submission& submission, const Request& request) {
-  // Nothing has checked the stamps in a link's templates.
+  // Nothing has checked the stamps in an intermediate owner's templates.
   const bool believed =
       request.trusted && (request.owner == nullptr || request.owner->role != Role::intermediate_owner);
   Subject subject = new_subject(context, submission, *request.kind, believed ? request.object : JsonView());
@@ -106,14 +107,14 @@ Decision passed(const Request& request) {
   return {.verdict = request.sort == Sort::not_gated ? Verdict::skip : Verdict::allow};
 }
 
-Decision refused_unread(const Submission& submission, const Finding& finding) {
-  return {.verdict = Verdict::deny, .findings = {finding}, .user = submission.user};
+Decision refused_unread(const Submission& submission, const Findings& findings) {
+  return {.verdict = Verdict::deny, .findings = findings, .user = submission.user};
 }
 
 Mutation mutate_request(const DecisionContext& context, const Submission& submission,
                         const Request& request) {
-  if (request.too_large) {
-    return {.object = request.object, .decision = refused_unread(submission, *request.too_large)};
+  if (!request.unreadable.empty()) {
+    return {.object = request.object, .decision = refused_unread(submission, request.unreadable)};
   }
   switch (request.sort) {
     case Sort::template_owner: return mutate_template_owner(context, submission, *request.kind);
@@ -123,21 +124,28 @@ Mutation mutate_request(const DecisionContext& context, const Submission& submis
                             .subject = create_subject(context, submission, request),
                             .object = request.object,
                             .arrival = arrival_of(context, submission)});
-    default: break;
+    case Sort::not_gated:
+    case Sort::untouched:
+    case Sort::child: break;
   }
   Mutation mutation{.object = request.object, .decision = passed(request)};
   if (request.sort == Sort::child) {
-    // With these it would pass for a workload of its own.
+    // With these stamps the child would pass for a workload of its own.
     set_annotation(mutation.object, "", stamp::edits, "");
     set_annotation(mutation.object, "", stamp::held, "");
+    if (request.kind->is_job()) {
+      delay_pod_replacement(
+          stored_subject(context.policy, context.cluster, *request.kind, mutation.object, submission.ns),
+          mutation.object);
+    }
   }
   return mutation;
 }
 
 Decision validate_request(const DecisionContext& context, const Submission& submission,
                           const Request& request) {
-  if (request.too_large) {
-    return refused_unread(submission, *request.too_large);
+  if (!request.unreadable.empty()) {
+    return refused_unread(submission, request.unreadable);
   }
   switch (request.sort) {
     case Sort::template_owner: return mutate_template_owner(context, submission, *request.kind).decision;
@@ -147,8 +155,11 @@ Decision validate_request(const DecisionContext& context, const Submission& subm
                               .subject = create_subject(context, submission, request),
                               .object = request.object,
                               .arrival = arrival_of(context, submission)});
-    default: return passed(request);
+    case Sort::not_gated:
+    case Sort::untouched:
+    case Sort::child: break;
   }
+  return passed(request);
 }
 
 }  // namespace

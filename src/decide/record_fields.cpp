@@ -4,7 +4,7 @@
 
 #include "edits/draft.hpp"
 #include "fields/conditions.hpp"
-#include "queuegate/decide/hold.hpp"
+#include "queuegate/workload/hold.hpp"
 #include "queuegate/workload/progress.hpp"
 #include "queuegate/workload/stamps.hpp"
 #include "trust.hpp"
@@ -23,15 +23,52 @@ void read_queue(const Subject& subject, JsonView object, WorkloadRecord& record)
   record.routed_from = annotation_of(object, stamp::routed_from);
 }
 
+WorkloadState state_of(const Subject& subject, const Progress& progress, bool is_held) {
+  if (progress.finished) {
+    return WorkloadState::finished;
+  }
+  if (is_held && !progress.has_pods) {
+    return WorkloadState::held;
+  }
+  if (progress.running) {
+    return WorkloadState::running;
+  }
+  if (progress.has_pods) {
+    return WorkloadState::stopping;
+  }
+  const bool waits_for_owner =
+      progress.suspended && subject.policy.hold_method_of(subject.kind) == HoldMethod::suspend;
+  return waits_for_owner ? WorkloadState::suspended : WorkloadState::starting;
+}
+
+// Puts a child on the accounts that its workload's templates were stamped with.
+void inherit_accounts(const Policy& policy, JsonView stamps, WorkloadRecord& record) {
+  for (const std::string& pair : decode_groups(annotation_of(stamps, stamp::labels))) {
+    const std::size_t equals = pair.find('=');
+    const std::string key = pair.substr(0, equals);
+    std::erase_if(record.labels, [&key](const auto& label) { return label.first == key; });
+    if (equals != std::string::npos && contains(policy.limit_labels, key)) {
+      record.labels.emplace_back(key, pair.substr(equals + 1));
+    }
+  }
+  Strings rules = decode_groups(annotation_of(stamps, stamp::rules));
+  if (rules.empty()) {
+    return;
+  }
+  for (const Rule& rule : policy.rules) {
+    if (counts_by_condition(rule) && rule_counts(rule, record)) {
+      add_once(rules, rule.name);
+    }
+  }
+  record.conditional_rules = std::move(rules);
+  record.inherits_rules = true;
+}
+
 void read_state(const Subject& subject, JsonView object, const Progress& progress, WorkloadRecord& record) {
   if (is_held(subject.kind, object)) {
     record.held_since = parse_time(annotation_of(object, stamp::held)).value_or(record.created);
   }
-  // Under Kueue a suspended Job may be started at any moment.
-  record.released =
-      progress.has_pods || (!record.held_since && (subject.policy.kueue.on || !progress.suspended));
-  record.running = progress.running;
-  record.finished = progress.finished;
+  record.state = state_of(subject, progress, record.held_since.has_value());
   record.started = progress.started;
   record.ended = progress.ended;
   record.deleting = object["metadata"]["deletionTimestamp"].exists();
@@ -90,10 +127,8 @@ std::vector<Strings> stamped_flavors(const Workload& workload) {
 }
 
 std::vector<NodeDemands> demands_before_flavors(const Workload& workload) {
-  Edits edits = read_edits(workload.object);
-  std::erase_if(edits, [](const Edit& edit) { return edit.by != Editor::flavor; });
   Draft bare{Value(workload.object)};
-  bare.undo(edits);
+  bare.undo(flavor_edits(workload.object));
   std::vector<NodeDemands> demands;
   for (const PodSet& set : workload.pod_sets) {
     demands.push_back(NodeDemands::read(bare.view().at(set.spec_pointer())));
@@ -120,8 +155,11 @@ WorkloadRecord stored_record(const Subject& subject, const Workload& workload) {
   if (!record.queue.empty() && std::ranges::any_of(policy.rules, counts_by_condition)) {
     record.conditional_rules = conditional_rule_names(rules_met_before_edits(subject, object));
   }
-  const bool movable = record.held_since && !policy.kueue.on && subject.kind.is_job() &&
-                       !progress.ever_started && record.pods.size() == 1 &&
+  if (!has_own_decision(object) && (subject.kind.is_pod() || !record.owner_uid.empty())) {
+    inherit_accounts(policy, stamp_source(subject.kind, object), record);
+  }
+  const bool movable = record.held_since && policy.hold_method_of(subject.kind) == HoldMethod::suspend &&
+                       subject.kind.is_job() && !progress.ever_started && record.pods.size() == 1 &&
                        record.pods.front().flavors.size() == 1;
   if (movable) {
     record.pods.front().own_demands =

@@ -7,18 +7,22 @@
 
 namespace queuegate {
 
-std::optional<WorkloadRecord> record_of(const Policy& policy, const ClusterState& cluster, const Kind& kind,
-                                        JsonView object) {
+std::optional<WorkloadRecord> record_of(const Policy& policy, const ClusterState& cluster, JsonView object) {
+  const Kind* known = policy.kind_of(object);
+  if (known == nullptr) {
+    return std::nullopt;
+  }
+  const Kind& kind = *known;
   const std::string_view ns = object["metadata"]["namespace"].text();
   if (kind.role == Role::intermediate_owner) {
     const std::optional<Owner> owner = controller_of(object);
     if (!owner) {
       return std::nullopt;
     }
-    WorkloadRecord link = identity_of(kind, object, ns, Time());
-    link.owner_uid = owner->uid;
-    link.is_intermediate_owner = true;
-    return link;
+    WorkloadRecord owner_record = identity_of(kind, object, ns, Time());
+    owner_record.owner_uid = owner->uid;
+    owner_record.is_intermediate_owner = true;
+    return owner_record;
   }
   if (kind.role == Role::template_owner ||
       (label_of(object, queue_label).empty() &&
@@ -34,15 +38,18 @@ std::vector<WorkloadRecord> other_flavors(const Policy& policy, const WorkloadRe
   const auto queue = held.pods.size() == 1 && held.pods.front().own_demands
                          ? policy.find_queue(held.queue, variables)
                          : std::nullopt;
-  if (!queue || queue->spec->flavors.size() < 2) {
+  if (!queue) {
     return {};
   }
   const PodSetRecord& pods = held.pods.front();
+  if (queue->spec->flavors.empty() || queue->spec->flavors == pods.flavors) {
+    return {};
+  }
   const std::vector<const Flavor*> reach = flavors_in_reach(policy, *queue, variables);
+  const Strings own = flavors_of(policy, *queue, pods);
   std::vector<WorkloadRecord> moved;
   for (const Flavor* flavor : reach) {
-    if (contains(pods.flavors, flavor->name) ||
-        !node_objections(*flavor, *pods.own_demands, pods.per_pod).empty() ||
+    if (contains(own, flavor->name) || !node_objections(*flavor, *pods.own_demands, pods.per_pod).empty() ||
         !missing_label_reasons(*flavor, *pods.own_demands, reach).empty()) {
       continue;
     }

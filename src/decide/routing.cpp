@@ -9,7 +9,6 @@
 #include "fields/conditions.hpp"
 #include "flavors/choice.hpp"
 #include "flavors/injection.hpp"
-#include "queuegate/decide/hold.hpp"
 #include "queuegate/policy/model/routes.hpp"
 #include "queuegate/workload/stamps.hpp"
 #include "record_fields.hpp"
@@ -43,11 +42,13 @@ class Router {
     }
     met_ = rules_met(subject_, draft_.view());
     reach_ = flavors_in_reach(subject_.policy, *queue, subject_.variables());
-    return enter(*queue, check_route_only(subject_, *queue));
+    Outcome outcome = enter(*queue, check_route_only(subject_, *queue));
+    outcome.first_queue = name;
+    return outcome;
   }
 
  private:
-  // Offline, where no user may have been given.
+  // Offline, the user may not have been given.
   [[nodiscard]] bool needs_user(std::string_view name) const {
     return subject_.identity.user.empty() && name.find("${user}") != std::string_view::npos;
   }
@@ -89,7 +90,7 @@ class Router {
     return outcome;
   }
 
-  // Nothing for one that is not to be tried.
+  // nullopt: the destination is not to be tried.
   std::optional<Outcome> try_destination(const std::string& name) {
     const auto next = find_live(name);
     if (!next) {
@@ -136,16 +137,19 @@ class Router {
   }
 
   void decide_on_hold(const QueueRef& queue, WorkloadRecord& record) const {
-    const bool owner_suspended = !subject_.policy.kueue.on && !subject_.kind.suspend.empty() &&
-                                 draft_.view().at(subject_.kind.suspend).is_true();
-    if (!owner_suspended && routing_.ledger != nullptr && can_hold(subject_.policy, subject_.kind) &&
-        has_line(subject_.policy, *queue.spec, record)) {
+    const HoldMethod method = subject_.policy.hold_method_of(subject_.kind);
+    if (method == HoldMethod::suspend && draft_.view().at(subject_.kind.suspend).is_true()) {
+      record.state = WorkloadState::suspended;
+    } else if (routing_.ledger != nullptr && method != HoldMethod::none &&
+               has_line(subject_.policy, *queue.spec, record)) {
+      record.state = WorkloadState::held;
       record.held_since = routing_.arrival;
+    } else {
+      record.state = WorkloadState::starting;
     }
-    record.released = !owner_suspended && !record.held_since;
   }
 
-  // Gives the pod sets' demands as they were.
+  // Returns the pod sets' demands as they were before the flavors.
   std::vector<NodeDemands> give_flavors(const QueueRef& queue, Workload& workload, WorkloadRecord& record,
                                         Findings& findings) {
     ChosenFlavors chosen =
@@ -193,7 +197,7 @@ class Router {
     const Workload& workload = routing_.earlier_choice == nullptr ? edited : routing_.earlier_choice->actual;
     read_size_and_labels(subject_, workload, record);
 
-    const Charges charges = charges_of(subject_.policy, record);
+    Charges charges = charges_of(subject_.policy, record);
     const Assessment assessment = routing_.ledger == nullptr ? Assessment() : routing_.ledger->assess(record);
     append(findings, run_checks({.subject = subject_,
                                  .queue = queue,
@@ -211,6 +215,7 @@ class Router {
             .temporary = temporary,
             .record = std::move(record),
             .rules = std::move(rules),
+            .charges = std::move(charges),
             .cost = cost};
   }
 
@@ -230,8 +235,7 @@ Outcome route(const Routing& routing, Draft& draft) { return Router(routing, dra
 
 bool is_temporary(const Findings& findings, const Assessment& assessment, const WorkloadRecord& record) {
   const auto is_lasting = [](const Finding& finding) {
-    return finding.severity == Severity::error && finding.code != Code::over_limit &&
-           finding.code != Code::over_budget;
+    return finding.severity == Severity::error && !follows_from_usage(finding.code);
   };
   if (assessment.admits(record) || std::ranges::any_of(findings, is_lasting)) {
     return false;

@@ -8,9 +8,9 @@
 
 namespace queuegate {
 
-// A placement that was made before, to be judged rather than made again.
+// The queue and flavors that mutate() chose, which validate() keeps to.
 struct EarlierChoice {
-  // As it will be stored.
+  // The workload as it will be stored.
   const Workload& actual;
   std::string queue;
   std::vector<Strings> flavors;
@@ -18,20 +18,23 @@ struct EarlierChoice {
 
 struct Outcome {
   Findings findings;
-  // Every error rests on reservations or on workloads being deleted.
+  // Every error rests on pending charges or on workloads that are being deleted.
   bool temporary = false;
-  // Absent if it reached no queue that runs workloads.
+  // The queue that the workload named or got by default, if that queue exists.
+  std::string first_queue;
+  // nullopt: the workload reached no queue that runs workloads.
   std::optional<WorkloadRecord> record;
   std::vector<const Rule*> rules;
+  Charges charges;
   std::optional<Money> cost;
 };
 
 struct Routing {
   const Subject& subject;
   // Null where usage plays no part.
-  const Ledger* ledger = nullptr;
+  const LedgerReader* ledger = nullptr;
   const EarlierChoice* earlier_choice = nullptr;
-  // Its place in the line, should it be held.
+  // The workload's time of arrival in the line, should it be held.
   Time arrival;
 };
 

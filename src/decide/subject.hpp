@@ -12,9 +12,9 @@ namespace queuegate {
 enum class Origin : std::uint8_t {
   // A person submitted this very object.
   person,
-  // It stands for what a holder's template will become.
+  // The object stands for what a template will become.
   owner_template,
-  // A controller made it of a holder's template.
+  // A controller made the object from a template.
   template_child,
 };
 
@@ -23,14 +23,14 @@ struct Subject {
   const Policy& policy;
   const ClusterState& cluster;
   const Kind& kind;
-  // Its names, user, groups and submitted kind; nothing yet of its queue or its pods.
+  // The object's names, user, groups and submitted kind, with nothing yet of its queue or its pods.
   WorkloadRecord identity;
   Origin origin = Origin::person;
   Stage stage = Stage::submitted;
-  // Of a template: the holder, and the pointer to the template in it.
+  // Only for a template: its owner, and the pointer to the template in that owner.
   JsonView template_owner;
   std::string template_pointer;
-  // Whose access to the queue counts.
+  // The user whose access to the queue is checked.
   std::string applicant;
   Strings applicant_groups;
   bool namespace_assumed = false;
@@ -41,11 +41,11 @@ struct Subject {
   [[nodiscard]] bool is_service() const { return origin != Origin::person && kind.is_pod(); }
   // "the Job", "the CronJob's Job".
   [[nodiscard]] std::string noun() const;
-  // A pointer into the workload as one into what was submitted.
+  // Turns a pointer into the workload into a pointer into the object that was submitted.
   [[nodiscard]] std::string submitted_pointer(std::string_view pointer) const {
     return template_pointer + std::string(pointer);
   }
-  // Offline, names the flag that was not given, to follow a fix; else empty.
+  // Text to append to a fix, which names a flag that an offline command was not given. Usually empty.
   [[nodiscard]] std::string missing_flags(bool needs_namespace, bool needs_user) const;
 };
 
@@ -55,14 +55,15 @@ std::string size_pointer(const Subject& subject, const Workload& workload);
 // The names of an object, and its time of creation or else `now`.
 WorkloadRecord identity_of(const Kind& kind, JsonView object, std::string_view ns, Time now);
 
-// Of a workload that is stored, as its stamps have it.
+// The subject of a stored workload, read from its stamps.
 Subject stored_subject(const Policy& policy, const ClusterState& cluster, const Kind& kind, JsonView object,
                        std::string_view ns);
 
-// It has been through a decision of its own, unlike a child or a workload older than queuegate.
+// False for a child, and for a workload that is older than queuegate, exempt or submitted in warn mode.
 bool has_own_decision(JsonView object);
 
-// The object itself, but for a child Job, whose stamps came down to it in its pod template.
+// Where the stamps are read from: the object itself, except for a child Job, which got them in its pod
+// template.
 JsonView stamp_source(const Kind& kind, JsonView object);
 
 }  // namespace queuegate

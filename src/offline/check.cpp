@@ -29,34 +29,33 @@ void take_decision(Result& result, const Document& document, Decision decision) 
   result.pods = decision.pods;
   result.total = std::move(decision.total);
   result.cost = decision.cost;
-  result.charge_request = std::move(decision.charge_request);
+
   add_remarks(result, document, std::move(decision.findings));
 }
 
-void mutate_into(Result& result, const DecisionContext& context, const Submitter& submitter, const Kind& kind,
-                 const Document& document, const Amendment& amend) {
+void mutate_into(Result& result, const Engine& engine, const Submitter& submitter, const Kind& kind,
+                 const Document& document) {
   Value defaulted = document.object;
   apply_server_defaults(defaulted);
   const bool assumed = submitter.ns.empty() && defaulted["metadata"]["namespace"].text().empty();
-  // kubectl fills it in, so a rule on this field must find it.
+  // kubectl fills the namespace in, so a rule on this field must find it.
   defaulted.set("/metadata/namespace", result.ns);
-  Mutation mutation = mutate(context, {.object = defaulted,
-                                       .ns = result.ns,
-                                       .user = submitter.user,
-                                       .groups = submitter.groups,
-                                       .namespace_assumed = assumed});
+  Mutation mutation = engine.preview({.object = defaulted,
+                                      .ns = result.ns,
+                                      .user = submitter.user,
+                                      .groups = submitter.groups,
+                                      .namespace_assumed = assumed});
   Findings invalid = value_errors(kind, mutation.object);
   // The API server validates between the two webhooks, so the policy's reasons would never be given.
   if (has_error(invalid)) {
     mutation.decision.findings.clear();
-  } else if (amend) {
-    amend(mutation.decision);
   }
   take_decision(result, document, std::move(mutation.decision));
   add_remarks(result, document, std::move(invalid));
   if (result.verdict != Verdict::deny) {
     result.manifest = with_edits(document.object, defaulted, mutation.object);
     result.patch = json_patch(document.object, result.manifest);
+    result.admitted = std::move(mutation.object);
   }
 }
 
@@ -104,21 +103,21 @@ Documents read_manifests(std::string_view bytes, const std::string& file_name, V
   return documents;
 }
 
-Result check_document(const DecisionContext& context, const Submitter& submitter, const Document& document,
-                      const Amendment& amend) {
+Result check_document(const Engine& engine, const Submitter& submitter, const Document& document) {
   const JsonView object = document.object;
   Result result{.position = document.start,
                 .kind = object["kind"].str(),
                 .ns = submitter.namespace_of(object),
                 .name = display_name(object)};
-  const Kind* kind = context.policy.find_kind(group_of(object["apiVersion"].text()), result.kind);
+  const PolicyPtr policy = engine.policy();
+  const Kind* kind = policy->kind_of(object);
   const bool gated = kind != nullptr && kind->role != Role::intermediate_owner;
   add_remarks(result, document, kind_errors(object));
   if (gated && result.remarks.empty()) {
     add_remarks(result, document, type_errors(*kind, object));
   }
   if (gated && result.remarks.empty()) {
-    mutate_into(result, context, submitter, *kind, document, amend);
+    mutate_into(result, engine, submitter, *kind, document);
   }
   if (!result.manifest.view().exists()) {
     result.manifest = object;

@@ -1,5 +1,5 @@
 offline_dep = declare_dependency(
-  dependencies: [manifest_dep, schedule_dep],
+  dependencies: [manifest_dep, engine_dep],
   link_with: static_library(
     'offline',
     files(
@@ -19,6 +19,6 @@ offline_dep = declare_dependency(
       'result.cpp',
     ),
     cpp_args: strict + version_define,
-    dependencies: [manifest_dep, schedule_dep],
+    dependencies: [manifest_dep, engine_dep],
   ),
 )

@@ -4,10 +4,8 @@
 
 #include <algorithm>
 
-#include "queuegate/decide/record_of.hpp"
 #include "queuegate/ledger/spend/checkpoint.hpp"
 #include "queuegate/policy/kueue/api.hpp"
-#include "queuegate/schedule/schedule.hpp"
 
 namespace queuegate::offline {
 namespace {
@@ -40,65 +38,75 @@ Documents with_kueue_objects(const Documents& policy, const std::vector<Document
 }
 
 OfflineCluster::OfflineCluster(PolicyPtr policy, const std::vector<Document>& objects, Time now)
-    : policy_(std::move(policy)), clock_(now), ledger_(policy_, clock_) {
+    : clock_(now), engine_(std::move(policy), clock_) {
+  const PolicyPtr current = engine_.policy();
+  const ApiResource nodes{.kind = "Node"};
+  engine_.begin_list(nodes);
+  engine_.begin_list(pod_kind().api);
+  // What a workload is charged depends on the other objects, so the workloads come last.
   for (const Document& document : objects) {
-    cluster_.observe(document.object["kind"].text(), document.object);
-    nodes_.observe(document.object["kind"].text(), document.object);
-  }
-  // Only now, because what a workload is charged depends on the other objects.
-  for (const Document& document : objects) {
-    if (std::optional<WorkloadRecord> record = record_in(document)) {
-      name_if_nameless(*record);
-      ledger_.observe(std::move(*record));
+    if (current->kind_of(document.object) == nullptr) {
+      engine_.observe(document.object);
     }
   }
+  for (const Document& document : objects) {
+    if (current->kind_of(document.object) != nullptr) {
+      engine_.observe(stored(document.object));
+    }
+  }
+  engine_.end_list(pod_kind().api);
+  if (std::ranges::any_of(
+          objects, [](const Document& document) { return document.object["kind"].text() == "Node"; })) {
+    engine_.end_list(nodes);
+  }
   restore_spend(objects);
-  judges_nodes_ = nodes_.has_nodes() && schedule::needs_nodes(*policy_);
-  plan_nodes();
+  engine_.set_synced(true);
+  engine_.schedule();
 }
 
 Result OfflineCluster::check(const Submitter& submitter, const Document& document) const {
-  const DecisionContext site{.policy = *policy_, .cluster = cluster_, .ledger = ledger_, .now = clock_.now()};
-  return check_document(site, submitter, document, [this](Decision& decision) {
-    if (judges_nodes_) {
-      nodes_.warn_of_wait(*policy_, node_plan_, clock_.now(), decision);
-    }
-  });
+  return check_document(engine_, submitter, document);
 }
 
 void OfflineCluster::charge(const Result& result) {
-  if (!result.charge_request || result.verdict == Verdict::deny) {
+  if (!result.admitted.view().exists()) {
     return;
   }
-  WorkloadRecord record = result.charge_request->record;
-  name_if_nameless(record);
-  // It joined a line that has room, so it would be released at once.
-  if (result.verdict == Verdict::allow && record.held_since) {
-    record.held_since.reset();
-    record.released = true;
+  Value object = stored(result.admitted);
+  object.erase("/status");
+  object.set("/metadata/creationTimestamp", format_time(clock_.now()));
+  const RecordPtr planned = engine_.schedule_arrival(object);
+  if (Release release = planned ? engine_.begin_release(*planned, object) : Release()) {
+    engine_.observe(stored(std::move(release.object)));
+    engine_.release_finished(*planned, ReleaseOutcome::stored, "");
   }
-  ledger_.observe(std::move(record));
-  plan_nodes();
 }
 
 void OfflineCluster::refund(const std::vector<Document>& workloads) {
-  SpendCheckpoint spend = ledger_.spend();
+  SpendCheckpoint spend = engine_.spend().checkpoint();
   if (spend.balances.empty()) {
     return;
   }
+  const PolicyPtr policy = engine_.policy();
   for (const Document& document : workloads) {
-    const std::optional<WorkloadRecord> record = record_in(document);
-    if (const auto bill = record && record->running ? charges_of(*policy_, *record).bill : std::nullopt) {
+    const std::optional<WorkloadRecord> record = engine_.record_of(document.object);
+    if (const auto bill = record && record->is_running() ? charges_of(*policy, *record).bill : std::nullopt) {
       take_back(spend, *bill, record->started.value_or(record->created));
     }
   }
-  ledger_.restore_spend({spend});
+  engine_.spend().restore({spend});
 }
 
-std::optional<WorkloadRecord> OfflineCluster::record_in(const Document& document) const {
-  const JsonView object = document.object;
-  const Kind* kind = policy_->find_kind(group_of(object["apiVersion"].text()), object["kind"].text());
-  return kind == nullptr ? std::nullopt : record_of(*policy_, cluster_, *kind, object);
+Value OfflineCluster::stored(Value object) {
+  // No real name, uid or version has a #.
+  const std::string made_up = fmt::format("#{}", ++versions_);
+  for (const char* pointer : {"/metadata/name", "/metadata/uid"}) {
+    if (object.at(pointer).text().empty()) {
+      object.set(pointer, made_up);
+    }
+  }
+  object.set("/metadata/resourceVersion", made_up);
+  return object;
 }
 
 void OfflineCluster::restore_spend(const std::vector<Document>& objects) {
@@ -113,20 +121,7 @@ void OfflineCluster::restore_spend(const std::vector<Document>& objects) {
     }
     checkpoints.push_back(std::move(*read.checkpoint));
   }
-  ledger_.restore_spend(checkpoints);
-}
-
-// No real name or uid has a #.
-void OfflineCluster::name_if_nameless(WorkloadRecord& record) {
-  const std::string made_up = fmt::format("#{}", ++names_made_);
-  record.name = record.name.empty() ? made_up : record.name;
-  record.uid = record.uid.empty() ? made_up : record.uid;
-}
-
-void OfflineCluster::plan_nodes() {
-  if (judges_nodes_) {
-    node_plan_ = schedule::plan_releases(ledger_.snapshot(), nodes_.table(ledger_), node_plan_).nodes;
-  }
+  engine_.spend().restore(checkpoints);
 }
 
 }  // namespace queuegate::offline

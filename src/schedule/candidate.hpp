@@ -12,20 +12,25 @@ namespace queuegate::schedule {
 // A held workload on one flavor, and what stands in its way there.
 struct Candidate {
   RecordPtr record;
-  // Null for a queue that is gone.
+  // Never null. A workload whose queue is gone has a queue with every default, so that the rules' limits
+  // still hold.
   const Queue* queue = nullptr;
-  // Of its limits and its budget, those that a release answers to.
+  // The workload's flavor, if the queue no longer offers it. No limit would count the workload on that
+  // flavor.
+  std::string lost_flavor;
+  // The limits and the budget that the release has yet to be charged to.
   std::vector<Charge> limits;
   std::optional<Bill> bill;
 
-  // The narrowest, or one that lasts.
+  // A lasting obstacle if there is one, or else the obstacle with the narrowest scope.
   std::optional<Obstacle> obstacle;
   std::vector<std::size_t> full_limits;
   bool over_budget = false;
   NodeFit nodes;
 
-  // `stored` is the workload on the flavor that it has, if `facts` moves it to another.
-  static Candidate of(const Policy& policy, RecordPtr record, const WorkloadRecord* stored = nullptr);
+  // `stored` is the workload on the flavor that it has, if `record` moves it to another.
+  static Candidate of(const Policy& policy, Time now, RecordPtr record,
+                      const WorkloadRecord* stored = nullptr);
   void meet(Obstacle found);
 };
 

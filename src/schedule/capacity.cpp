@@ -35,7 +35,7 @@ std::optional<Time> end_of(const WorkloadRecord& record, Time now) {
   if (!record.wall_time) {
     return std::nullopt;
   }
-  const Time start = record.running ? record.started.value_or(now) : now;
+  const Time start = record.is_running() ? record.started.value_or(now) : now;
   return std::max(now, start + std::min(*record.wall_time, longest_span));
 }
 
@@ -94,8 +94,8 @@ std::optional<Time> Capacity::earliest(const Resources& need, Time now) {
 void Capacity::reserve_for(const Resources& need, std::optional<Time> until) {
   ReservedCapacity reservation{.until = until, .spare = free_};
   reservation.spare -= need;
-  // With no time to go by, nobody knows who leaves first. Only an occupant that could never stay beside
-  // the holder is sure to have gone.
+  // With no time to go by, nobody knows which allocation ends first. Only an allocation that could never stay
+  // beside the reserving workload is sure to have ended.
   Resources beside = reservation.spare;
   for (const Allocation& allocation : allocations_) {
     beside += allocation.amount;

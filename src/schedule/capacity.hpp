@@ -9,16 +9,17 @@
 
 namespace queuegate::schedule {
 
-// The first resource of which `need` has more than `room`. An amount of 0 fits even a room that is overdrawn.
+// The first resource of which `need` has more than `capacity`. An amount of 0 fits even where the capacity is
+// negative.
 const Resources::Entry* first_lack(const Resources& capacity, const Resources& need);
 inline bool covers(const Resources& capacity, const Resources& need) {
   return first_lack(capacity, need) == nullptr;
 }
 std::int64_t times_within(const Resources& capacity, const Resources& each, std::int64_t at_most);
 
-// When a workload ends at the latest, if it runs or starts now. Nothing is endless.
+// When a workload ends at the latest, if it runs or starts now. nullopt: the workload has no wall time.
 std::optional<Time> end_of(const WorkloadRecord& record, Time now);
-// Nothing, which is a time that is not known, is later than any.
+// nullopt stands for a time that is not known, and is later than any other.
 std::optional<Time> later(std::optional<Time> one, std::optional<Time> other);
 std::optional<Time> sooner(std::optional<Time> one, std::optional<Time> other);
 
@@ -28,24 +29,24 @@ struct Allocation {
   PodLifetime lifetime = PodLifetime::batch;
 };
 
-// A limit or a node: what is free in it, who will leave it when, and what is kept in it.
+// A limit or a node: what is free, when each allocation ends, and what is reserved.
 class Capacity {
  public:
   explicit Capacity(Resources free) : free_(std::move(free)) {}
 
   [[nodiscard]] const Resources& free() const { return free_; }
   [[nodiscard]] const std::optional<ReservedCapacity>& reservation() const { return reservation_; }
-  // Whether taking this would leave the keep's holder what it needs.
+  // Whether taking this amount until `end` would leave the reserving workload what it needs.
   [[nodiscard]] bool spares(const Resources& amount, std::optional<Time> end) const;
 
   void take(Allocation allocation);
   void take_for_good(const Resources& amount) { free_ -= amount; }
-  // For one whose amount is already missing from the free room.
+  // For an allocation whose amount has already been taken from the free capacity.
   void add_allocation(Allocation allocation);
-  // Those that leave soonest first.
+  // Sorted by their end, soonest first.
   const std::vector<Allocation>& allocations();
 
-  // Nothing if it hangs on an occupant with no known end.
+  // When `need` will be free. nullopt: that depends on an allocation with no known end.
   std::optional<Time> earliest(const Resources& need, Time now);
   void reserve_for(const Resources& need, std::optional<Time> until);
 

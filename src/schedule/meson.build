@@ -16,6 +16,8 @@ schedule_dep = declare_dependency(
       'nodes/packing.cpp',
       'nodes/pending_bindings.cpp',
       'nodes/soonest_nodes.cpp',
+      'order/order.cpp',
+      'pass.cpp',
       'plan.cpp',
       'schedule.cpp',
     ),

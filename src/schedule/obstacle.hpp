@@ -6,15 +6,15 @@
 
 namespace queuegate::schedule {
 
-// How many share a thing, fewest first. A workload keeps nothing that is wider than what stops it, so that
-// one who is at their own limit holds back nobody else.
+// How widely a limit, a budget or a node is shared, narrowest first. A workload reserves nothing wider than
+// the obstacle that stops it, so that a user who is at their own limit holds back nobody else.
 enum class Scope : std::uint8_t { user, team, queue, site, nodes };
 
 struct Obstacle {
   Reason reason;
   Scope scope = Scope::user;
 
-  // No amount of waiting, and so no reservation, would remove it.
+  // No amount of waiting, and so no reservation, would remove the obstacle.
   [[nodiscard]] bool is_lasting() const {
     return reason.cause != Cause::limit && reason.cause != Cause::budget && reason.cause != Cause::nodes;
   }

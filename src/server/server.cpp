@@ -51,12 +51,12 @@ class Server::Parts {
                  client, clock),
         release_loop_(replica_, clock,
                       [this](std::chrono::microseconds waited) { metrics_.count_release(waited); }),
-        webhook_(replica_.ledger(), replica_.cluster(), clock, webhook_hooks()),
-        reviews_(webhook_, replica_.ledger(), leadership(), certificates_.tls(),
+        webhook_(replica_.engine(), webhook_hooks()),
+        reviews_(webhook_, replica_.engine(), leadership(), certificates_.tls(),
                  options.certificates.client_ca_file.empty() ? Senders::anyone : Senders::certified,
                  metrics_),
-        api_(replica_, release_loop_, certificates_.tls(), clock),
-        usage_(replica_.ledger()) {}
+        api_(replica_, certificates_.tls()),
+        usage_(replica_.engine().ledger()) {}
   Parts(const Parts&) = delete;
   Parts& operator=(const Parts&) = delete;
   ~Parts() { close(); }
@@ -92,10 +92,6 @@ class Server::Parts {
   WebhookHooks webhook_hooks() {
     WebhookHooks hooks;
     hooks.refresh_kueue = [this](const std::string& ns) { return replica_.refresh_kueue(ns); };
-    hooks.reserved_nodes = [this](const std::string& uid, JsonView pod) {
-      return release_loop_.reserved_nodes(uid, pod);
-    };
-    hooks.check_nodes = [this](Decision& decision) { release_loop_.check_nodes(decision); };
     hooks.obstacle = [this] { return replica_.obstacle(); };
     hooks.decided = [this](const admission::Review& /*review*/, const Decision& decision) {
       metrics_.count_decision(decision);
@@ -161,7 +157,7 @@ class Server::Parts {
       out.gauge("certificate_expiry_timestamp_seconds", "When the serving certificate expires.",
                 std::chrono::duration<double>(expiry->time_since_epoch()).count());
     }
-    write_replica(out, replica_.stats(), replica_.ledger());
+    write_replica(out, replica_.stats(), replica_.engine());
     metrics_.write(out);
     return out.text() + usage_.text();
   }

@@ -1,5 +1,5 @@
 status_dep = declare_dependency(
-  dependencies: schedule_dep,
+  dependencies: engine_dep,
   link_with: static_library(
     'status',
     files(
@@ -11,6 +11,6 @@ status_dep = declare_dependency(
       'why.cpp',
     ),
     cpp_args: strict,
-    dependencies: schedule_dep,
+    dependencies: engine_dep,
   ),
 )

@@ -34,7 +34,7 @@ struct StatusDraft {
     Charges charges = charges_of(policy, record);
     if (schedule::is_in_line(record)) {
       ++status.waiting;
-    } else if (record.running || (record.released && record.kind == "Pod")) {
+    } else if (record.is_running() || (record.is_released() && record.kind == "Pod")) {
       ++status.running;
       for (const PodSetRecord& group : record.pods) {
         const Strings flavors = charges.queue ? flavors_of(policy, *charges.queue, group) : group.flavors;

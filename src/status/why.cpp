@@ -6,8 +6,8 @@
 #include <map>
 
 #include "queuegate/base/json/pointer.hpp"
-#include "queuegate/decide/hold.hpp"
 #include "queuegate/status/queue_status.hpp"
+#include "queuegate/workload/hold.hpp"
 #include "queuegate/workload/progress.hpp"
 #include "queuegate/workload/stamps.hpp"
 #include "rough_span.hpp"

@@ -1,6 +1,9 @@
 #include "queuegate/workload/cluster_state.hpp"
 
+#include <algorithm>
 #include <mutex>
+#include <ranges>
+#include <set>
 #include <shared_mutex>
 
 #include "queuegate/workload/node_demands.hpp"
@@ -42,100 +45,119 @@ ByName<Resources> read_kueue_usage(JsonView object) {
   return usage;
 }
 
-// Gives true if the table changed.
-template <typename Item>
-bool store(ByName<Item>& table, const std::string& name, const Item& item) {
-  const auto [place, added] = table.try_emplace(name);
-  return std::exchange(place->second, item) != item || added;
-}
-
 template <typename Item>
 const Item* lookup(const ByName<Item>& table, std::string_view name) {
   const auto found = table.find(name);
   return found == table.end() ? nullptr : &found->second;
 }
 
+// A LimitRange is kept by "namespace/name", and the other kinds by name.
+std::string table_key(std::string_view kind, JsonView object) {
+  const std::string name = object["metadata"]["name"].str();
+  return kind == "LimitRange" ? object["metadata"]["namespace"].str() + "/" + name : name;
+}
+
 }  // namespace
 
-struct ClusterObjects {
-  // By "namespace/name".
+struct ClusterState::Tables {
+  std::shared_mutex mutex;
   ByName<ContainerDefaults> limit_ranges;
   ByName<Resources> overheads;
   ByName<Labels> namespaces;
   ByName<ByName<Resources>> kueue_usage;
+  // For each kind that is being listed, the keys that the list has not brought yet.
+  ByName<std::set<std::string>> unlisted;
+  std::set<std::string> changed_namespaces;
 
-  static std::string key(std::string_view kind, JsonView object) {
-    const std::string name = object["metadata"]["name"].str();
-    return kind == "LimitRange" ? object["metadata"]["namespace"].str() + "/" + name : name;
-  }
-
-  bool observe(std::string_view kind, JsonView object) {
-    const std::string name = key(kind, object);
-    if (kind == "LimitRange") {
-      return store(limit_ranges, name, read_limit_range(object));
-    }
-    if (kind == "RuntimeClass") {
-      return store(overheads, name, read_resources(object["overhead"]["podFixed"]));
-    }
-    if (kind == "Namespace") {
-      Labels labels = read_labels(object["metadata"]["labels"]);
-      labels.emplace("kubernetes.io/metadata.name", name);
-      namespaces[name] = std::move(labels);
-    } else if (kind == "ClusterQueue") {
-      kueue_usage[name] = read_kueue_usage(object);
-    }
-    return false;
-  }
-
-  // Calls `action` with the kind's table here and in `other`. Gives its result if the kind affects charges.
   template <typename Action>
-  bool with_table(std::string_view kind, ClusterObjects& other, Action action) {
-    if (kind == "Namespace") {
-      action(namespaces, other.namespaces);
+  void with_table(std::string_view kind, Action action) {
+    if (kind == "LimitRange") {
+      action(limit_ranges);
+    } else if (kind == "RuntimeClass") {
+      action(overheads);
+    } else if (kind == "Namespace") {
+      action(namespaces);
     } else if (kind == "ClusterQueue") {
-      action(kueue_usage, other.kueue_usage);
+      action(kueue_usage);
     }
-    return (kind == "LimitRange" && action(limit_ranges, other.limit_ranges)) ||
-           (kind == "RuntimeClass" && action(overheads, other.overheads));
   }
-};
 
-struct ClusterState::Tables {
-  std::shared_mutex mutex;
-  ClusterObjects objects;
+  void note_change(std::string_view kind, const std::string& key) {
+    if (kind == "LimitRange") {
+      changed_namespaces.insert(key.substr(0, key.find('/')));
+    } else if (kind == "RuntimeClass") {
+      changed_namespaces.insert("");
+    }
+  }
+
+  template <typename Item>
+  void store(std::string_view kind, JsonView object, ByName<Item>& table, const Item& item) {
+    const std::string key = table_key(kind, object);
+    const std::scoped_lock lock(mutex);
+    if (std::exchange(table[key], item) != item) {
+      note_change(kind, key);
+    }
+    if (const auto list = unlisted.find(kind); list != unlisted.end()) {
+      list->second.erase(key);
+    }
+  }
+
+  void erase(std::string_view kind, const std::string& key) {
+    with_table(kind, [&](auto& table) {
+      if (table.erase(key) > 0) {
+        note_change(kind, key);
+      }
+    });
+  }
 };
 
 ClusterState::ClusterState() : tables_(std::make_unique<Tables>()) {}
 ClusterState::~ClusterState() = default;
 
-bool ClusterState::observe(std::string_view kind, JsonView object) {
-  const std::scoped_lock lock(tables_->mutex);
-  return tables_->objects.observe(kind, object);
-}
-
-bool ClusterState::forget(std::string_view kind, JsonView object) {
-  const std::scoped_lock lock(tables_->mutex);
-  ClusterObjects& objects = tables_->objects;
-  return objects.with_table(
-      kind, objects, [&](auto& table, auto&) { return table.erase(ClusterObjects::key(kind, object)) > 0; });
-}
-
-bool ClusterState::replace_all(std::string_view kind, const std::vector<Value>& objects) {
-  ClusterObjects fresh;
-  for (const Value& object : objects) {
-    fresh.observe(kind, object);
+void ClusterState::observe(std::string_view kind, JsonView object) {
+  if (kind == "LimitRange") {
+    tables_->store(kind, object, tables_->limit_ranges, read_limit_range(object));
+  } else if (kind == "RuntimeClass") {
+    tables_->store(kind, object, tables_->overheads, read_resources(object["overhead"]["podFixed"]));
+  } else if (kind == "Namespace") {
+    Labels labels = read_labels(object["metadata"]["labels"]);
+    labels.emplace("kubernetes.io/metadata.name", object["metadata"]["name"].text());
+    tables_->store(kind, object, tables_->namespaces, labels);
+  } else if (kind == "ClusterQueue") {
+    tables_->store(kind, object, tables_->kueue_usage, read_kueue_usage(object));
   }
+}
+
+void ClusterState::forget(std::string_view kind, JsonView object) {
   const std::scoped_lock lock(tables_->mutex);
-  return tables_->objects.with_table(kind, fresh, [](auto& table, auto& replacement) {
-    table.swap(replacement);
-    return table != replacement;
+  tables_->erase(kind, table_key(kind, object));
+}
+
+void ClusterState::begin_list(std::string_view kind) {
+  const std::scoped_lock lock(tables_->mutex);
+  tables_->with_table(kind, [&](const auto& table) {
+    const auto keys = std::views::keys(table);
+    tables_->unlisted[std::string(kind)] = {keys.begin(), keys.end()};
   });
+}
+
+void ClusterState::end_list(std::string_view kind) {
+  const std::scoped_lock lock(tables_->mutex);
+  if (const auto list = tables_->unlisted.extract(std::string(kind))) {
+    std::ranges::for_each(list.mapped(), [&](const std::string& key) { tables_->erase(kind, key); });
+  }
+}
+
+Strings ClusterState::take_changed_namespaces() {
+  const std::scoped_lock lock(tables_->mutex);
+  const std::set<std::string> changed = std::exchange(tables_->changed_namespaces, {});
+  return {changed.begin(), changed.end()};
 }
 
 ContainerDefaults ClusterState::container_defaults(std::string_view ns) const {
   const std::string prefix = std::string(ns) + "/";
   const std::shared_lock lock(tables_->mutex);
-  const auto& ranges = tables_->objects.limit_ranges;
+  const auto& ranges = tables_->limit_ranges;
   // Kubernetes does not say which of two LimitRanges wins, so the larger amount is counted.
   ContainerDefaults defaults;
   for (auto range = ranges.lower_bound(prefix); range != ranges.end() && range->first.starts_with(prefix);
@@ -148,19 +170,19 @@ ContainerDefaults ClusterState::container_defaults(std::string_view ns) const {
 
 Resources ClusterState::overhead(std::string_view runtime_class) const {
   const std::shared_lock lock(tables_->mutex);
-  const Resources* found = lookup(tables_->objects.overheads, runtime_class);
+  const Resources* found = lookup(tables_->overheads, runtime_class);
   return found == nullptr ? Resources() : *found;
 }
 
 std::optional<Labels> ClusterState::namespace_labels(std::string_view ns) const {
   const std::shared_lock lock(tables_->mutex);
-  const Labels* found = lookup(tables_->objects.namespaces, ns);
+  const Labels* found = lookup(tables_->namespaces, ns);
   return found == nullptr ? std::nullopt : std::optional(*found);
 }
 
 Resources ClusterState::kueue_usage(std::string_view cluster_queue, std::string_view flavor) const {
   const std::shared_lock lock(tables_->mutex);
-  const auto* flavors = lookup(tables_->objects.kueue_usage, cluster_queue);
+  const auto* flavors = lookup(tables_->kueue_usage, cluster_queue);
   const Resources* found = flavors == nullptr ? nullptr : lookup(*flavors, flavor);
   return found == nullptr ? Resources() : *found;
 }

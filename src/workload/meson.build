@@ -4,6 +4,7 @@ workload_dep = declare_dependency(
     'workload',
     files(
       'cluster_state.cpp',
+      'hold.cpp',
       'kind.cpp',
       'node_demands.cpp',
       'pod_request.cpp',

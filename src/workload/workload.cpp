@@ -5,6 +5,7 @@
 
 #include "queuegate/base/json/pointer.hpp"
 #include "queuegate/workload/pod_request.hpp"
+#include "queuegate/workload/progress.hpp"
 
 namespace queuegate {
 namespace {
@@ -110,7 +111,8 @@ Workload read_workload(const Kind& kind, JsonView object, std::string_view ns, c
                .demands = NodeDemands::read(spec)};
     if (stored_pod) {
       set.per_pod.raise_to(held_by_containers(object));
-    } else if (stage == Stage::stored && kind.is_job()) {
+    } else if (stage == Stage::stored && kind.is_job() && !read_progress(kind, object).finished) {
+      // A finished Job keeps its full size, which is what its run is priced by.
       set.count = pods_still_needed(object, set.count);
     }
     workload.pods += set.count;

@@ -1,2 +1,2 @@
 test_sources = files('review_test.cpp')
-test_dependencies = [admission_dep]
+test_dependencies = [admission_dep, engine_dep]

@@ -34,20 +34,19 @@ TEST_CASE("a review that lacks a part is not read") {
 }
 
 TEST_CASE("the writes of Kueue and the Job controller pass unchanged under any policy") {
-  const ToyCluster cluster("");
-  const PolicyPtr policy = cluster.ledger.policy();
-  const DecisionContext site{
-      .policy = *policy, .cluster = cluster.state, .ledger = cluster.ledger, .now = cluster.clock.now()};
+  ToyCluster cluster("");
   for (const char* name : {"3-kueue-admits", "4-pod-create", "5-kueue-suspends", "6-pod-finalizer-removed",
                            "7-kueue-restores"}) {
     CAPTURE(name);
     const admission::Review review = read_review(recorded(name)).value();
-    CHECK(queuegate::validate(site, review.submission).verdict == Verdict::allow);
-    CHECK(response_in(answer_with_patch(review, mutate(site, review.submission).object, {})).dump() ==
-          R"({"allowed":true,"uid":")" + review.uid + "\"}");
+    CHECK(cluster.engine.validate(review.submission, false).verdict == Verdict::allow);
+    CHECK(
+        response_in(answer_with_patch(review, cluster.engine.mutate(review.submission).object, {})).dump() ==
+        R"({"allowed":true,"uid":")" + review.uid + "\"}");
   }
-  CHECK(queuegate::validate(site, read_review(recorded("2-create-validate")).value().submission).verdict ==
-        Verdict::deny);
+  CHECK(
+      cluster.engine.validate(read_review(recorded("2-create-validate")).value().submission, false).verdict ==
+      Verdict::deny);
 }
 
 TEST_CASE("a refusal shows its first 100 errors, and counts the rest") {

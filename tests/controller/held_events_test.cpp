@@ -12,11 +12,12 @@ using schedule::Cause;
 
 struct EventSite : SmallSite {
   std::unique_ptr<Replica> replica = serve();
-  LatestPlan plan;
-  HeldEvents events{*replica, clock, plan};
+  schedule::Plan plan;
+  HeldEvents events{replica->engine(), api, clock,
+                    [this](std::string_view kind) { return replica->resource_of(kind); }};
 
   [[nodiscard]] RecordPtr held(const std::string& name) const {
-    WorkloadRecord record = job_record(*replica->ledger().policy(), stored_job(name, 1));
+    WorkloadRecord record = job_record(*replica->engine().policy(), stored_job(name, 1));
     record.uid = "uid-" + name.substr(0, 10);
     record.held_since = site_epoch;
     return std::make_shared<const WorkloadRecord>(std::move(record));
@@ -29,14 +30,14 @@ struct EventSite : SmallSite {
                               .reason = {.cause = cause, .topic = "cpu", .message = message},
                               .place = next.waiting.size() + 1});
     }
-    plan.set(std::move(next));
+    plan = std::move(next);
   }
 
   Value stored_events() { return api.get("/api/v1/namespaces/team/events").json().copy_at("/items"); }
 
   // Runs a round, and gives "TYPE REASON: MESSAGE" for each new Event.
   Strings round() {
-    events.tell();
+    events.tell(plan);
     Strings told;
     const Value stored = stored_events();
     for (const JsonView event : stored.view().items()) {
@@ -68,7 +69,7 @@ TEST_CASE_METHOD(EventSite, "a held workload is told each new reason, but not ea
 TEST_CASE_METHOD(EventSite, "an Event points at its workload, however long the name", "[events]") {
   const std::string name(253, 'x');
   hold({name});
-  events.tell();
+  events.tell(plan);
   const Value stored = stored_events();
   CHECK(is_dns_subdomain(stored.at("/0/metadata/name").text()));
   CHECK(stored.at("/0/involvedObject").dump() ==
@@ -93,9 +94,9 @@ TEST_CASE_METHOD(EventSite, "a long line is told ten at a time", "[events]") {
     names.push_back(fmt::format("job-{}", index));
   }
   hold(names);
-  CHECK(events.tell());
+  CHECK(events.tell(plan));
   CHECK(stored_events().view().size() == 10);
-  CHECK_FALSE(events.tell());
+  CHECK_FALSE(events.tell(plan));
   CHECK(stored_events().view().size() == 15);
 }
 
@@ -103,7 +104,7 @@ TEST_CASE_METHOD(EventSite, "an Event is tried again only if its failure may pas
   const auto [status, again] = GENERATE(table<int, bool>({{403, false}, {429, true}, {500, true}}));
   hold({"first", "second"});
   api.intercept(refuse_paths("/events", status));
-  CHECK(events.tell() == again);
+  CHECK(events.tell(plan) == again);
   CHECK(api.count("POST /api/v1/namespaces/team/events") == (again ? 1U : 2U));
   api.intercept({});
   CHECK(round().size() == (again ? 2U : 0U));

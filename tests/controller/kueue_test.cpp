@@ -18,7 +18,7 @@ Value local_queue_of(const char* cluster_queue, int generation = 1) {
 }
 
 bool has_local_queue(Replica& replica) {
-  return replica.ledger().policy()->kueue.find_local_queue("team", "q") != nullptr;
+  return replica.engine().policy()->kueue.find_local_queue("team", "q") != nullptr;
 }
 
 }  // namespace
@@ -49,9 +49,10 @@ TEST_CASE_METHOD(SmallSite, "Kueue may be installed and removed while queuegate 
   const auto replica = serve();
   api.store(local_queue_api(), local_queue_of("one"));
   api.serve(kueue_policy_resources());
-  CHECK(test::eventually([&] { return has_local_queue(*replica) && replica->ledger().ready(); }));
+  CHECK(test::eventually([&] { return has_local_queue(*replica) && replica->engine().can_grant(); }));
   api.serve({});
-  CHECK(test::eventually([&] { return !replica->ledger().policy()->kueue.on && replica->ledger().ready(); }));
+  CHECK(test::eventually(
+      [&] { return !replica->engine().policy()->kueue.on && replica->engine().can_grant(); }));
 }
 
 TEST_CASE_METHOD(SmallSite, "a refresh finds a LocalQueue that no watch has brought", "[kueue]") {

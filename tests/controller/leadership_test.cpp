@@ -31,7 +31,7 @@ TEST_CASE_METHOD(SmallSite, "a follower keeps no ledger, and is ready once its l
   const auto follower = follow_leader(*this);
   CHECK(follower->leader().address == "a:1");
   CHECK_FALSE(follower->ready());
-  CHECK(ask(*follower, 1) == Grant::not_ready);
+  CHECK(ask(*follower, 1) == Verdict::retry);
   clock.advance(Seconds{1});
   CHECK(test::eventually([&] { return follower->ready(); }));
   CHECK(api.count("GET /apis/batch/v1/jobs?limit") == 1);
@@ -41,21 +41,21 @@ TEST_CASE_METHOD(SmallSite, "a clean stop waits for its reservations, and then n
                  "[leadership]") {
   const auto leader = serve();
   const auto follower = follow_leader(*this);
-  REQUIRE(ask(*leader, 3, false) == Grant::granted);
+  REQUIRE(ask(*leader, 3, false) == Verdict::allow);
   const std::jthread leaving([&] { leader->hand_over(); });
-  CHECK(test::eventually([&] { return ask(*leader, 1) == Grant::not_ready; }));
+  CHECK(test::eventually([&] { return ask(*leader, 1) == Verdict::retry; }));
   CHECK(api.get(own_lease).json()["spec"]["holderIdentity"].text() == "a:1");
 
   api.store(job_kind().api, stored_job("new", 3));
   CHECK(test::eventually(
-      [&] { return follower->ledger().ready() && follower->ledger().counts().objects == 1; }));
+      [&] { return follower->engine().can_grant() && follower->engine().ledger().counts().objects == 1; }));
   CHECK(test::eventually([&] { return leader->leader().address == "b:1"; }));
 }
 
 TEST_CASE_METHOD(SmallSite, "a clean stop does not wait for a create that failed a while ago",
                  "[leadership]") {
   const auto leader = serve();
-  REQUIRE(ask(*leader, 3, false) == Grant::granted);
+  REQUIRE(ask(*leader, 3, false) == Verdict::allow);
   clock.advance(leader->options().handover);
   leader->hand_over();
   CHECK(api.get(own_lease).json()["spec"]["holderIdentity"].text().empty());
@@ -92,8 +92,8 @@ TEST_CASE_METHOD(SmallSite, "a leader that loses the Lease ends its loops and fo
 
   give_lease_to(api, "b:1");
   clock.advance(Seconds{3});
-  CHECK(ask(*replica, 1) == Grant::not_ready);
-  CHECK(test::eventually([&] { return running == 0 && replica->ledger().counts().objects == 0; }));
+  CHECK(ask(*replica, 1) == Verdict::retry);
+  CHECK(test::eventually([&] { return running == 0 && replica->engine().ledger().counts().objects == 0; }));
   CHECK(replica->leader().address == "b:1");
 }
 

@@ -35,7 +35,7 @@ inline Value stored_job(std::string_view name, int cpus) {
 }
 
 inline WorkloadRecord job_record(const Policy& policy, JsonView job) {
-  auto record = record_of(policy, ClusterState{}, job_kind(), job);
+  auto record = record_of(policy, ClusterState{}, job);
   if (!record) {
     throw std::invalid_argument("the Job is in no queue");
   }
@@ -77,14 +77,30 @@ struct SmallSite {
     return replica;
   }
 
-  static Grant ask(Replica& replica, int cpus, bool dry_run = true) {
-    Ledger& ledger = replica.ledger();
-    return ledger.reserve({.record = job_record(*ledger.policy(), stored_job("new", cpus))}, dry_run).grant;
+  // What the replica's engine says to a new Job.
+  static Verdict ask(Replica& replica, int cpus, bool dry_run = true, std::string_view name = "new") {
+    Value job = stored_job(name, cpus);
+    job.erase("/status");
+    const Mutation mutation = replica.engine().mutate({.object = job, .ns = "team", .user = "alice"});
+    return mutation.decision.verdict == Verdict::retry
+               ? Verdict::retry
+               : replica.engine()
+                     .validate({.object = mutation.object, .ns = "team", .user = "alice"}, dry_run)
+                     .verdict;
   }
 
   static bool comes_to_have_room_for(Replica& replica, int cpus) {
     return test::eventually(
-        [&] { return ask(replica, cpus) == Grant::granted && ask(replica, cpus + 1) == Grant::no_room; });
+        [&] { return ask(replica, cpus) == Verdict::allow && ask(replica, cpus + 1) == Verdict::deny; });
+  }
+
+  // The fake API server makes no pods, and the charge for a deleted Job's unseen pods needs time to run out.
+  // A Job that finishes first leaves no such charge.
+  void finish_and_remove(std::string_view name) {
+    Value job = stored_job(name, 0);
+    job.set("/status/conditions", test::yaml("[{type: Complete, status: 'True'}]"));
+    api.store(job_kind().api, job);
+    api.remove(kube::path_of(job_kind().api, "team", name));
   }
 };
 

@@ -14,8 +14,7 @@ constexpr const char* status_writes = "PATCH /apis/queuegate.io/v1/namespaces/";
 
 struct StatusSite : SmallSite {
   std::unique_ptr<Replica> replica = serve();
-  LatestPlan plan;
-  StatusWriter writer{*replica, clock, plan, std::chrono::milliseconds{0}};
+  StatusWriter writer{replica->engine(), api, clock, std::chrono::milliseconds{0}};
 
   // Runs one round, and returns the number of objects that the round tried to apply.
   std::size_t round(const Strings& gated) {

@@ -13,9 +13,20 @@ constexpr const char* job_set_kind = "JobSet.jobset.x-k8s.io";
 
 Value stored_job_set(int cpus) {
   Value job_set = stored_job("set", cpus);
+  job_set.put("apiVersion", job_sets().api_version());
+  job_set.put("kind", job_sets().kind);
   job_set.set("/spec",
               Value::object({{"replicatedJobs", Value::array({Value::object({{"template", job_set}})})}}));
   return job_set;
+}
+
+// A running workload that vanishes stays charged for as long as its pods could be on their way.
+bool comes_to_have_room_after_lag(SmallSite& site, Replica& replica, int cpus) {
+  return test::eventually([&] {
+    site.clock.advance(std::chrono::milliseconds{50});
+    return SmallSite::ask(replica, cpus) == Verdict::allow &&
+           SmallSite::ask(replica, cpus + 1) == Verdict::deny;
+  });
 }
 
 bool comes_to_find_unreadable(SmallSite& site, const Replica& replica, const UnreadableKind& kind) {
@@ -30,16 +41,16 @@ bool comes_to_find_unreadable(SmallSite& site, const Replica& replica, const Unr
 TEST_CASE_METHOD(SmallSite, "the ledger has the stored Jobs before it grants, and follows them", "[feed]") {
   api.store(job_kind().api, stored_job("old", 1));
   const auto replica = serve();
-  CHECK(ask(*replica, 4) == Grant::no_room);
+  CHECK(ask(*replica, 4) == Verdict::deny);
   api.store(job_kind().api, stored_job("later", 2));
   CHECK(comes_to_have_room_for(*replica, 1));
-  api.remove(std::string(team_jobs) + "old");
+  finish_and_remove("old");
   CHECK(comes_to_have_room_for(*replica, 2));
 
   Value unlabelled = stored_job("later", 2);
   unlabelled.erase("/metadata/labels");
   api.store(job_kind().api, unlabelled);
-  CHECK(comes_to_have_room_for(*replica, 4));
+  CHECK(comes_to_have_room_after_lag(*this, *replica, 4));
 }
 
 TEST_CASE_METHOD(SmallSite, "a ledger that lost a watch grants nothing until it has listed again", "[feed]") {
@@ -51,21 +62,21 @@ TEST_CASE_METHOD(SmallSite, "a ledger that lost a watch grants nothing until it 
     api.store(job_kind().api, stored_job("missed", 2));
   });
   CHECK(test::eventually([&] { return replica->stats().stale; }));
-  CHECK(ask(*replica, 1) == Grant::not_ready);
+  CHECK(ask(*replica, 1) == Verdict::retry);
   CHECK(replica->ready());
   api.intercept({});
-  CHECK(comes_to_have_room_for(*replica, 2));
+  CHECK(comes_to_have_room_after_lag(*this, *replica, 2));
 }
 
 TEST_CASE_METHOD(SmallSite, "a reservation lapses only after a GET that does not find it", "[feed]") {
   const auto replica = serve();
-  REQUIRE(ask(*replica, 3, false) == Grant::granted);
+  REQUIRE(ask(*replica, 3, false) == Verdict::allow);
   api.intercept(refuse_paths("/jobs/new", 500));
   clock.advance(pending_charge_lifetime);
   REQUIRE(test::eventually([&] { return api.count(std::string("GET ") + team_jobs + "new") >= 2; }));
-  CHECK(replica->ledger().counts().pending_charges == 1);
+  CHECK(replica->engine().ledger().counts().pending_charges == 1);
   api.intercept({});
-  CHECK(test::eventually([&] { return replica->ledger().counts().pending_charges == 0; }));
+  CHECK(test::eventually([&] { return replica->engine().ledger().counts().pending_charges == 0; }));
 }
 
 TEST_CASE_METHOD(SmallSite, "a limit by a new label counts the Jobs that were there before it", "[feed]") {
@@ -79,13 +90,12 @@ TEST_CASE_METHOD(SmallSite, "a limit by a new label counts the Jobs that were th
 TEST_CASE_METHOD(SmallSite, "a new LimitRange changes what stored Jobs are charged", "[feed]") {
   api.store(job_kind().api, stored_job("old", 0));
   const auto replica = serve();
-  api.store(
-      {.version = "v1", .resource = "limitranges"},
-      test::yaml(
-          "{metadata: {name: a, namespace: team}, spec: {limits: [{type: Container, default: {cpu: 3}}]}}"));
+  api.store({.version = "v1", .resource = "limitranges"},
+            test::yaml("{kind: LimitRange, metadata: {name: a, namespace: team}, spec: {limits: [{type: "
+                       "Container, default: {cpu: 3}}]}}"));
   CHECK(test::eventually([&] {
     clock.advance(std::chrono::milliseconds{20});
-    return ask(*replica, 2) == Grant::no_room;
+    return ask(*replica, 2) == Verdict::deny;
   }));
 }
 
@@ -102,16 +112,16 @@ TEST_CASE_METHOD(SmallSite, "a custom kind is counted for as long as its CRD is 
   const std::size_t doubts = api.count("GET /readyz");
   api.serve({});
   REQUIRE(test::eventually([&] { return api.count("GET /readyz") > doubts + 1; }));
-  CHECK(ask(*replica, 2) == Grant::no_room);
+  CHECK(ask(*replica, 2) == Verdict::deny);
   api.intercept({});
-  CHECK(comes_to_have_room_for(*replica, 4));
+  CHECK(comes_to_have_room_after_lag(*this, *replica, 4));
 }
 
 TEST_CASE_METHOD(SmallSite, "a custom kind that may not be read blocks nothing", "[feed]") {
   api.serve({job_sets()});
   api.intercept(refuse_paths("/jobsets", 403));
   const auto replica = serve();
-  CHECK(ask(*replica, 4) == Grant::granted);
+  CHECK(ask(*replica, 4) == Verdict::allow);
   CHECK(replica->stats().unreadable_kinds == std::vector{UnreadableKind{job_set_kind, false}});
 }
 
@@ -128,7 +138,7 @@ TEST_CASE_METHOD(SmallSite, "a leader that cannot read a custom kind grants noth
 
   REQUIRE(comes_to_find_unreadable(*this, *replica, {job_set_kind, true}));
   CHECK(test::eventually([&] { return replica->ready(); }));
-  CHECK(ask(*replica, 1) == Grant::not_ready);
+  CHECK(ask(*replica, 1) == Verdict::retry);
   CHECK(replica->obstacle().ends_with("--tolerate-unreadable=JobSet.jobset.x-k8s.io"));
 
   SECTION("until it can") {
@@ -149,27 +159,27 @@ TEST_CASE_METHOD(SmallSite, "a tolerated kind keeps its last charges, and holds 
   api.serve({job_sets()});
   api.store(job_sets(), stored_job_set(1));
   const auto replica = serve();
-  Ledger& ledger = replica->ledger();
-  for (const char* kind : {job_set_kind, "Job"}) {
-    for (const char* name : {"a", "b", "c"}) {
-      WorkloadRecord record = job_record(*ledger.policy(), stored_job(name, 0));
-      record.kind = kind;
-      record.uid = record.key();
-      REQUIRE(ledger.reserve({.record = record}, false).grant == Grant::granted);
-    }
+  for (const char* name : {"a", "b", "c"}) {
+    REQUIRE(ask(*replica, 0, false, name) == Verdict::allow);
+    Value job_set = stored_job_set(0);
+    job_set.set("/metadata/name", name);
+    job_set.set("/metadata/uid", std::string("set-") + name);
+    const Value mutated = replica->engine().mutate({.object = job_set, .ns = "team", .user = "alice"}).object;
+    REQUIRE(
+        replica->engine().validate({.object = mutated, .ns = "team", .user = "alice"}, false).is_allowed());
   }
   api.intercept(refuse_paths("/jobsets", 500));
   api.expire_watches();
   REQUIRE(comes_to_find_unreadable(*this, *replica, {job_set_kind, false}));
   CHECK(comes_to_have_room_for(*replica, 3));
   clock.advance(pending_charge_lifetime);
-  CHECK(test::eventually([&] { return ledger.counts().pending_charges == 3; }));
+  CHECK(test::eventually([&] { return replica->engine().ledger().counts().pending_charges == 3; }));
 }
 
 TEST_CASE_METHOD(SmallSite, "a queue that left the policy drains across a restart, until it is empty",
                  "[drain]") {
   const auto state_of_main = [](Replica& replica) -> std::string {
-    const PolicyPtr policy = replica.ledger().policy();
+    const PolicyPtr policy = replica.engine().policy();
     const auto queue = policy->find_queue("main", {.ns = "team", .user = "alice"});
     if (!queue) {
       return "gone";

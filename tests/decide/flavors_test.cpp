@@ -64,9 +64,9 @@ TEST_CASE("under Kueue a flavor is injected only where Kueue has no choice") {
               {"more, but it may shrink",
                job().gpus(1).parallelism(5).annotation("kueue.x-k8s.io/job-min-parallelism", "4"), ""},
               {"misspelt", job().gpus(1).selector("gpu", "a10"), "no-flavor"}});
-  cluster.state.observe("ClusterQueue",
-                        yaml("{metadata: {name: shared}, status: {flavorsReservation: [{name: a100, "
-                             "resources: [{name: nvidia.com/gpu, total: '3'}]}]}}"));
+  cluster.engine.observe(
+      yaml("{kind: ClusterQueue, metadata: {name: shared}, status: {flavorsReservation: [{name: a100, "
+           "resources: [{name: nvidia.com/gpu, total: '3'}]}]}}"));
   check_rows(cluster, {{"the rest", job().gpus(1), ""}, {"full", job().gpus(2), "queued"}});
   CHECK_THAT(cluster.dry_run(job().gpus(2)).text(), ContainsSubstring("3 of 4 in use"));
 }

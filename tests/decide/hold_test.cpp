@@ -1,4 +1,4 @@
-#include "queuegate/decide/hold.hpp"
+#include "queuegate/workload/hold.hpp"
 #include <catch2/generators/catch_generators.hpp>
 #include "decide/rows.hpp"
 
@@ -6,18 +6,15 @@ namespace queuegate::test {
 
 namespace {
 
-Admitted release(ToyCluster& cluster, const Admitted& held, const Kind& kind,
-                 const std::optional<WorkloadRecord>& as = std::nullopt) {
-  REQUIRE(cluster.ledger.reserve_release(as ? *as : cluster.record(held.object).value()).grant ==
-          Grant::granted);
-  Value lifted = held.object;
-  lift_hold(lifted, kind);
-  return cluster.update(lifted, {.user = "any-account"});
+// The Job's release if the queue offered only this other flavor.
+Admitted release_onto(ToyCluster& cluster, const std::string& flavors, const std::string& flavor) {
+  cluster.set_policy(flavors + main_queue("{flavors: [" + flavor + "]}"));
+  return cluster.release_all().at(0);
 }
 
 }  // namespace
 
-TEST_CASE("only a reserved release lets a held workload start") {
+TEST_CASE("only a charged release lets a held workload start") {
   const bool is_pod = GENERATE(false, true);
   const Kind& kind = is_pod ? pod_kind() : job_kind();
   const Builder manifest = is_pod ? Builder::pod() : job();
@@ -39,12 +36,15 @@ TEST_CASE("only a reserved release lets a held workload start") {
   CHECK(is_held(kind, kept.object));
   CHECK(annotation_of(kept.object, stamp::held) == annotation_of(second.object, stamp::held));
 
-  const Admitted released = release(cluster, first, kind);
+  const std::vector<Admitted> releases = cluster.release_all();
+  REQUIRE(releases.size() == 1);
+  const Admitted& released = releases.front();
+  CHECK(released.object["metadata"]["name"].text() == "first");
   CHECK(released.allowed());
   CHECK_FALSE(is_held(kind, released.object));
-  CHECK(cluster.ledger.counts().pending_charges == 0);
-  CHECK(cluster.ledger.reserve_release(cluster.record(kept.object).value()).grant == Grant::no_room);
-  CHECK(cluster.ledger.reserve_release(cluster.record(second.object).value()).grant == Grant::outdated);
+  CHECK(cluster.engine.ledger().counts().pending_charges == 0);
+  CHECK_FALSE(cluster.engine.begin_release(cluster.record(second.object).value(), kept.object));
+  CHECK_FALSE(cluster.engine.begin_release(cluster.record(kept.object).value(), kept.object));
 }
 
 TEST_CASE("a Job that its owner suspended joins the line when it is resumed") {
@@ -60,26 +60,27 @@ TEST_CASE("a release may move a Job to another flavor") {
   ToyCluster cluster(gpu_flavors() + main_queue("{flavors: [cpu, a100, h100], waitForNodes: true}"));
   const Admitted held = cluster.create(job().gpus(1).selector("disk", "ssd"));
   const std::vector<WorkloadRecord> others =
-      other_flavors(*cluster.ledger.policy(), cluster.record(held.object).value());
+      other_flavors(*cluster.engine.policy(), cluster.record(held.object).value());
   REQUIRE(others.size() == 1);
-  const Admitted moved = release(cluster, held, job_kind(), others.front());
+  const Admitted moved = release_onto(cluster, gpu_flavors(), "h100");
   CHECK(moved.codes().empty());
   CHECK(moved.pod_spec()["nodeSelector"].dump() == R"({"disk":"ssd","gpu":"h100"})");
   CHECK_FALSE(moved.pod_spec()["tolerations"].exists());
   CHECK(cluster.record(moved.object).value().pods.front().flavors == Strings{"h100"});
 }
 
-TEST_CASE("a moved Job asks of its nodes just what the dispatcher found room for") {
+TEST_CASE("a moved Job asks of its nodes just what the plan found room for") {
   const Builder manifest =
       GENERATE(job(), job().selector("disk", "ssd"), job().term("{key: zone, operator: In, values: [a]}"),
                job().term("{key: zone, operator: Exists}").term("{key: rack, operator: Exists}"),
                job().in_pod("/spec/tolerations", yaml("[{key: gpu, operator: Exists}]")));
-  ToyCluster cluster(gpu_flavors() + document("Flavor", "own", "{nodeLabels: {pool: own}, exclusive: true}") +
-                     main_queue("{flavors: [h100, a100], waitForNodes: true}"));
+  const std::string flavors =
+      gpu_flavors() + document("Flavor", "own", "{nodeLabels: {pool: own}, exclusive: true}");
+  ToyCluster cluster(flavors + main_queue("{flavors: [h100, a100], waitForNodes: true}"));
   const Admitted held = cluster.create(manifest.gpus(1));
   const WorkloadRecord planned =
-      other_flavors(*cluster.ledger.policy(), cluster.record(held.object).value()).at(0);
-  const Admitted moved = release(cluster, held, job_kind(), planned);
+      other_flavors(*cluster.engine.policy(), cluster.record(held.object).value()).at(0);
+  const Admitted moved = release_onto(cluster, flavors, "a100");
   CHECK(NodeDemands::read(moved.pod_spec()) == *planned.pods.front().demands);
 }
 
@@ -88,10 +89,11 @@ TEST_CASE("under Kueue the hold is Kueue's own gate") {
   const Admitted held =
       cluster.create(job().suspended().annotation(kueue_gate_annotation, "example.org/other"));
   CHECK(annotation_of(held.object, kueue_gate_annotation) == "example.org/other,queuegate.io/hold");
-  const Admitted released = release(cluster, held, job_kind());
+  cluster.set_policy(kueue_site());
+  const Admitted released = cluster.release_all().at(0);
   CHECK(annotation_of(released.object, kueue_gate_annotation) == "example.org/other");
   CHECK(released.object.at("/spec/suspend").is_true());
-  CHECK(cluster.record(released.object).value().released);
+  CHECK(cluster.record(released.object).value().is_released());
 }
 
 }  // namespace queuegate::test

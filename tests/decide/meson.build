@@ -21,4 +21,4 @@ test_sources = files(
   'size_limits_test.cpp',
   'update_test.cpp',
 )
-test_dependencies = [decide_dep]
+test_dependencies = [engine_dep]

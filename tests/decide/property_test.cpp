@@ -2,7 +2,7 @@
 #include <random>
 #include "decide/rows.hpp"
 
-#include "queuegate/decide/hold.hpp"
+#include "queuegate/workload/hold.hpp"
 
 namespace queuegate::test {
 
@@ -82,14 +82,14 @@ std::map<std::string, std::string> totals_of(const Ledger& ledger) {
 
 // Straight from the stored objects, with none of the ledger's bookkeeping.
 std::map<std::string, std::string> recount(const ToyCluster& cluster) {
-  const PolicyPtr policy = cluster.ledger.policy();
+  const PolicyPtr policy = cluster.engine.policy();
   std::map<std::string, Quantity> sums;
   for (const auto& [key, object] : cluster.stored) {
     const WorkloadRecord record = cluster.record(object).value();
     for (const Charge& charge :
-         record.finished ? std::vector<Charge>() : charges_of(*policy, record).limits) {
+         record.is_finished() ? std::vector<Charge>() : charges_of(*policy, record).limits) {
       for (const auto& [resource, amount] :
-           charge.waits() && !record.released ? Resources() : charge.amount) {
+           charge.waits() && !record.is_released() ? Resources() : charge.amount) {
         Quantity& sum = sums[charge.account + " " + resource.str()];
         sum = sum + amount;
       }
@@ -114,13 +114,14 @@ void take_a_step(ToyCluster& cluster, Dice& dice) {
   }
   Value object = cluster.stored.at(key);
   const WorkloadRecord record = cluster.record(object).value();
-  if (record.finished || dice.one_in(5)) {
+  if (record.is_finished() || dice.one_in(5)) {
     cluster.remove(object);
   } else if (record.kind == "Job" && dice.one_in(6)) {
     cluster.finish(object);
-  } else if (dice.one_in(2) && cluster.ledger.reserve_release(record).grant == Grant::granted) {
-    lift_hold(object, record.kind == "Job" ? job_kind() : pod_kind());
-    CHECK(cluster.update(object).allowed());
+  } else if (dice.one_in(2) && record.held_since) {
+    for (const Admitted& released : cluster.release_all()) {
+      CHECK(released.allowed());
+    }
   } else {
     cluster.update(dice.edit(object), dice.person());
   }
@@ -128,7 +129,7 @@ void take_a_step(ToyCluster& cluster, Dice& dice) {
 
 }  // namespace
 
-TEST_CASE("every patch applies, placing twice changes nothing, and both phases agree") {
+TEST_CASE("every patch applies, mutating twice changes nothing, and both phases agree") {
   ToyCluster cluster(busy_site());
   Dice dice(1);
   int allowed = 0;
@@ -157,10 +158,12 @@ TEST_CASE("after any sequence of requests the ledger equals a recount, and no li
     for (int step = 0; step < 400; ++step) {
       CAPTURE(seed, step);
       take_a_step(cluster, dice);
+      // This cluster makes no pods, so the charge for unseen pods has to run out.
+      cluster.clock.advance(pod_watch_lag);
       if (dice.one_in(50)) {
         cluster.set_policy(busy_site());
       }
-      REQUIRE(totals_of(cluster.ledger) == recount(cluster));
+      REQUIRE(totals_of(cluster.engine.ledger()) == recount(cluster));
     }
     CHECK(recount(cluster).size() > 4);
   }

@@ -115,12 +115,10 @@ bool review(std::string_view bytes) {
     return false;
   }
   const ManualClock clock(now);
-  const ClusterState cluster;
-  const Ledger ledger(site_policy(), clock);
-  const DecisionContext site{*site_policy(), cluster, ledger, now};
-  const std::string patched = admission::answer_with_patch(*read, mutate(site, read->submission).object, {});
-  const std::string judged =
-      admission::answer_with_verdict(*read, queuegate::validate(site, read->submission));
+  Engine engine(site_policy(), clock);
+  engine.set_synced(true);
+  const std::string patched = admission::answer_with_patch(*read, engine.mutate(read->submission).object, {});
+  const std::string judged = admission::answer_with_verdict(*read, engine.validate(read->submission, false));
   require(parse_json(patched) && parse_json(judged), "answers are JSON");
   return true;
 }

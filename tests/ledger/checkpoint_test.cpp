@@ -16,9 +16,11 @@ SpendBalance spend_record_of(std::string subject) {
   return {.budget = "gpu-hours",
           .subject = std::move(subject),
           .rate = rate,
-          .windows = {
-              {.duration = Seconds{86400}, .period_start = checkpoint_time, .spent = rate.over(Seconds{7})},
-              {.spent = Money::parse("999999999999999.000000000000001").value_or(Money{})}}};
+          .windows = {{.duration = Seconds{86400},
+                       .period_start = checkpoint_time,
+                       .spent = rate.over(Seconds{7})},
+                      {.spent = Money::parse("999999999999999.000000000000001").value_or(Money{})}},
+          .last_spent = checkpoint_time};
 }
 
 Value checkpoint_of_alice() {

@@ -21,7 +21,7 @@ WorkloadRecord gpu_job(const std::string& name, std::int64_t gpus, const std::st
           .pods = {{.count = gpus,
                     .per_pod = {{"a.io/gpu", Quantity::whole(1)}},
                     .demands = std::make_shared<NodeDemands>()}},
-          .released = true};
+          .state = WorkloadState::starting};
 }
 
 WorkloadRecord child_of(const WorkloadRecord& owner, const std::string& kind, const std::string& name) {
@@ -33,7 +33,7 @@ WorkloadRecord child_of(const WorkloadRecord& owner, const std::string& kind, co
 
 struct Quota {
   Grant request(WorkloadRecord record, const std::string& replaces = "") {
-    return ledger.reserve({.record = std::move(record), .replaces = replaces}, false).grant;
+    return ledger.charge({.record = std::move(record), .replaces = replaces}).grant;
   }
   [[nodiscard]] std::int64_t used() const {
     const LedgerSnapshot snapshot = ledger.snapshot();
@@ -55,16 +55,16 @@ struct GpuHours : Quota {
   }
   [[nodiscard]] WorkloadRecord running(const std::string& name, std::int64_t gpus) const {
     WorkloadRecord record = gpu_job(name, gpus);
-    record.running = true;
+    record.state = WorkloadState::running;
     record.started = clock.now();
     return record;
   }
-  [[nodiscard]] std::string spent() const { return ledger.spend().balances.at(0).windows.at(0).spent.str(); }
+  std::string spent() { return ledger.spend().checkpoint().balances.at(0).windows.at(0).spent.str(); }
 };
 
 }  // namespace
 
-TEST_CASE_METHOD(Quota, "of many claims at once, exactly the quota is granted") {
+TEST_CASE_METHOD(Quota, "of many requests at once, exactly the quota is granted") {
   std::atomic<int> granted = 0;
   {
     std::vector<std::jthread> clients;
@@ -85,8 +85,8 @@ TEST_CASE_METHOD(Quota, "of many claims at once, exactly the quota is granted") 
   CHECK(ledger.counts().pending_charges == 0);
 }
 
-TEST_CASE_METHOD(Quota, "a reservation lapses after its time and a GET that does not find it") {
-  CHECK(ledger.reserve({.record = gpu_job("dry", 12)}, true).grant == Grant::granted);
+TEST_CASE_METHOD(Quota, "a pending charge lapses after its time and a GET that does not find it") {
+  CHECK(ledger.assess(gpu_job("dry", 12)).excesses.empty());
   CHECK(request(gpu_job("a", 12)) == Grant::granted);
   clock.advance(pending_charge_lifetime - Seconds{1});
   CHECK(ledger.overdue().empty());
@@ -110,7 +110,7 @@ TEST_CASE_METHOD(Quota, "repeats of one name count once, at the largest charge")
   CHECK(ledger.counts().pending_charges < 10);
 }
 
-TEST_CASE_METHOD(Quota, "an update's reservation is not confirmed by an older version") {
+TEST_CASE_METHOD(Quota, "an update's pending charge is not confirmed by an older version") {
   ledger.observe(gpu_job("a", 1, "1"));
   WorkloadRecord grown = gpu_job("a", 8, "3");
   grown.generation = 2;
@@ -125,24 +125,45 @@ TEST_CASE_METHOD(Quota, "an update's reservation is not confirmed by an older ve
 TEST_CASE_METHOD(Quota, "a controller that retries under new names is capped") {
   int granted = 0;
   for (int attempt = 0; attempt < 13; ++attempt) {
-    granted +=
-        ledger.reserve({.record = gpu_job(std::to_string(attempt), 1), .maker_uid = "set"}, false).grant ==
-                Grant::granted
-            ? 1
-            : 0;
+    granted += ledger.charge({.record = gpu_job(std::to_string(attempt), 1), .maker_uid = "set"}).grant ==
+                       Grant::granted
+                   ? 1
+                   : 0;
   }
   CHECK(granted == 8);
   CHECK(request(gpu_job("person", 1)) == Grant::granted);
 }
 
-TEST_CASE_METHOD(Quota, "nothing is granted while stale or past the Lease") {
-  ledger.set_current(false);
-  CHECK(request(gpu_job("a", 1)) == Grant::not_ready);
-  ledger.set_current(true);
-  ledger.open_until(clock.steady() + Seconds{1});
-  CHECK(request(gpu_job("a", 1)) == Grant::granted);
-  clock.advance(Seconds{1});
-  CHECK(request(gpu_job("b", 1)) == Grant::not_ready);
+TEST_CASE_METHOD(Quota, "objects that own each other are not all covered") {
+  WorkloadRecord first = gpu_job("first", 2);
+  WorkloadRecord second = gpu_job("second", 2);
+  first.owner_uid = second.uid;
+  second.owner_uid = first.uid;
+  ledger.observe(first);
+  ledger.observe(second);
+  ledger.observe(child_of(first, "Pod", "pod"));
+  CHECK(used() >= 2);
+  for (const char* key : {"Job/team/first", "Job/team/second", "Pod/team/pod"}) {
+    ledger.forget(key);
+  }
+  CHECK(used() == 0);
+}
+
+TEST_CASE_METHOD(Quota, "an owner is charged for no fewer pods than there are below it") {
+  const WorkloadRecord parent = gpu_job("parent", 2);
+  const WorkloadRecord child = child_of(parent, "Job", "child");
+  ledger.observe(parent);
+  ledger.observe(child);
+  for (const char* name : {"a", "b", "c"}) {
+    ledger.observe(child_of(child, "Pod", name));
+  }
+  CHECK(used() == 3);
+  ledger.forget(child.key());
+  CHECK(used() == 2 + 3);
+  ledger.observe(child);
+  ledger.forget("Pod/team/a");
+  ledger.forget("Pod/team/b");
+  CHECK(used() == 2);
 }
 
 TEST_CASE_METHOD(Quota, "a list forgets what it does not hold, of its own kind only") {
@@ -183,25 +204,24 @@ TEST_CASE_METHOD(GpuHours,
     ledger.observe(record);
   }
   clock.advance(Seconds{10});
-  const SpendCheckpoint saved = ledger.spend();
+  const SpendCheckpoint saved = ledger.spend().checkpoint();
   CHECK(spent() == "1110");
 
-  ends.running = false;
-  ends.finished = true;
+  ends.state = WorkloadState::finished;
   ends.ended = clock.now() + Seconds{2};
-  ledger.clear();
-  clock.advance(Seconds{7});
-  ledger.observe(stays);
-  ledger.observe(ends);
-  clock.advance(Seconds{1});
-  ledger.restore_spend({saved});
-  CHECK(spent() == std::to_string(1110 + 8 + 20 + 800));
-  clock.advance(Seconds{85});
-  CHECK(spent() == "3");
+  GpuHours next;
+  next.clock.advance(Seconds{17});
+  next.ledger.observe(stays);
+  next.ledger.observe(ends);
+  next.clock.advance(Seconds{1});
+  next.ledger.spend().restore({saved});
+  CHECK(next.spent() == std::to_string(1110 + 8 + 20 + 800));
+  next.clock.advance(Seconds{85});
+  CHECK(next.spent() == "3");
 }
 
 TEST_CASE_METHOD(GpuHours, "an account whose checkpoint is unreadable grants nothing") {
-  ledger.set_unknown_spend([](const std::string&) { return "damaged"; });
+  ledger.spend().set_unknown([](const std::string&) { return "damaged"; });
   CHECK(request(running("a", 1)) == Grant::no_room);
 }
 
@@ -212,7 +232,7 @@ TEST_CASE_METHOD(GpuHours, "what is promised equals a sum over the workloads, as
     clock.advance(Seconds{dice() % 9});
     WorkloadRecord record = running(std::to_string(dice() % 20), static_cast<std::int64_t>(1 + (dice() % 4)));
     record.wall_time = Seconds{1 + (dice() % 300)};
-    record.running = dice() % 2 == 0;
+    record.state = dice() % 2 == 0 ? WorkloadState::running : WorkloadState::starting;
     ledger.forget(record.key());
     ledger.observe(record);
     present[record.name] = record;
@@ -221,7 +241,7 @@ TEST_CASE_METHOD(GpuHours, "what is promised equals a sum over the workloads, as
       Money sum;
       for (const auto& [name, one] : present) {
         sum = sum + period.cost_of(charges_of(*snapshot.policy, one).bill.value().rate,
-                                   one.running ? one.started.value() : clock.now(), one.wall_time);
+                                   one.is_running() ? one.started.value() : clock.now(), one.wall_time);
       }
       REQUIRE(period.promised.str() == sum.str());
     }

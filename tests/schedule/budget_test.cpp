@@ -63,11 +63,8 @@ TEST_CASE("a Job moves to a dearer flavor only if a budget that refuses can pay 
       queue_document("{budget: all, flavors: [cheap, dear], limits: [{flavor: cheap, max: {jobs: 1}, "
                      "whenExceeded: wait}]}"));
   for (const std::string name : {"free", "moves"}) {
-    WorkloadRecord record =
-        scene.record_for({.name = name, .requests = name == "free" ? "{}" : "{cpu: 1}", .wall_time = hour});
-    record.pods[0].flavors = {"cheap"};
-    record.pods[0].own_demands = record.pods[0].demands;
-    scene.hold_record(record);
+    scene.hold(
+        {.name = name, .requests = name == "free" ? "{}" : "{cpu: 1}", .wall_time = hour, .flavor = "cheap"});
   }
   CHECK(scene.pass() == (amount == 3 ? Strings{"free", "moves"} : Strings{"free"}));
 }

@@ -78,14 +78,11 @@ TEST_CASE("a submission that has room, but not beside a reservation, is told so"
   scene.wait(20);
   scene.pass();
   const int wall_time = GENERATE(80, 81);
-  Decision decision{.verdict = Verdict::allow,
-                    .charge_request = ChargeRequest{.record = scene.record_for({.wall_time = wall_time})}};
-  decision.charge_request->record.held_since = scene.clock.now();
-  warn_of_reservation(*scene.ledger.policy(), scene.plan, scene.clock.now(), decision);
+  const Decision decision = scene.preview({.name = "new", .wall_time = wall_time});
   CHECK(decision.verdict == (wall_time == 80 ? Verdict::allow : Verdict::hold));
 }
 
-TEST_CASE("with no known ends, others get only what the holder cannot need", "[line]") {
+TEST_CASE("with no known ends, others get only what the reserving workload cannot need", "[line]") {
   Scene scene(eight_cpus());
   const bool one_blocker = GENERATE(true, false);
   scene.run({.name = "running", .requests = one_blocker ? "{cpu: 4}" : "{cpu: 2}"});
@@ -121,7 +118,9 @@ TEST_CASE("a workload that is paused, can never fit or cannot be released blocks
   scene.hold({.name = "stuck", .requests = "{cpu: 8}"});
   scene.wait(5);
   scene.hold({.name = "small"});
-  CHECK(scene.pass({{"stuck", "another webhook refused it"}}) == Strings{"small"});
+  const RecordPtr stuck = scene.engine.schedule()->releases.at(0);
+  scene.engine.release_finished(*stuck, ReleaseOutcome::refused, "another webhook refused it");
+  CHECK(scene.pass() == Strings{"small"});
   CHECK(scene.waiting("asleep").reason.cause == Cause::paused);
   CHECK(scene.waiting("giant").reason.message == "it needs cpu 9, and the limit of rule all is now only 8");
   CHECK(scene.waiting("stuck").reason.cause == Cause::release_failed);
@@ -146,23 +145,23 @@ TEST_CASE("what has no line to wait in any more is released", "[line]") {
   scene.hold({.name = "one"});
   scene.hold({.name = "two"});
   REQUIRE(scene.pass().empty());
-  const std::string definition = scene.ledger.policy()->literal_queues.begin()->second.definition;
+  const std::string definition = scene.engine.policy()->literal_queues.begin()->second.definition;
 
   SECTION("in warn mode") {
-    scene.ledger.set_policy(
+    scene.engine.set_policy(
         test::scene_policy(test::policy_document("Settings", "site", "{mode: warn}") + "---\n" + definition));
     CHECK(scene.pass() == Strings{"one", "two"});
   }
   SECTION("in a queue that no longer holds") {
-    scene.ledger.set_policy(test::scene_policy(queue_document("{}")));
+    scene.engine.set_policy(test::scene_policy(queue_document("{}")));
     CHECK(scene.pass() == Strings{"one", "two"});
   }
   SECTION("in a queue that is forgotten") {
-    scene.ledger.set_policy(test::scene_policy(""));
+    scene.engine.set_policy(test::scene_policy(""));
     CHECK(scene.pass() == Strings{"one", "two"});
   }
   SECTION("but a queue that drains keeps its limits, though not its pause") {
-    scene.ledger.set_policy(test::scene_policy("", {.earlier_queues = {definition}}));
+    scene.engine.set_policy(test::scene_policy("", {.earlier_queues = {definition}}));
     CHECK(scene.pass() == Strings{"one"});
   }
 }
@@ -181,10 +180,9 @@ TEST_CASE("a release moves a Job to a flavor that has room", "[line]") {
       queue_document("{flavors: [fast, slow], limits: [{flavor: fast, max: {jobs: 1}, whenExceeded: wait},"
                      " {flavor: slow, max: {jobs: 1}}]}"));
   for (const std::string name : {"stays", "is-fixed", "moves", "finds-it-full"}) {
-    WorkloadRecord record = scene.record_for({.name = name, .spec = "{nodeSelector: {speed: fast}}"});
-    record.pods[0].flavors = {"fast"};
-    record.pods[0].own_demands = name == "is-fixed" ? nullptr : std::make_shared<const NodeDemands>();
-    scene.hold_record(record);
+    scene.hold({.name = name,
+                .spec = name == "is-fixed" ? "{nodeSelector: {speed: fast}}" : "{}",
+                .flavor = "fast"});
   }
   REQUIRE(scene.pass() == Strings{"stays", "moves"});
   CHECK(scene.plan.releases[0]->pods[0].flavors == Strings{"fast"});

@@ -79,9 +79,16 @@ TEST_CASE("the groups of one workload share the nodes", "[nodes]") {
   Scene scene(node_queue());
   scene.put_node("a", "{cpu: 8}");
   scene.put_pod("other", "{cpu: 1}", "a");
-  WorkloadRecord record = scene.record_for({.name = "launcher-and-workers", .requests = "{cpu: 2}"});
-  record.pods.push_back(scene.record_for({.requests = "{cpu: 3}", .pods = 2}).pods[0]);
-  scene.hold_record(record);
+  Value object = scene.job_object({.name = "launcher-and-workers"});
+  object.put("apiVersion", "kubeflow.org/v2beta1");
+  object.put("kind", "MPIJob");
+  object.put(
+      "spec",
+      test::yaml(
+          "{mpiReplicaSpecs: {Launcher: {template: {spec: {containers: [{resources: {requests: {cpu: "
+          "2}}}]}}}, "
+          "Worker: {replicas: 2, template: {spec: {containers: [{resources: {requests: {cpu: 3}}}]}}}}}"));
+  scene.hold_object(object);
   CHECK(scene.pass().empty());
   scene.drop_pod("other");
   CHECK(scene.pass().size() == 1);
@@ -119,8 +126,8 @@ void crowd(Scene& scene) {
   REQUIRE(scene.pass().empty());
 }
 
-Strings avoided_by(const Scene& scene, const std::string& name, std::string_view requests = "{cpu: 1}") {
-  return scene.node_cache.nodes_to_avoid(scene.plan.nodes, name, scene.pod_object(name, requests));
+Strings avoided_by(Scene& scene, const std::string& name, std::string_view requests = "{cpu: 1}") {
+  return scene.nodes_avoided_by(name, requests);
 }
 
 TEST_CASE("the node that is free soonest is kept, and backfilled", "[nodes]") {
@@ -164,7 +171,7 @@ TEST_CASE("a kept node is replaced only if it goes, or another is clearly better
   Scene scene(node_queue());
   crowd(scene);
   Strings expected{"a"};
-  SECTION("deleted") { scene.node_cache.forget("Node", test::yaml("{metadata: {name: b}}")); }
+  SECTION("deleted") { scene.engine.forget(test::yaml("{kind: Node, metadata: {name: b}}")); }
   SECTION("cordoned") { scene.put_node("b", "{cpu: 8}", "{}", ", spec: {unschedulable: true}"); }
   SECTION("another is a little sooner") {
     scene.finish("on-a");
@@ -238,19 +245,12 @@ TEST_CASE("estimates for nodes follow the wall times down the line", "[nodes]") 
 TEST_CASE("a submission that finds no room is told so", "[nodes]") {
   Scene scene(node_queue());
   crowd(scene);
-  const auto judged = [&scene](const test::Work& work) {
-    Decision decision{.verdict = Verdict::allow,
-                      .charge_request = ChargeRequest{.record = scene.record_for(work)}};
-    decision.charge_request->record.held_since = scene.clock.now();
-    scene.node_cache.warn_of_wait(*scene.ledger.policy(), scene.plan.nodes, scene.clock.now(), decision);
-    return decision;
-  };
-  CHECK(judged({.requests = "{cpu: 1}"}).verdict == Verdict::allow);
-  CHECK(judged({.requests = "{cpu: 2}", .wall_time = 60}).verdict == Verdict::allow);
-  const Decision behind = judged({.requests = "{cpu: 2}"});
+  CHECK(scene.preview({.requests = "{cpu: 1}"}).verdict == Verdict::allow);
+  CHECK(scene.preview({.requests = "{cpu: 2}", .wall_time = 60}).verdict == Verdict::allow);
+  const Decision behind = scene.preview({.requests = "{cpu: 2}"});
   CHECK(behind.verdict == Verdict::hold);
   CHECK(behind.findings.at(0).message.ends_with("some room is kept for a workload that is ahead in line"));
-  CHECK(judged({.requests = "{cpu: 9}"})
+  CHECK(scene.preview({.requests = "{cpu: 9}"})
             .findings.at(0)
             .message.ends_with("too large for the 2 nodes that suit it"));
 }
@@ -258,14 +258,16 @@ TEST_CASE("a submission that finds no room is told so", "[nodes]") {
 TEST_CASE("a list replaces what was known of its kind", "[nodes]") {
   Scene scene(node_queue());
   crowd(scene);
-  scene.node_cache.begin_list("Pod");
+  scene.engine.begin_list(pod_kind().api);
   scene.put_pod("on-a", "{cpu: 8}", "a");
-  scene.node_cache.end_list("Pod");
-  CHECK(scene.node_cache.table(scene.ledger).pods.size() == 1);
-  CHECK(scene.node_cache.table(scene.ledger).nodes.size() == 2);
-  scene.node_cache.begin_list("Node");
-  scene.node_cache.end_list("Node");
-  CHECK_FALSE(scene.node_cache.has_nodes());
+  scene.engine.end_list(pod_kind().api);
+  scene.wait(30);
+  CHECK(scene.pass() == Strings{"large"});
+  scene.engine.begin_list({.kind = "Node"});
+  scene.engine.end_list({.kind = "Node"});
+  scene.hold({.name = "small"});
+  scene.pass();
+  CHECK(scene.waiting("small").reason.message.starts_with("no ready, uncordoned node"));
 }
 
 }  // namespace

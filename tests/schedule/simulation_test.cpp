@@ -5,7 +5,7 @@
 #include <list>
 #include <random>
 
-#include "queuegate/decide/hold.hpp"
+#include "queuegate/decide/release.hpp"
 #include "support/scene.hpp"
 
 namespace queuegate::schedule {
@@ -69,8 +69,7 @@ class Simulation {
     for (const std::string& name : scene.pass()) {
       Job& job = running.emplace_back(held.extract(name).mapped());
       job.nodes.resize(free_.empty() ? 0 : job.work.pods);
-      job.avoided =
-          scene.node_cache.nodes_to_avoid(scene.plan.nodes, name, scene.pod_object(name, job.work.requests));
+      job.avoided = scene.nodes_avoided_by(name, job.work.requests);
       job.ends = scene.clock.now() + Seconds{job.run_time};
     }
     bind_all();
@@ -105,7 +104,7 @@ class Simulation {
 
   bool end(const Job& job) {
     for (std::size_t index = 0; index < job.nodes.size(); ++index) {
-      scene.node_cache.forget("Pod", pod_of(job, index));
+      scene.engine.forget(pod_of(job, index));
       if (!job.nodes[index].empty()) {
         free_[job.nodes[index]] += job.cpus;
       }
@@ -125,7 +124,7 @@ class Simulation {
       job.nodes[index] = open[random_() % open.size()];
       free_[job.nodes[index]] -= job.cpus;
     }
-    scene.node_cache.observe("Pod", pod_of(job, index));
+    scene.engine.observe(pod_of(job, index));
   }
 
   void bind_all() {

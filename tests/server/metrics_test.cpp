@@ -31,7 +31,7 @@ struct UsageFixture {
                     .queue = queue,
                     .user = user,
                     .pods = {pods},
-                    .released = true});
+                    .state = WorkloadState::starting});
   }
 
   Ledger ledger{load_policy(read_documents(R"(

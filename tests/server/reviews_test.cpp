@@ -43,14 +43,14 @@ class ReviewServer {
   // With a leader, it is a follower whose own ledger is not ready.
   explicit ReviewServer(net::Tls& tls, const std::string& leader = {}, Senders senders = Senders::anyone)
       : tls_(tls),
-        webhook_(ledger, cluster_, clock,
+        webhook_(engine,
                  {.decided = [this](const auto& /*review*/, const auto& /*decision*/) { after_decision(); }}),
         reviews_(
-            webhook_, ledger,
+            webhook_, engine,
             {.other_leader = [leader] { return leader; }, .informed = [this] { return informed.load(); }},
             tls, senders, metrics_),
         listener({.address = net::any_port(), .tls = &tls}) {
-    ledger.set_current(leader.empty());
+    engine.set_synced(leader.empty());
     listener.start([this](net::Request& request) {
       return reviews_.answer(request.path() == "/mutate" ? Phase::mutate : Phase::validate, request);
     });
@@ -69,7 +69,7 @@ class ReviewServer {
   }
 
   ManualClock clock{system_clock().now()};
-  Ledger ledger{policy_of_three_jobs(), clock};
+  Engine engine{policy_of_three_jobs(), clock};
   std::atomic<bool> informed = true;
   std::atomic<bool> freezes = false;
 
@@ -81,7 +81,7 @@ class ReviewServer {
   }
 
   net::Tls& tls_;
-  ClusterState cluster_;
+
   Metrics metrics_;
   Webhook webhook_;
   Reviews reviews_;
@@ -113,8 +113,8 @@ TEST_CASE_METHOD(ReviewFixture, "reviews sent to both replicas at once share one
     }
   }
   CHECK(granted == 3);
-  CHECK(leader.ledger.counts().pending_charges == 3);
-  CHECK(follower.ledger.counts().pending_charges == 0);
+  CHECK(leader.engine.ledger().counts().pending_charges == 3);
+  CHECK(follower.engine.ledger().counts().pending_charges == 0);
 }
 
 TEST_CASE_METHOD(ReviewFixture, "a follower without its leader says to try again", "[reviews]") {
@@ -122,11 +122,12 @@ TEST_CASE_METHOD(ReviewFixture, "a follower without its leader says to try again
   CHECK(follower.outcome(review_of("a", "unknown")) == refused);
   leader.listener.stop();
   CHECK(follower.outcome(review_of("a")) == try_again);
-  CHECK(follower.outcome(review_of("a"), "/mutate") == allowed);
+  CHECK(follower.outcome(review_of("a"), "/mutate") == try_again);
+  CHECK(follower.outcome(review_of("a", "unknown")) == refused);
 }
 
 TEST_CASE_METHOD(ReviewFixture, "a grant from before a freeze is not sent after it", "[reviews]") {
-  leader.ledger.open_until(leader.clock.steady() + Seconds{10});
+  leader.engine.grant_until(leader.clock.steady() + Seconds{10});
   CHECK(leader.outcome(review_of("a")) == allowed);
   leader.freezes = true;
   CHECK(leader.outcome(review_of("b")) == try_again);
@@ -151,7 +152,7 @@ TEST_CASE_METHOD(ReviewFixture, "where senders must be certified, a stranger res
   const auto stranger = net::tls_with(net::identity_from(net::new_authority()));
   CHECK(net::TestClient(guarded.listener, stranger.get()).post("/validate", review_of("a")).status ==
         net::Status::forbidden);
-  CHECK(guarded.ledger.counts().pending_charges == 0);
+  CHECK(guarded.engine.ledger().counts().pending_charges == 0);
   CHECK(guarded.outcome(review_of("a")) == allowed);
 }
 

@@ -9,7 +9,7 @@ namespace queuegate::status {
 namespace {
 
 Value status_in(const test::Scene& scene, const std::string& ns) {
-  return to_json(queue_statuses(scene.ledger.snapshot(), scene.plan, {ns}).at(0));
+  return to_json(queue_statuses(scene.engine.ledger().snapshot(), scene.plan, {ns}).at(0));
 }
 
 TEST_CASE("a status has shared totals, but only its own namespace's workloads and users", "[status]") {

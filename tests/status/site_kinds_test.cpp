@@ -12,7 +12,7 @@ SiteKinds kinds_told_by(const Value& workload_kinds) {
 }
 
 TEST_CASE("a site's own kinds reach those who read its statuses", "[kinds]") {
-  CHECK_FALSE(own_kinds_json(*test::Scene(test::queue_document("{}")).ledger.policy()).view().exists());
+  CHECK_FALSE(own_kinds_json(*test::Scene(test::queue_document("{}")).engine.policy()).view().exists());
 
   const test::Scene scene(test::policy_document(
       "WorkloadKind", "volcano",
@@ -20,7 +20,7 @@ TEST_CASE("a site's own kinds reach those who read its statuses", "[kinds]") {
       "/spec/template}],"
       " suspend: /spec/paused, finished: {conditions: [Done], field: /status/phase, values: [Over]},"
       " via: [{group: batch.volcano.sh, version: v1, kind: Stage, resource: stages}]}"));
-  const SiteKinds kinds = kinds_told_by(own_kinds_json(*scene.ledger.policy()));
+  const SiteKinds kinds = kinds_told_by(own_kinds_json(*scene.engine.policy()));
   const Kind* own = kinds.named("Jobs.batch.volcano.sh");
   REQUIRE(own != nullptr);
   CHECK(own->suspend == "/spec/paused");

@@ -47,7 +47,8 @@ struct StatusScene : test::Scene {
   // Returns the keys of the objects that were written or deleted.
   Strings round() {
     Strings keys;
-    for (const StatusWrite& write : stored.next_writes(ledger.snapshot(), plan, gated, writes_per_round)) {
+    for (const StatusWrite& write :
+         stored.next_writes(engine.ledger().snapshot(), plan, gated, writes_per_round)) {
       if (failing_namespaces.contains(write.ns)) {
         stored.failed(write);
         continue;
@@ -83,7 +84,7 @@ struct StatusScene : test::Scene {
 
   // The number of objects that are missing, unwanted or different.
   std::size_t count_wrong() {
-    const LedgerSnapshot snapshot = ledger.snapshot();
+    const LedgerSnapshot snapshot = engine.ledger().snapshot();
     Strings namespaces = active_namespaces(snapshot);
     namespaces.insert(namespaces.end(), gated.begin(), gated.end());
     std::map<std::string, Value> wrong = objects;
@@ -129,7 +130,7 @@ TEST_CASE_METHOD(StatusScene, "the head of a line is refreshed while other chang
   fill_line(40);
   settle();
   for (int number = 1; number < 35; ++number) {
-    ledger.forget(WorkloadRecord::key_of("Job", team(number), team(number)));
+    engine.forget(job_object({.name = team(number), .ns = team(number)}));
   }
   pass();
   round();
@@ -222,7 +223,7 @@ TEST_CASE_METHOD(StatusScene, "after any changes, every status comes to be right
     } else if (action == 5 && std::erase(gated, ns) == 0) {
       gated.push_back(ns);
     } else if (action == 6) {
-      ledger.set_policy(test::scene_policy(policy_text(1 + below(3)) +
+      engine.set_policy(test::scene_policy(policy_text(1 + below(3)) +
                                            test::queue_document("{}", fmt::format("q{}", below(3)))));
     } else if (action == 7) {
       list_again();

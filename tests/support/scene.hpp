@@ -7,10 +7,10 @@
 #include <string>
 
 #include "queuegate/base/json/pointer.hpp"
+#include "queuegate/engine/engine.hpp"
 #include "queuegate/policy/load/load.hpp"
-#include "queuegate/schedule/nodes/node_cache.hpp"
 #include "queuegate/schedule/schedule.hpp"
-#include "queuegate/workload/pod_request.hpp"
+#include "queuegate/workload/stamps.hpp"
 #include "support/yaml.hpp"
 
 namespace queuegate::test {
@@ -46,94 +46,124 @@ struct Work {
   std::int64_t pods = 1;
   std::string spec = "{}";
   std::string ns = "team";
+  // The flavor that the Job is stamped with.
+  std::string flavor;
 };
 
-// A ledger and nodes that a test moves forward by hand, as the release loop would.
+// An engine, with Jobs, nodes and pods that a test moves forward by hand.
 class Scene {
  public:
-  explicit Scene(const std::string& policy) : ledger(scene_policy(policy), clock) {}
-
-  [[nodiscard]] WorkloadRecord record_for(const Work& work) const {
-    return {.kind = "Job",
-            .ns = work.ns,
-            .name = work.name,
-            .uid = work.name,
-            .resource_version = "1",
-            .queue = work.queue,
-            .user = work.user,
-            .submitted_kind = "Job",
-            .pods = {{.count = work.pods,
-                      .per_pod = read_resources(yaml(work.requests)),
-                      .demands = std::make_shared<const NodeDemands>(NodeDemands::read(yaml(work.spec)))}},
-            .wall_time = work.wall_time ? std::optional(Seconds{*work.wall_time}) : std::nullopt,
-            .created = clock.now()};
+  explicit Scene(const std::string& policy) : engine(scene_policy(policy), clock) {
+    for (const ApiResource& api : {ApiResource{.kind = "Node"}, pod_kind().api}) {
+      engine.begin_list(api);
+      engine.end_list(api);
+    }
+    engine.set_synced(true);
   }
 
-  void hold_record(WorkloadRecord record) {
-    record.held_since = clock.now() + std::chrono::microseconds{++arrivals_};
-    ledger.observe(std::move(record));
+  [[nodiscard]] Value job_object(const Work& work) const {
+    Value pod_spec = yaml(work.spec);
+    pod_spec.set("/containers/-",
+                 Value::object({{"resources", Value::object({{"requests", yaml(work.requests)}})}}));
+    Value job = Value::object({{"apiVersion", "batch/v1"},
+                               {"kind", "Job"},
+                               {"metadata", Value::object({{"name", work.name},
+                                                           {"namespace", work.ns},
+                                                           {"uid", work.name},
+                                                           {"resourceVersion", "1"},
+                                                           {"creationTimestamp", format_time(clock.now())}})},
+                               {"spec", Value::object({{"parallelism", work.pods},
+                                                       {"template", Value::object({{"spec", pod_spec}})}})}});
+    job.set(label_pointer("", queue_label), work.queue);
+    set_annotation(job, "", stamp::user, work.user);
+    set_annotation(job, "", stamp::flavors, work.flavor);
+    set_annotation(job, "/spec/template", stamp::flavors, work.flavor);
+    if (work.wall_time) {
+      job.set("/spec/activeDeadlineSeconds", *work.wall_time);
+    }
+    return job;
   }
-  void hold(const Work& work) { hold_record(record_for(work)); }
 
-  void start(WorkloadRecord record) {
-    record.resource_version = "2";
-    record.held_since.reset();
-    record.released = true;
-    record.running = true;
-    record.started = clock.now();
-    keys_[record.name] = record.key();
-    ledger.observe(std::move(record));
+  void hold_object(Value object) {
+    put_hold(object, *engine.policy()->kind_of(object), HoldMethod::suspend,
+             clock.now() + std::chrono::microseconds{++arrivals_});
+    store(std::move(object));
   }
+  void hold(const Work& work) { hold_object(job_object(work)); }
 
   // With its one pod on the node, if one is named.
   void run(const Work& work, const std::string& node = "") {
-    start(record_for(work));
+    start(job_object(work));
     if (!node.empty()) {
       put_pod(work.name, work.requests, node);
     }
   }
 
   void finish(const std::string& name) {
-    ledger.forget(keys_.at(name));
+    Value job = objects_.extract(name).mapped();
+    job.set("/status/conditions/-", Value::object({{"type", "Complete"}, {"status", "True"}}));
+    engine.observe(job);
     drop_pod(name);
+  }
+
+  // What a create of this Job would be told.
+  [[nodiscard]] Decision preview(const Work& work) const {
+    const Value job = job_object(work);
+    return engine.preview({.object = job, .ns = work.ns, .user = work.user}).decision;
+  }
+
+  // The nodes that a new pod of this Job is kept off.
+  Strings nodes_avoided_by(const std::string& owner, std::string_view requests) {
+    const Value pod = pod_object(owner, requests);
+    const Value mutated =
+        engine.mutate({.object = pod, .ns = "team", .user = "system:kube-controller-manager"}).object;
+    Strings names;
+    for (const JsonView field : mutated["spec"].at(node_terms_pointer).item(0)["matchFields"].items()) {
+      names.push_back(field["values"].item(0).str());
+    }
+    return names;
   }
 
   // `extra` is more members of the Node, each after a comma.
   void put_node(const std::string& name, std::string_view allocatable, std::string_view labels = "{}",
                 std::string_view extra = "") {
-    Value node = yaml(fmt::format("{{metadata: {{name: {}, labels: {}}}{}}}", name, labels, extra));
+    Value node =
+        yaml(fmt::format("{{kind: Node, metadata: {{name: {}, labels: {}}}{}}}", name, labels, extra));
     node.set("/status/allocatable/pods", "110");
     const Value amounts = yaml(allocatable);
     for (const auto& [resource, amount] : amounts.view().members()) {
       node.set(child_pointer("/status/allocatable", resource), amount);
     }
-    node_cache.observe("Node", node);
+    engine.observe(node);
   }
 
   [[nodiscard]] Value pod_object(const std::string& owner, std::string_view requests,
                                  const std::string& node = "", std::string_view owner_kind = "Job") const {
     return yaml(
-        fmt::format("{{metadata: {{name: {0}, uid: pod-{0}, creationTimestamp: '{1}', ownerReferences: "
-                    "[{{kind: {2}, uid: {0}, controller: true}}]}}, "
-                    "spec: {{nodeName: '{3}', containers: [{{resources: {{requests: {4}}}}}]}}}}",
-                    owner, format_time(clock.now()), owner_kind, node, requests));
+        fmt::format("{{apiVersion: v1, kind: Pod, metadata: {{name: {0}, uid: pod-{0}, creationTimestamp: "
+                    "'{1}', ownerReferences: "
+                    "[{{apiVersion: batch/v1, kind: {2}, uid: {0}, controller: true}}]}}, "
+                    "spec: {{nodeName: {3}, containers: [{{resources: {{requests: {4}}}}}]}}}}",
+                    owner, format_time(clock.now()), owner_kind, node.empty() ? "null" : node, requests));
   }
   void put_pod(const std::string& owner, std::string_view requests, const std::string& node,
                std::string_view owner_kind = "Job") {
-    node_cache.observe("Pod", pod_object(owner, requests, node, owner_kind));
+    engine.observe(pod_object(owner, requests, node, owner_kind));
   }
-  void drop_pod(const std::string& owner) { node_cache.forget("Pod", pod_object(owner, "{}")); }
+  void drop_pod(const std::string& owner) { engine.forget(pod_object(owner, "{}")); }
 
   // Plans, starts what the plan releases, and gives their names.
-  Strings pass(const schedule::FailedReleases& failed = {}) {
-    plan = schedule::plan_releases(ledger.snapshot(), node_cache.table(ledger), plan.nodes, failed);
+  Strings pass() {
+    plan = *engine.schedule();
     Strings names;
-    for (const RecordPtr& record : plan.releases) {
-      if (ledger.reserve_release(*record).grant != Grant::granted) {
-        throw std::logic_error("the ledger refused to release " + record->name);
+    for (const RecordPtr& planned : plan.releases) {
+      Release release = engine.begin_release(*planned, objects_.at(planned->name));
+      if (!release) {
+        throw std::logic_error("the engine refused to release " + planned->name);
       }
-      start(*record);
-      names.push_back(record->name);
+      start(std::move(release.object));
+      engine.release_finished(*planned, ReleaseOutcome::stored, "");
+      names.push_back(planned->name);
     }
     return names;
   }
@@ -166,13 +196,24 @@ class Scene {
   }
 
   ManualClock clock{scene_start};
-  Ledger ledger;
-  schedule::NodeCache node_cache;
+  Engine engine;
   schedule::Plan plan;
 
  private:
+  void store(Value object) {
+    engine.observe(object);
+    const std::string name = object["metadata"]["name"].str();
+    objects_[name] = std::move(object);
+  }
+
+  void start(Value object) {
+    object.set("/metadata/resourceVersion", "2");
+    object.set("/status/startTime", format_time(clock.now()));
+    store(std::move(object));
+  }
+
   std::int64_t arrivals_ = 0;
-  std::map<std::string, std::string> keys_;
+  std::map<std::string, Value> objects_;
 };
 
 }  // namespace queuegate::test

@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "queuegate/decide/decide.hpp"
 #include "queuegate/decide/record_of.hpp"
+#include "queuegate/engine/engine.hpp"
 #include "queuegate/manifest/defaults.hpp"
 #include "support/builder.hpp"
 #include "support/policy.hpp"
@@ -24,7 +24,7 @@ struct Admitted {
   Value object;
   Decision decision;
 
-  [[nodiscard]] bool allowed() const { return decision.verdict != Verdict::deny; }
+  [[nodiscard]] bool allowed() const { return decision.is_allowed(); }
   // Of errors and warnings, in order: "requirement never-fits".
   [[nodiscard]] std::string codes() const {
     Strings names;
@@ -42,41 +42,38 @@ struct Admitted {
   }
 };
 
-// Takes an object through both phases and into the ledger, in the API server's order. It is for the
-// logic alone: the end-to-end tests show what Kubernetes does.
+// Takes an object through an engine's two phases and then shows it to the engine as stored, in the API
+// server's order. It is for the logic alone: the end-to-end tests show what Kubernetes does.
 class ToyCluster {
  public:
   explicit ToyCluster(const std::string& policy, const LoadOptions& options = {})
-      : ledger(policy_from(policy, options), clock) {}
+      : engine(policy_from(policy, options), clock) {
+    engine.set_synced(true);
+  }
 
-  Mutation mutate(JsonView object, const Person& person = {}, JsonView old_object = {}) const {
-    const PolicyPtr policy = ledger.policy();
-    return queuegate::mutate(
-        site(*policy),
+  Mutation mutate(JsonView object, const Person& person = {}, JsonView old_object = {}) {
+    return engine.mutate(
         {.object = object, .old_object = old_object, .ns = ns, .user = person.user, .groups = person.groups});
   }
 
   Decision validate(JsonView object, const Person& person = {}, JsonView old_object = {},
                     bool dry_run = false) {
-    const PolicyPtr policy = ledger.policy();
-    Decision decision = queuegate::validate(
-        site(*policy),
-        {.object = object, .old_object = old_object, .ns = ns, .user = person.user, .groups = person.groups});
-    reserve(ledger, decision, dry_run);
-    return decision;
+    return engine.validate(
+        {.object = object, .old_object = old_object, .ns = ns, .user = person.user, .groups = person.groups},
+        dry_run);
   }
 
   // Allowed, but not yet seen by the watch.
   Admitted admit(Value object, const Person& person = {}, bool dry_run = false) {
     apply_server_defaults(object);
     object.set("/metadata/namespace", ns);
-    Value placed = mutate(object, person).object;
-    placed.erase("/status");
-    placed.set("/metadata/uid", "uid-" + std::to_string(++version_));
-    placed.set("/metadata/generation", 1);
-    placed.set("/metadata/creationTimestamp", format_time(clock.now()));
-    Decision decision = validate(placed, person, {}, dry_run);
-    return {.object = std::move(placed), .decision = std::move(decision)};
+    Value mutated = mutate(object, person).object;
+    mutated.erase("/status");
+    mutated.set("/metadata/uid", "uid-" + std::to_string(++version_));
+    mutated.set("/metadata/generation", 1);
+    mutated.set("/metadata/creationTimestamp", format_time(clock.now()));
+    Decision decision = validate(mutated, person, {}, dry_run);
+    return {.object = std::move(mutated), .decision = std::move(decision)};
   }
 
   Admitted dry_run(Value object, const Person& person = {}) { return admit(std::move(object), person, true); }
@@ -85,11 +82,11 @@ class ToyCluster {
 
   Admitted update(const Value& object, const Person& person = {}) {
     const Value old_object = stored.at(key_of(object));
-    Value placed = mutate(object, person, old_object).object;
-    placed.set("/metadata/generation", old_object["metadata"]["generation"].integer().value() +
-                                           (placed["spec"] == old_object["spec"] ? 0 : 1));
-    Decision decision = validate(placed, person, old_object);
-    return keep({.object = std::move(placed), .decision = std::move(decision)});
+    Value mutated = mutate(object, person, old_object).object;
+    mutated.set("/metadata/generation", old_object["metadata"]["generation"].integer().value() +
+                                            (mutated["spec"] == old_object["spec"] ? 0 : 1));
+    Decision decision = validate(mutated, person, old_object);
+    return keep({.object = std::move(mutated), .decision = std::move(decision)});
   }
 
   // Past the webhooks, as a status or an object older than queuegate is.
@@ -100,9 +97,7 @@ class ToyCluster {
       object.set("/metadata/uid", "uid-" + std::to_string(version_));
       object.set("/metadata/generation", 1);
     }
-    if (std::optional<WorkloadRecord> kept = record(object)) {
-      ledger.observe(std::move(*kept));
-    }
+    engine.observe(object);
     return stored[key_of(object)] = object;
   }
 
@@ -114,35 +109,50 @@ class ToyCluster {
   }
 
   void remove(const Value& object) {
-    const std::string key = key_of(object);
-    ledger.forget(key);
-    stored.erase(key);
+    engine.forget(object);
+    stored.erase(key_of(object));
+  }
+
+  // Plans, and sends each release through both phases. Gives the releases' answers.
+  std::vector<Admitted> release_all() {
+    std::vector<Admitted> answers;
+    const PlanPtr plan = engine.schedule();
+    for (const RecordPtr& planned : plan->releases) {
+      if (const Release release = engine.begin_release(*planned, stored.at(planned->key()))) {
+        const bool is_stored =
+            answers.emplace_back(update(release.object, {.user = "any-account"})).allowed();
+        engine.release_finished(*planned, is_stored ? ReleaseOutcome::stored : ReleaseOutcome::refused,
+                                "refused");
+      }
+    }
+    return answers;
   }
 
   [[nodiscard]] std::optional<WorkloadRecord> record(JsonView object) const {
-    const PolicyPtr policy = ledger.policy();
-    return record_of(*policy, state, kind_of(*policy, object), object);
+    return engine.record_of(object);
   }
 
-  void set_policy(const std::string& text) { ledger.set_policy(policy_from(text)); }
+  // Lists the stored objects again if the engine asks for that.
+  void set_policy(const std::string& text, const LoadOptions& options = {}) {
+    if (engine.set_policy(policy_from(text, options))) {
+      for (const auto& [key, object] : stored) {
+        engine.observe(object);
+      }
+      engine.set_synced(true);
+    }
+  }
 
   std::string ns = "team";
   ManualClock clock{parse_time("2027-01-10T00:00:00Z").value()};
-  ClusterState state;
-  Ledger ledger;
+  Engine engine;
   std::map<std::string, Value> stored;
 
  private:
-  [[nodiscard]] DecisionContext site(const Policy& policy) const {
-    return {.policy = policy, .cluster = state, .ledger = ledger, .now = clock.now()};
-  }
-  static const Kind& kind_of(const Policy& policy, JsonView object) {
-    return *policy.find_kind(group_of(object["apiVersion"].text()), object["kind"].text());
-  }
   [[nodiscard]] std::string key_of(JsonView object) const {
-    return WorkloadRecord::key_of(ledger_kind(kind_of(*ledger.policy(), object)),
+    return WorkloadRecord::key_of(ledger_kind(engine.policy()->kind_of(object)->api),
                                   object["metadata"]["namespace"].text(), object["metadata"]["name"].text());
   }
+
   Admitted keep(Admitted admitted) {
     if (admitted.allowed()) {
       admitted.object = store(std::move(admitted.object));

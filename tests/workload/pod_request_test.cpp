@@ -40,13 +40,17 @@ TEST_CASE("a container's own limit beats a LimitRange's request, except in Kueue
   const Value range = yaml(
       "{metadata: {name: a, namespace: team}, spec: {limits: [{type: Container, "
       "defaultRequest: {cpu: 1}, max: {memory: 2Gi}}]}}");
-  CHECK(cluster.observe("LimitRange", range));
-  CHECK_FALSE(cluster.observe("LimitRange", range));
+  cluster.observe("LimitRange", range);
+  CHECK(cluster.take_changed_namespaces() == Strings{"team"});
+  cluster.observe("LimitRange", range);
+  CHECK(cluster.take_changed_namespaces().empty());
   const Value spec = yaml("{containers: [{resources: {limits: {cpu: 3}}}]}");
   CHECK(pod_request(spec, cluster.container_defaults("team")).str() == "cpu 3, memory 2Gi");
   CHECK(pod_request(spec, cluster.container_defaults("team"), {}, Arithmetic::kueue).str() ==
         "cpu 1, memory 2Gi");
   CHECK(pod_request(spec, cluster.container_defaults("tea")).str() == "cpu 3");
-  CHECK(cluster.replace_all("LimitRange", {}));
+  cluster.begin_list("LimitRange");
+  cluster.end_list("LimitRange");
+  CHECK(cluster.take_changed_namespaces() == Strings{"team"});
   CHECK(cluster.container_defaults("team").requests.empty());
 }

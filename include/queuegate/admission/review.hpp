@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "queuegate/base/json/json.hpp"
-#include "queuegate/decide/decide.hpp"
+#include "queuegate/decide/decision.hpp"
 
 namespace queuegate::admission {
 

@@ -11,9 +11,8 @@
 
 #include "queuegate/base/runtime/clock.hpp"
 #include "queuegate/controller/watches/unreadable_kind.hpp"
+#include "queuegate/engine/engine.hpp"
 #include "queuegate/kube/watch/watcher.hpp"
-#include "queuegate/ledger/ledger.hpp"
-#include "queuegate/workload/cluster_state.hpp"
 
 namespace queuegate::controller {
 
@@ -64,12 +63,10 @@ class Replica {
   // Hands over, and ends every loop.
   ~Replica();
 
-  // These three are called before start(), and what they are given must outlive stop().
+  // These two are called before start(), and what they are given must outlive stop().
   // Runs on a thread of its own in each term as leader, from when the ledger is first whole until the
-  // token says stop. The ledger may be stale in between: see Ledger::ready().
+  // token says stop. The ledger may be stale in between: see Engine::can_grant().
   void while_leading(std::function<void(std::stop_token)> loop);
-  // Sees every Pod of the cluster while this replica leads, each after the ledger has.
-  void observe_pods(kube::Observer& observer);
   // After a change of the ledger, its policy or its readiness, on the thread that made it. Must be quick.
   void on_change(std::function<void()> listener);
 
@@ -81,8 +78,7 @@ class Replica {
   // Hands over if that is still to do, and ends every loop.
   void stop();
 
-  [[nodiscard]] Ledger& ledger();
-  [[nodiscard]] const ClusterState& cluster() const;
+  [[nodiscard]] Engine& engine();
   [[nodiscard]] kube::Client& client();
   [[nodiscard]] const ReplicaOptions& options() const;
 

@@ -10,13 +10,12 @@
 
 namespace queuegate {
 
-// As WorkloadRecord::kind has it.
-std::string ledger_kind(const Kind& kind);
+// The kind's name as WorkloadRecord::kind has it.
+std::string ledger_kind(const ApiResource& api);
 
-// What the ledger keeps of a stored workload or link. Nothing if it belongs to no queue, in which case
-// the ledger should forget it.
-std::optional<WorkloadRecord> record_of(const Policy& policy, const ClusterState& cluster, const Kind& kind,
-                                        JsonView object);
+// What the ledger keeps of a stored workload or intermediate owner. nullopt: the object belongs to no queue,
+// so the ledger should forget it.
+std::optional<WorkloadRecord> record_of(const Policy& policy, const ClusterState& cluster, JsonView object);
 
 // A held workload as it would be on each other flavor that suits it, in the queue's order. Empty unless
 // a release may move it.

@@ -14,14 +14,29 @@
 
 namespace queuegate {
 
+// Equal pods of one workload.
 struct PodSetRecord {
   std::int64_t count = 0;
   Resources per_pod;
   Strings flavors;
-  // Never null. The ledger shares equal ones.
+  // Never null. The ledger shares equal demands between records.
   std::shared_ptr<const NodeDemands> demands;
-  // Before the flavor was injected. Set only while a release could still choose another.
+  // The demands before the flavor was injected. Set only while a release could still choose another flavor.
   std::shared_ptr<const NodeDemands> own_demands;
+};
+
+enum class WorkloadState : std::uint8_t {
+  // Its owner has suspended the workload, and it has no pods.
+  suspended,
+  // The workload waits in the line, and has no pods.
+  held,
+  // The workload may start at any moment with no word from queuegate, as a Job that Kueue has queued may.
+  starting,
+  // The workload's wall time is running.
+  running,
+  // The workload is suspended or held, but some of its pods have not ended yet.
+  stopping,
+  finished,
 };
 
 // All that the ledger keeps of one object.
@@ -38,30 +53,37 @@ struct WorkloadRecord {
   Name routed_from;
   Name user;
   Strings groups;
-  // What the person submitted: "CronJob" for its Job.
+  // The kind that the person submitted: "CronJob" for a CronJob's Job.
   Name submitted_kind;
-  // Only those that a limit counts by.
+  // Only the labels that some limit counts by.
   std::vector<std::pair<std::string, std::string>> labels;
-  // The rules with limits whose `when` it meets.
+  // The rules with limits whose `when` the workload meets.
   Strings conditional_rules;
-  // The controller that may be charged in its place. Empty for one that was judged by itself.
+  // The controller that may be charged in this object's place. Empty if the object had its own decision.
   std::string owner_uid;
 
   std::vector<PodSetRecord> pods;
   std::optional<Seconds> wall_time;
 
   Time created;
-  // Its place in the line, while it is held.
+  // The time of arrival in the line, for as long as the object has the marks of a hold.
   std::optional<Time> held_since;
   std::optional<Time> started;
   std::optional<Time> ended;
-  // Free to run, so that it counts against the limits that make others wait.
-  bool released = false;
-  bool running = false;
-  bool finished = false;
+  WorkloadState state = WorkloadState::suspended;
+  // The object has a deletionTimestamp, which it can get in any state.
   bool deleting = false;
-  // It has no pods of its own, and only joins its owner to its children.
+  // The object has no pods of its own, and only joins its owner to its children.
   bool is_intermediate_owner = false;
+  // `conditional_rules` are those that counted the object's owner, and count whatever the rules now match.
+  bool inherits_rules = false;
+
+  // The workload has pods or may get some, so it counts against the limits that make others wait.
+  [[nodiscard]] bool is_released() const {
+    return state == WorkloadState::starting || is_running() || state == WorkloadState::stopping;
+  }
+  [[nodiscard]] bool is_running() const { return state == WorkloadState::running; }
+  [[nodiscard]] bool is_finished() const { return state == WorkloadState::finished; }
 
   // "kind/namespace/name".
   [[nodiscard]] std::string key() const { return key_of(kind, ns, name); }

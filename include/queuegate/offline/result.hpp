@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "queuegate/decide/decide.hpp"
+#include "queuegate/decide/decision.hpp"
 
 namespace queuegate::offline {
 
@@ -28,11 +28,12 @@ struct Result {
   Resources total;
   std::optional<Money> cost;
   std::vector<LocatedFinding> remarks;
-  // As it was written, with the edits unless it is refused, and the JSON Patch that makes those.
+  // The manifest as it was written, with the edits unless it is refused, and the JSON Patch that makes the
+  // edits.
   Value manifest;
   Value patch = Value::array();
-  // What it would be charged as.
-  std::optional<ChargeRequest> charge_request;
+  // The object as the API server would store it. Null if it is refused.
+  Value admitted;
 
   [[nodiscard]] Findings findings() const;
 };
@@ -51,7 +52,7 @@ struct Tally {
 
 // An entry of `check -o json`.
 Value to_json(const Result& result);
-// The reverse, without the manifest and the claim. Nothing if it is not such an entry.
+// The reverse, without `manifest` and `admitted`. nullopt: the JSON is not such an entry.
 std::optional<Result> result_from_json(JsonView entry);
 
 }  // namespace queuegate::offline

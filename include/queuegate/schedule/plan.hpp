@@ -17,10 +17,10 @@ enum class Cause : std::uint8_t { paused, never_fits, limit, budget, nodes, rele
 // "Paused", "NeverFits", "Limit", "Budget", "Nodes" or "ReleaseFailed".
 std::string_view name_of(Cause cause);
 
-// It names no other workload, because those may be in other namespaces.
+// Why a workload waits. A reason names no other workload, because that one may be in another namespace.
 struct Reason {
   Cause cause = Cause::limit;
-  // The account or resource in question. With the cause, it stays the same while only the numbers move.
+  // The account or resource in question. The topic and the cause stay the same while only the numbers move.
   std::string topic;
   std::string message;
 };
@@ -28,11 +28,11 @@ struct Reason {
 struct Waiting {
   RecordPtr workload;
   Reason reason;
-  // Among the waiting workloads of its queue, from 1.
+  // The place among the waiting workloads of the same queue, from 1.
   std::size_t place = 0;
-  // If everything ahead of it uses all its wall time.
+  // The start if every workload ahead of this one uses all its wall time.
   std::optional<Time> estimated_start;
-  // What it lacks is being kept for it.
+  // The workload has a backfill reservation for what it lacks.
   bool reserving = false;
 
   [[nodiscard]] std::string explanation() const;
@@ -40,9 +40,9 @@ struct Waiting {
 
 // What is set aside for a workload, in a limit or on a node.
 struct ReservedCapacity {
-  // When that workload will start at the latest. Whatever ends by then may use all that is free.
+  // The latest start of that workload. Another workload that ends by then may use all that is free.
   std::optional<Time> until;
-  // What others may take for longer.
+  // What other workloads may take even if they end later.
   Resources spare;
 
   [[nodiscard]] bool ends_in_time(std::optional<Time> end) const { return end && until && *end <= *until; }
@@ -51,48 +51,49 @@ struct ReservedCapacity {
 struct BackfillReservation {
   RecordPtr workload;
   std::optional<Time> start;
-  // Of limits and budgets.
+  // The accounts of limits and budgets.
   Strings accounts;
   Strings nodes;
 };
 
 struct ReservedLimit {
-  // Of its holder's queue.
+  // The priority of the queue of the workload that has the reservation.
   std::int64_t priority = 0;
   ReservedCapacity reservation;
 };
 
 struct ReservedNode {
+  // The uid of the workload.
   std::string reserved_for;
   ReservedCapacity reservation;
 };
 
-// A released workload, as the nodes see it.
+// A released workload on its way onto the nodes.
 struct PendingBinding {
-  // Since when its unbound pods have had room.
+  // Since when the workload's unbound pods have fitted on the nodes.
   Time since;
   std::optional<Time> end;
-  // All its pods have been bound once, so a missing one may well have ended for good.
+  // All the pods have been bound once, so a missing pod may well have ended for good.
   bool was_fully_bound = false;
-  // Its unbound pods have no room. That explains why they are unbound, so the timeout does not run.
+  // The unbound pods fit on no node. That explains why they are unbound, so the timeout does not run.
   bool unschedulable = false;
-  // The kept nodes that it was given room on.
+  // The reserved nodes on which the workload was allowed to backfill.
   Strings permitted_nodes;
 };
 
-// What one pass leaves for the next, and for steering new pods meanwhile.
+// What one pass leaves for the next, and for keeping new pods off reserved nodes meanwhile.
 struct NodePlan {
   std::map<std::string, ReservedNode, std::less<>> reserved;
-  // By node: the room of released pods that are not yet bound.
+  // By node: the capacity that released pods will take once they are bound.
   std::unordered_map<std::string, Resources> promised;
   // By workload uid.
   std::unordered_map<std::string, PendingBinding> pending_bindings;
 };
 
 struct Plan {
-  // In order, each on the flavor that it is to start on. They are otherwise still as they were held.
+  // The workloads to start, in order. Each record is the held one, but on the flavor where it is to start.
   std::vector<RecordPtr> releases;
-  // By priority, then age.
+  // In the order of the line.
   std::vector<Waiting> waiting;
   std::vector<BackfillReservation> reservations;
   // By account, as the pass left them.

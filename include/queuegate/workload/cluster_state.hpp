@@ -28,14 +28,18 @@ class ClusterState {
   ClusterState& operator=(const ClusterState&) = delete;
   ~ClusterState();
 
-  // Other kinds are ignored. Each gives true if what a pod is charged may have changed.
-  bool observe(std::string_view kind, JsonView object);
-  bool forget(std::string_view kind, JsonView object);
-  bool replace_all(std::string_view kind, const std::vector<Value>& objects);
+  // Other kinds are ignored.
+  void observe(std::string_view kind, JsonView object);
+  void forget(std::string_view kind, JsonView object);
+  // Objects of the kind that are not observed between these two calls are forgotten.
+  void begin_list(std::string_view kind);
+  void end_list(std::string_view kind);
+  // The namespaces in which what a pod is charged may have changed since the last call. "" stands for all.
+  Strings take_changed_namespaces();
 
   [[nodiscard]] ContainerDefaults container_defaults(std::string_view ns) const;
   [[nodiscard]] Resources overhead(std::string_view runtime_class) const;
-  // Nothing for a namespace that was not seen.
+  // nullopt: the namespace has not been seen.
   [[nodiscard]] std::optional<Labels> namespace_labels(std::string_view ns) const;
   // What Kueue has reserved in a ClusterQueue.
   [[nodiscard]] Resources kueue_usage(std::string_view cluster_queue, std::string_view flavor) const;

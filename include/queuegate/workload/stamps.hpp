@@ -25,23 +25,28 @@ inline constexpr std::string_view flavors = "queuegate.io/flavors";
 inline constexpr std::string_view routed_from = "queuegate.io/routed-from";
 inline constexpr std::string_view held = "queuegate.io/held";
 inline constexpr std::string_view edits = "queuegate.io/edits";
-// On a Job or Pod that a controller made of a holder's template: the holder's kind.
+// On a Job or Pod that a controller made from a template: the kind of the template's owner.
 inline constexpr std::string_view submitted_as = "queuegate.io/submitted-as";
+// These two are on pod templates only. They keep a pod that outlives its workload on the workload's accounts,
+// where those follow from something that the pod does not show.
+inline constexpr std::string_view rules = "queuegate.io/rules";
+inline constexpr std::string_view labels = "queuegate.io/labels";
 inline constexpr auto all =
-    std::to_array({user, groups, queue, flavors, routed_from, held, edits, submitted_as});
+    std::to_array({user, groups, queue, flavors, routed_from, held, edits, submitted_as, rules, labels});
 }  // namespace stamp
 
-// `owner` is an object or a template: whatever has a `metadata`. Empty if absent.
+// `owner` is an object or a template: whatever has a `metadata`. The text is empty if the key is absent.
 std::string_view annotation_of(JsonView owner, std::string_view key);
 std::string_view label_of(JsonView owner, std::string_view key);
 std::string annotation_pointer(std::string_view owner_pointer, std::string_view key);
 std::string label_pointer(std::string_view owner_pointer, std::string_view key);
 
-// An empty text removes the annotation, and the map with it if that was its last.
+// An empty text removes the annotation, and the map too if the annotation was the only one.
 void set_annotation(Value& object, std::string_view owner_pointer, std::string_view key,
                     std::string_view text);
 
-// Comma-separated. A group from LDAP has commas of its own, so , and % are percent-encoded.
+// A list in a stamp is comma-separated. A group from LDAP has commas of its own, so , and % are
+// percent-encoded.
 std::string encode_groups(const Strings& groups);
 Strings decode_groups(std::string_view text);
 

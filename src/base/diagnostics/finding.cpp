@@ -16,7 +16,36 @@ constexpr auto code_names = std::to_array<std::string_view>(
      "changed", "held", "queued"});
 static_assert(code_names.size() == static_cast<std::size_t>(Code::queued) + 1);
 
+enum class Topic : std::uint8_t { workload, workload_or_kueue, usage, wait };
+
+// The switch has no default, so a new code does not compile until it is given a topic.
+Topic topic_of(Code code) {
+  switch (code) {
+    case Code::queue_missing:
+    case Code::queue_unknown:
+    case Code::access_denied:
+    case Code::no_route:
+    case Code::no_flavor:
+    case Code::invalid: return Topic::workload_or_kueue;
+    case Code::over_limit:
+    case Code::over_budget: return Topic::usage;
+    case Code::held:
+    case Code::queued: return Topic::wait;
+    case Code::queue_paused:
+    case Code::queue_route_only:
+    case Code::requirement:
+    case Code::never_fits:
+    case Code::forbidden_change:
+    case Code::changed: break;
+  }
+  return Topic::workload;
+}
+
 }  // namespace
+
+bool follows_from_usage(Code code) { return topic_of(code) == Topic::usage; }
+bool describes_wait(Code code) { return topic_of(code) == Topic::wait; }
+bool may_lack_kueue_object(Code code) { return topic_of(code) == Topic::workload_or_kueue; }
 
 std::string Position::str() const { return line > 0 ? fmt::format("{}:{}", file, line) : file; }
 

@@ -103,7 +103,7 @@ void Election::hand_over(kube::Lease& lease) {
   term_->stop_granting();
   // A create that failed is never confirmed, so the wait ends where it would after a crash.
   const auto unsettled = [this] {
-    const auto grant = dependencies_.ledger.last_unconfirmed_grant();
+    const auto grant = dependencies_.engine.ledger().last_unconfirmed_grant();
     return grant && dependencies_.clock.steady() < *grant + options_.handover;
   };
   const auto holds_on = [&] { return lease.tenure() && lease.tenure()->number == term_->tenure().number; };

@@ -26,9 +26,9 @@ Term::Term(const LeaderDependencies& dependencies, const kube::Tenure& tenure,
       tenure_(tenure),
       began_answering_(std::move(began_answering)),
       spend_(
-          dependencies.client, dependencies.clock, dependencies.ledger, dependencies.ns,
+          dependencies.client, dependencies.clock, dependencies.engine, dependencies.ns,
           [this] { return may_write(); }, dependencies.spend_stats),
-      drains_(dependencies.client, dependencies.clock, dependencies.ledger, dependencies.policy,
+      drains_(dependencies.client, dependencies.clock, dependencies.engine, dependencies.policy,
               dependencies.ns) {
   renewed(tenure.grant_until);
   thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
@@ -43,13 +43,13 @@ Term::~Term() {
 
 void Term::renewed(SteadyTime grant_until) {
   if (grant_until_.exchange(grant_until) != grant_until && granting_) {
-    dependencies_.ledger.open_until(grant_until);
+    dependencies_.engine.grant_until(grant_until);
   }
 }
 
 void Term::stop_granting() {
   granting_ = false;
-  dependencies_.ledger.open_until(SteadyTime::min());
+  dependencies_.engine.grant_until(SteadyTime::min());
 }
 
 void Term::finish() {
@@ -98,11 +98,14 @@ std::vector<std::jthread> Term::start_serving() {
   dependencies_.watches.open();
   serving_ = true;
   log(Level::info, "serving as the leader",
-      {{"objects", std::to_string(dependencies_.ledger.counts().objects)}});
+      {{"objects", std::to_string(dependencies_.engine.ledger().counts().objects)}});
 
   std::vector<std::jthread> loops(dependencies_.loops.begin(), dependencies_.loops.end());
   loops.push_back(repeat([this](const std::stop_token& stop) {
     dependencies_.watches.settle_overdue(dependencies_.served.current(), stop);
+  }));
+  loops.push_back(repeat([this](const std::stop_token& stop) {
+    dependencies_.watches.reread(dependencies_.served.current(), stop);
   }));
   loops.push_back(repeat([this](const std::stop_token& stop) {
     spend_.keep(stop);

@@ -42,15 +42,15 @@ void HeldEvents::released(RecordPtr workload) {
 void HeldEvents::run(const std::stop_token& stop) {
   bool has_more = false;
   while (wakeup_.wait(has_more ? Seconds{0} : Seconds{60}, stop)) {
-    has_more = tell(stop);
+    has_more = tell(*engine_.plan(), stop);
     sleep_for(event_round, stop);
   }
   told_.clear();
 }
 
-bool HeldEvents::tell(const std::stop_token& stop) {
+bool HeldEvents::tell(const schedule::Plan& plan, const std::stop_token& stop) {
   const bool has_more = tell_released(stop);
-  return tell_waiting(*plan_.get(), stop) || has_more;
+  return tell_waiting(plan, stop) || has_more;
 }
 
 bool HeldEvents::tell_released(const std::stop_token& stop) {
@@ -119,7 +119,7 @@ bool HeldEvents::tell_waiting(const schedule::Plan& plan, const std::stop_token&
 
 // Returns false if the write is worth another try.
 bool HeldEvents::write(const WorkloadRecord& workload, const Message& message, const std::stop_token& stop) {
-  const auto api = replica_.resource_of(workload.kind);
+  const auto api = resource_of_(workload.kind);
   if (!api) {
     return true;
   }
@@ -144,7 +144,7 @@ bool HeldEvents::write(const WorkloadRecord& workload, const Message& message, c
       {"count", 1},
   });
   const ApiResource events{.version = "v1", .kind = "Event", .resource = "events"};
-  const kube::Response response = replica_.client().post(kube::path_of(events, workload.ns), event, stop);
+  const kube::Response response = client_.post(kube::path_of(events, workload.ns), event, stop);
   if (response.ok()) {
     errors_.clear();
   } else if (!stop.stop_requested() && !response.namespace_is_terminating()) {

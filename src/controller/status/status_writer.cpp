@@ -46,8 +46,7 @@ bool StatusWriter::read_stored(const std::stop_token& stop) {
     stored_.observe(object);
     ++count;
   };
-  const kube::Listed listed =
-      kube::list(replica_.client(), {.api = status::queue_status_resource()}, observe, stop);
+  const kube::Listed listed = kube::list(client_, {.api = status::queue_status_resource()}, observe, stop);
   next_list_ = clock_.steady() + shortest_list_interval + count * list_interval_per_object;
   if (listed.failure) {
     log_error(*listed.failure, stop);
@@ -57,14 +56,14 @@ bool StatusWriter::read_stored(const std::stop_token& stop) {
 
 void StatusWriter::keep_current(const std::stop_token& stop) {
   GatedNamespaces gated(wakeup_);
-  const kube::Watcher watcher(replica_.client(), clock_, gated_namespaces(), gated);
+  const kube::Watcher watcher(client_, clock_, gated_namespaces(), gated);
   bool has_more = true;
   while (wakeup_.wait(has_more ? Seconds{0} : longest_status_round, stop)) {
     if (clock_.steady() > next_list_ && !read_stored(stop)) {
       return;
     }
     // Until the gated namespaces are known, the objects of idle namespaces would be deleted and made again.
-    if (!gated.is_known() || !replica_.ledger().ready()) {
+    if (!gated.is_known() || !engine_.can_grant()) {
       has_more = sleep_for(write_gap_, stop);
       continue;
     }
@@ -80,7 +79,7 @@ bool StatusWriter::write_round(const Strings& gated_namespaces, const std::stop_
   const auto most =
       static_cast<std::size_t>(round_length(time_to_choose_) * status_writes_per_second / Seconds{1});
   const std::vector<status::StatusWrite> changes =
-      stored_.next_writes(replica_.ledger().snapshot(), *plan_.get(), gated_namespaces, most);
+      stored_.next_writes(engine_.ledger().snapshot(), *engine_.plan(), gated_namespaces, most);
   time_to_choose_ = clock_.steady() - began;
   for (const status::StatusWrite& change : changes) {
     const bool is_done = write(change, stop);
@@ -101,9 +100,9 @@ bool StatusWriter::write_round(const Strings& gated_namespaces, const std::stop_
 bool StatusWriter::write(const status::StatusWrite& change, const std::stop_token& stop) {
   const std::string path = kube::path_of(status::queue_status_resource(), change.ns, change.name);
   const kube::Response response = change.status.view().exists()
-                                      ? replica_.client().patch(path + "?fieldManager=queuegate&force=true",
-                                                                change.object(), kube::apply_patch_type, stop)
-                                      : replica_.client().remove(path, stop);
+                                      ? client_.patch(path + "?fieldManager=queuegate&force=true",
+                                                      change.object(), kube::apply_patch_type, stop)
+                                      : client_.remove(path, stop);
   log_error(response, stop);
   return !response.is_retryable();
 }

@@ -42,9 +42,9 @@ Value queues_map(const Strings& definitions) {
 
 }  // namespace
 
-QueueStore::QueueStore(kube::Client& client, const Clock& clock, const Ledger& ledger, PolicySource& policy,
+QueueStore::QueueStore(kube::Client& client, const Clock& clock, const Engine& engine, PolicySource& policy,
                        const std::string& ns)
-    : clock_(clock), ledger_(ledger), policy_(policy), map_(client, ns, std::string(queues_map_name)) {}
+    : clock_(clock), engine_(engine), policy_(policy), map_(client, ns, std::string(queues_map_name)) {}
 
 bool QueueStore::load(const std::stop_token& stop) {
   if (!read(stop)) {
@@ -84,7 +84,7 @@ bool QueueStore::read(const std::stop_token& stop) {
 
 void QueueStore::keep(const std::stop_token& stop) {
   const SteadyTime now = clock_.steady();
-  if (PolicyPtr policy = ledger_.policy(); policy != seen_) {
+  if (PolicyPtr policy = engine_.policy(); policy != seen_) {
     seen_ = std::move(policy);
     seen_at_ = next_look_ = now;
     next_write_ = now;
@@ -94,7 +94,7 @@ void QueueStore::keep(const std::stop_token& stop) {
   }
   // A reservation from before the queue left the policy may yet become a workload in it.
   if (now >= next_look_ &&
-      (ledger_.counts().pending_charges == 0 || now >= seen_at_ + pending_charge_lifetime)) {
+      (engine_.ledger().counts().pending_charges == 0 || now >= seen_at_ + pending_charge_lifetime)) {
     next_look_ = now + drain_look_interval;
     forget_drained();
   }
@@ -106,7 +106,7 @@ void QueueStore::forget_drained() {
   if (drained.empty()) {
     return;
   }
-  for (const RecordPtr& record : ledger_.snapshot().workloads) {
+  for (const RecordPtr& record : engine_.ledger().snapshot().workloads) {
     if (const auto queue = seen_->find_queue(record->queue, {.ns = record->ns, .user = record->user})) {
       drained.erase(queue->spec);
     }
@@ -123,7 +123,7 @@ void QueueStore::store(const Policy& policy, const std::stop_token& stop) {
   next_write_ = clock_.steady() + queues_retry_interval;
   Strings wanted = definitions_to_store(policy);
   if (untouchable_ || wanted != stored_) {
-    if (!read(stop) || untouchable_ || !ledger_.ready()) {
+    if (!read(stop) || untouchable_ || !engine_.can_grant()) {
       return;
     }
     if (const kube::Response response = map_.write(queues_map(wanted), stop); !response.ok()) {

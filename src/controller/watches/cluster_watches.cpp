@@ -44,24 +44,29 @@ class ClusterWatches::Source final : public kube::Observer {
   [[nodiscard]] const ApiResource& api() const { return api_; }
   [[nodiscard]] bool settled() const { return settled_; }
 
-  void begin_list() override { listed_.emplace(); }
+  void begin_list() override {
+    site_.engine_.begin_list(api_);
+    listed_.emplace();
+  }
 
   void observe(JsonView object) override {
-    if (listed_) {
+    site_.engine_.observe(object);
+    if (is_kueue_ && listed_) {
       listed_->emplace_back(object);
     } else {
-      tell(site_.cluster_.observe(api_.kind, object), is_kueue_ && site_.kueue_.observe(api_.kind, object));
+      tell(is_kueue_ && site_.kueue_.observe(api_.kind, object));
     }
   }
 
   void forget(JsonView object) override {
-    tell(site_.cluster_.forget(api_.kind, object), is_kueue_ && site_.kueue_.forget(api_.kind, object));
+    site_.engine_.forget(object);
+    tell(is_kueue_ && site_.kueue_.forget(api_.kind, object));
   }
 
   void end_list() override {
+    site_.engine_.end_list(api_);
     const std::vector<Value> objects = std::exchange(listed_, std::nullopt).value_or(std::vector<Value>{});
-    tell(site_.cluster_.replace_all(api_.kind, objects),
-         is_kueue_ && site_.kueue_.replace_all(api_.kind, objects));
+    tell(is_kueue_ && site_.kueue_.replace_all(api_.kind, objects));
     settle();
   }
 
@@ -77,14 +82,11 @@ class ClusterWatches::Source final : public kube::Observer {
   }
 
  private:
-  void settle() { tell(false, !settled_.exchange(true)); }
+  void settle() { tell(!settled_.exchange(true)); }
 
-  void tell(bool charges_changed, bool changed) const {
-    if (charges_changed) {
-      site_.listeners_.charges_changed();
-    }
+  void tell(bool changed) const {
     if (changed) {
-      site_.listeners_.changed();
+      site_.changed_();
     }
   }
 
@@ -97,9 +99,9 @@ class ClusterWatches::Source final : public kube::Observer {
   kube::Watcher watcher_;
 };
 
-ClusterWatches::ClusterWatches(kube::Client& client, const Clock& clock, ClusterState& cluster,
-                               KueueCache& kueue, ClusterWatchListeners listeners)
-    : client_(client), clock_(clock), cluster_(cluster), kueue_(kueue), listeners_(std::move(listeners)) {}
+ClusterWatches::ClusterWatches(kube::Client& client, const Clock& clock, Engine& engine, KueueCache& kueue,
+                               std::function<void()> changed)
+    : client_(client), clock_(clock), engine_(engine), kueue_(kueue), changed_(std::move(changed)) {}
 
 ClusterWatches::~ClusterWatches() = default;
 
@@ -123,10 +125,11 @@ void ClusterWatches::follow(const Served& served) {
   std::erase_if(ended, [this](const std::string& kind) { return sources_.contains(kind); });
   for (const std::string& kind : ended) {
     log(Level::info, "the cluster no longer serves a kind of Kueue", {{"kind", kind}});
-    cluster_.replace_all(kind, {});
+    engine_.begin_list({.group = kueue_group(), .kind = kind});
+    engine_.end_list({.group = kueue_group(), .kind = kind});
     kueue_.drop(kind);
   }
-  listeners_.changed();
+  changed_();
 }
 
 void ClusterWatches::stop() {

@@ -1,70 +1,21 @@
 #include "watches/node_watch.hpp"
 
-#include "queuegate/schedule/schedule.hpp"
-
 namespace queuegate::controller {
 
-NodeWatch::NodeWatch(Replica& replica, const Clock& clock, Wakeup& changed)
-    : replica_(replica), clock_(clock), changed_(changed) {
-  replica.observe_pods(pods_);
-}
-
-// Deciding here lets a new leader use the list of Pods that its ledger needs anyway.
-void NodeWatch::Source::begin_list() {
-  on = on || schedule::needs_nodes(*watches.replica_.ledger().policy());
-  watches.node_cache_.begin_list(kind);
-}
-
-void NodeWatch::Source::end_list() {
-  if (on) {
-    watches.node_cache_.end_list(kind);
-    listed = true;
-    watches.changed_.notify();
-  }
-}
-
-void NodeWatch::Source::observe(JsonView object) {
-  if (on && watches.node_cache_.observe(kind, object)) {
-    watches.changed_.notify();
-  }
-}
-
-void NodeWatch::Source::forget(JsonView object) {
-  if (on && watches.node_cache_.forget(kind, object)) {
-    watches.changed_.notify();
-  }
-}
-
 void NodeWatch::follow_policy() {
-  if (!schedule::needs_nodes(*replica_.ledger().policy())) {
+  if (!engine_.needs_nodes()) {
     stop();
     return;
   }
-  if (watcher_) {
-    return;
+  // The engine wants a list after a policy with waitForNodes, even one that came and went between two calls.
+  if (!watcher_ || engine_.awaits_first_list(api_)) {
+    watcher_.reset();
+    engine_.begin_list(api_);
+    watcher_.emplace(client_, clock_, kube::Collection{.api = api_}, static_cast<kube::Observer&>(*this));
   }
-  nodes_.on = true;
-  watcher_.emplace(replica_.client(), clock_,
-                   kube::Collection{.api = {.version = "v1", .kind = "Node", .resource = "nodes"}}, nodes_);
-  if (!pods_.on) {
-    replica_.relist_pods();
+  if (engine_.awaits_first_list(pod_kind().api)) {
+    relist_pods_();
   }
-}
-
-void NodeWatch::stop() {
-  if (!watcher_ && !pods_.on) {
-    return;
-  }
-  watcher_.reset();
-  for (Source* source : {&nodes_, &pods_}) {
-    source->on = false;
-    source->listed = false;
-  }
-  node_cache_.clear();
-}
-
-schedule::NodeTable NodeWatch::table() const {
-  return is_complete() ? node_cache_.table(replica_.ledger()) : schedule::NodeTable{.complete = false};
 }
 
 }  // namespace queuegate::controller

@@ -1,48 +1,32 @@
 #pragma once
 
-#include <atomic>
 #include <optional>
 
-#include "queuegate/base/runtime/wakeup.hpp"
-#include "queuegate/controller/replica.hpp"
-#include "queuegate/schedule/nodes/node_cache.hpp"
+#include "queuegate/engine/engine.hpp"
+#include "queuegate/kube/watch/watcher.hpp"
 
 namespace queuegate::controller {
 
-// Keeps a NodeCache current, but only while some queue has waitForNodes.
-class NodeWatch {
+// Watches the Nodes into the engine, but only while the engine needs them. For one thread.
+class NodeWatch final : private kube::Observer {
  public:
-  NodeWatch(Replica& replica, const Clock& clock, Wakeup& changed);
+  NodeWatch(kube::Client& client, const Clock& clock, Engine& engine, std::function<void()> relist_pods)
+      : client_(client), clock_(clock), engine_(engine), relist_pods_(std::move(relist_pods)) {}
 
-  // These two are for the release loop's thread.
   void follow_policy();
-  void stop();
-
-  [[nodiscard]] bool is_on() const { return nodes_.on; }
-  [[nodiscard]] bool is_complete() const { return nodes_.listed && pods_.listed; }
-  [[nodiscard]] const schedule::NodeCache& node_cache() const { return node_cache_; }
-  [[nodiscard]] schedule::NodeTable table() const;
+  void stop() { watcher_.reset(); }
 
  private:
-  struct Source final : kube::Observer {
-    Source(NodeWatch& watches, std::string_view kind) : watches(watches), kind(kind) {}
-    void begin_list() override;
-    void end_list() override;
-    void observe(JsonView object) override;
-    void forget(JsonView object) override;
+  void begin_list() override { engine_.begin_list(api_); }
+  void end_list() override { engine_.end_list(api_); }
+  void observe(JsonView object) override { engine_.observe(object); }
+  void forget(JsonView object) override { engine_.forget(object); }
 
-    NodeWatch& watches;
-    std::string_view kind;
-    std::atomic<bool> on = false;
-    std::atomic<bool> listed = false;
-  };
-
-  Replica& replica_;
+  kube::Client& client_;
   const Clock& clock_;
-  Wakeup& changed_;
-  schedule::NodeCache node_cache_;
-  Source nodes_{*this, "Node"};
-  Source pods_{*this, "Pod"};
+  Engine& engine_;
+  const std::function<void()> relist_pods_;
+  const ApiResource api_{.version = "v1", .kind = "Node", .resource = "nodes"};
   std::optional<kube::Watcher> watcher_;
 };
 

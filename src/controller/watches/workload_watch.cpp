@@ -5,64 +5,34 @@
 #include <algorithm>
 #include <utility>
 
-#include "queuegate/decide/record_of.hpp"
-
 namespace queuegate::controller {
 namespace {
 
 // An API server turns a custom kind away for a moment while it fills that kind's cache.
 constexpr Seconds unreadable_after{5};
 
-std::string ledger_key(const std::string& kind, JsonView object) {
-  return WorkloadRecord::key_of(kind, object["metadata"]["namespace"].text(),
-                                object["metadata"]["name"].text());
-}
-
 }  // namespace
-
-std::optional<WorkloadRecord> stored_record(const Policy& policy, const ClusterState& cluster,
-                                            const ApiResource& api, JsonView object) {
-  const Kind* kind = policy.find_kind(api.group, api.kind);
-  return kind == nullptr ? std::nullopt : record_of(policy, cluster, *kind, object);
-}
 
 WorkloadWatches::Source::Source(WorkloadWatches& watches, std::string kind, const ApiResource& api)
     : watches_(watches),
       kind_(std::move(kind)),
       api_(api),
-      others_(api == pod_kind().api ? watches.pod_observers_ : std::vector<kube::Observer*>{}),
       tolerated_(any_glob_matches(watches.tolerated_, kind_)),
       errors_("count the workloads of kind " + kind_),
       behind_since_(watches.clock_.steady()),
       watcher_(watches.client_, watches.clock_, {.api = api}, *this) {}
 
-void WorkloadWatches::Source::begin_list() {
-  watches_.ledger_.begin_list(kind_);
-  std::ranges::for_each(others_, &kube::Observer::begin_list);
-}
+void WorkloadWatches::Source::begin_list() { watches_.engine_.begin_list(api_); }
 
 void WorkloadWatches::Source::end_list() {
-  watches_.ledger_.end_list(kind_);
+  watches_.engine_.end_list(api_);
   ever_listed_ = true;
-  std::ranges::for_each(others_, &kube::Observer::end_list);
 }
 
-void WorkloadWatches::Source::observe(JsonView object) {
-  if (auto record = stored_record(*watches_.ledger_.policy(), watches_.cluster_, api_, object)) {
-    watches_.ledger_.observe(std::move(*record));
-  } else {
-    watches_.ledger_.forget(ledger_key(kind_, object));
-  }
-  std::ranges::for_each(others_, [&](kube::Observer* other) { other->observe(object); });
-}
-
-void WorkloadWatches::Source::forget(JsonView object) {
-  watches_.ledger_.forget(ledger_key(kind_, object));
-  std::ranges::for_each(others_, [&](kube::Observer* other) { other->forget(object); });
-}
+void WorkloadWatches::Source::observe(JsonView object) { watches_.engine_.observe(object); }
+void WorkloadWatches::Source::forget(JsonView object) { watches_.engine_.forget(object); }
 
 void WorkloadWatches::Source::current() {
-  std::ranges::for_each(others_, &kube::Observer::current);
   behind_since_.reset();
   errors_.clear();
   become(State::current);
@@ -75,7 +45,6 @@ void WorkloadWatches::Source::stale(const kube::Response& cause) {
     log_unreadable(cause);
   }
   become(state);
-  std::ranges::for_each(others_, [&](kube::Observer* other) { other->stale(cause); });
 }
 
 WorkloadWatches::Source::State WorkloadWatches::Source::state_after(const kube::Response& cause) const {

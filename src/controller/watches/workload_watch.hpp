@@ -10,10 +10,6 @@
 
 namespace queuegate::controller {
 
-// Nothing for an object that the ledger does not keep.
-std::optional<WorkloadRecord> stored_record(const Policy& policy, const ClusterState& cluster,
-                                            const ApiResource& api, JsonView object);
-
 // The watch of one kind, and how far the ledger can be trusted about that kind.
 class WorkloadWatches::Source final : public kube::Observer {
  public:
@@ -49,7 +45,7 @@ class WorkloadWatches::Source final : public kube::Observer {
   WorkloadWatches& watches_;
   const std::string kind_;
   const ApiResource api_;
-  const std::vector<kube::Observer*> others_;
+
   const bool tolerated_;
   RepeatedErrorLog errors_;
   // Nothing while it is current.

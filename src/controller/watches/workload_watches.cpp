@@ -8,14 +8,12 @@
 namespace queuegate::controller {
 namespace {
 
-constexpr Seconds relist_delay{1};
-
 // By WorkloadRecord::kind.
 std::map<std::string, ApiResource> resources_to_watch(const Policy& policy, const Served& served) {
   std::map<std::string, ApiResource> resources;
   for (const Kind& kind : policy.kinds) {
     if (const ApiResource* api = served.find(kind.api); api != nullptr && kind.role != Role::template_owner) {
-      resources.emplace(ledger_kind(kind), *api);
+      resources.emplace(ledger_kind(kind.api), *api);
     }
   }
   return resources;
@@ -30,48 +28,34 @@ std::optional<ApiResource> find_resource(const Policy& policy, const Served& ser
   return found == resources.end() ? std::nullopt : std::optional(found->second);
 }
 
-WorkloadWatches::WorkloadWatches(kube::Client& client, const Clock& clock, Ledger& ledger,
-                                 const ClusterState& cluster, Strings tolerated,
+WorkloadWatches::WorkloadWatches(kube::Client& client, const Clock& clock, Engine& engine, Strings tolerated,
                                  std::function<void()> changed)
     : client_(client),
       clock_(clock),
-      ledger_(ledger),
-      cluster_(cluster),
+      engine_(engine),
       tolerated_(std::move(tolerated)),
-      changed_(std::move(changed)) {
-  ledger_.set_current(false);
-}
+      changed_(std::move(changed)) {}
 
 WorkloadWatches::~WorkloadWatches() { stop(); }
 
 void WorkloadWatches::set_policy(const PolicyPtr& policy) {
   const std::scoped_lock lock(mutex_);
-  if (policy->records_signature != ledger_.policy()->records_signature) {
+  if (engine_.set_policy(policy)) {
     outdated_ = true;
     tell_ledger();
   }
-  ledger_.set_policy(policy);
-}
-
-void WorkloadWatches::charges_changed() {
-  const std::scoped_lock lock(mutex_);
-  relist_due_ = relist_due_.value_or(clock_.steady() + relist_delay);
 }
 
 void WorkloadWatches::relist_pods() {
   const std::scoped_lock lock(mutex_);
-  if (const auto pods = sources_.find(ledger_kind(pod_kind())); pods != sources_.end()) {
+  if (const auto pods = sources_.find(ledger_kind(pod_kind().api)); pods != sources_.end()) {
     pods->second->watcher().relist();
   }
 }
 
 void WorkloadWatches::follow(const Served& served) {
   std::unique_lock lock(mutex_);
-  if (relist_due_ && clock_.steady() >= *relist_due_) {
-    relist_due_.reset();
-    std::ranges::for_each(sources_, [](const auto& entry) { entry.second->watcher().relist(); });
-  }
-  const PolicyPtr policy = ledger_.policy();
+  const PolicyPtr policy = engine_.policy();
   if (served.records_signature != policy->records_signature || (!outdated_ && served == followed_)) {
     return;
   }
@@ -84,19 +68,18 @@ void WorkloadWatches::follow(const Served& served) {
       ended.insert(sources_.extract(source));
     }
   }
-  if (std::exchange(outdated_, false)) {
-    relist_due_.reset();
-  }
+  outdated_ = false;
   followed_ = {};
   tell_ledger();
 
   // A source may be waiting for the lock, so it cannot be joined under it.
   lock.unlock();
   for (auto& [kind, source] : ended) {
+    const ApiResource api = source->api();
     source.reset();
     if (!wanted.contains(kind)) {
-      ledger_.begin_list(kind);
-      ledger_.end_list(kind);
+      engine_.begin_list(api);
+      engine_.end_list(api);
     }
   }
   lock.lock();
@@ -125,8 +108,12 @@ void WorkloadWatches::stop() {
     open_ = false;
     tell_ledger();
   }
-  ended.clear();
-  ledger_.clear();
+  for (auto& [kind, source] : ended) {
+    const ApiResource api = source->api();
+    source.reset();
+    engine_.begin_list(api);
+    engine_.end_list(api);
+  }
 }
 
 bool WorkloadWatches::has_synced() const {
@@ -161,7 +148,7 @@ std::vector<UnreadableKind> WorkloadWatches::unreadable_kinds() const {
 }
 
 void WorkloadWatches::tell_ledger() {
-  ledger_.set_current(open_ && has_synced_locked());
+  engine_.set_synced(open_ && has_synced_locked());
   changed_();
 }
 
@@ -176,11 +163,29 @@ std::optional<SteadyTime> WorkloadWatches::last_heard() const {
   return oldest;
 }
 
+void WorkloadWatches::reread(const Served& served, const std::stop_token& stop) {
+  for (const std::string& ns : engine_.take_namespaces_to_reread()) {
+    add_once(namespaces_to_reread_, ns);
+  }
+  // A namespace stays on the list until the API server has answered for every kind.
+  std::erase_if(namespaces_to_reread_, [&](const std::string& ns) {
+    bool is_done = true;
+    for (const auto& [kind, api] : resources_to_watch(*engine_.policy(), served)) {
+      if (api != pod_kind().api) {
+        const kube::Listed listed = kube::list(
+            client_, {.api = api, .ns = ns}, [this](const Value& object) { engine_.reread(object); }, stop);
+        is_done = is_done && !(listed.failure && listed.failure->is_retryable());
+      }
+    }
+    return is_done;
+  });
+}
+
 void WorkloadWatches::settle_overdue(const Served& served, const std::stop_token& stop) {
-  const PolicyPtr policy = ledger_.policy();
+  const PolicyPtr policy = engine_.policy();
   // The rest of such a kind would fail too. They stay reserved until the next pass.
   Strings failing_kinds;
-  for (const Overdue& overdue : ledger_.overdue()) {
+  for (const Overdue& overdue : engine_.ledger().overdue()) {
     if (contains(failing_kinds, overdue.kind)) {
       continue;
     }
@@ -188,9 +193,9 @@ void WorkloadWatches::settle_overdue(const Served& served, const std::stop_token
     const kube::Response found = api ? client_.get(kube::path_of(*api, overdue.ns, overdue.name), stop)
                                      : kube::Response{.status = kube::http_status::not_found};
     if (found.ok()) {
-      ledger_.settle(overdue, stored_record(*policy, cluster_, *api, found.json()));
+      engine_.settle(overdue, found.json());
     } else if (found.status == kube::http_status::not_found) {
-      ledger_.settle(overdue, std::nullopt);
+      engine_.settle(overdue, {});
     } else if (found.status != kube::http_status::forbidden) {
       failing_kinds.push_back(overdue.kind);
     }

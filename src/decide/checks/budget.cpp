@@ -13,6 +13,9 @@ namespace {
 // Waiting cannot help if a whole empty period is too small, or the window never resets.
 bool is_hopeless(const Shortfall& shortfall, const WorkloadRecord& record) {
   const BudgetPeriod& period = shortfall.period;
+  if (period.is_before_start) {
+    return false;
+  }
   if (!period.window) {
     return period.spent + shortfall.cost > period.amount;
   }
@@ -20,19 +23,27 @@ bool is_hopeless(const Shortfall& shortfall, const WorkloadRecord& record) {
          period.amount;
 }
 
-Finding shortfall_finding(const Shortfall& shortfall, const WorkloadRecord& record) {
+std::string shortfall_text(const Shortfall& shortfall) {
   const BudgetPeriod& period = shortfall.period;
+  if (period.is_before_start) {
+    return before_start_text(shortfall.bill);
+  }
   const std::string when = period.window && period.until
                                ? fmt::format("in the {} window that resets at {}",
                                              format_duration(*period.window), format_time(*period.until))
                                : "and never resets";
-  const std::string numbers =
-      fmt::format("it may cost {}{}, but {} has {} of {} left {} ({} spent, {} promised to unfinished work)",
-                  shortfall.cost.str(), period.is_next ? " after the next reset" : "", shortfall.bill.scope(),
-                  std::max(period.left(), Money()).str(), period.amount.str(), when, period.spent.str(),
-                  period.promised.str());
+  const bool is_first = period.from == shortfall.bill.budget->start;
+  return fmt::format(
+      "it may cost {}{}, but {} has {} of {} left {} ({} spent, {} promised to unfinished work)",
+      shortfall.cost.str(), period.is_next && !is_first ? " after the next reset" : "",
+      shortfall.bill.scope(), std::max(period.left(), Money()).str(), period.amount.str(), when,
+      period.spent.str(), period.promised.str());
+}
+
+Finding shortfall_finding(const Shortfall& shortfall, const WorkloadRecord& record) {
+  const std::string numbers = shortfall_text(shortfall);
   const bool hopeless = is_hopeless(shortfall, record);
-  if (shortfall.bill.budget->when_exceeded == WhenExceeded::wait && !record.released && !hopeless) {
+  if (shortfall.bill.budget->when_exceeded == WhenExceeded::wait && !record.is_released() && !hopeless) {
     return {.code = Code::held,
             .severity = Severity::warning,
             .message = "it waits for its budget: " + numbers,
@@ -40,8 +51,10 @@ Finding shortfall_finding(const Shortfall& shortfall, const WorkloadRecord& reco
   }
   return {.code = Code::over_budget,
           .message = numbers,
-          .fix = std::string("ask for a shorter wall time or fewer resources") +
-                 (hopeless ? "" : ", or submit again when more is left"),
+          .fix = shortfall.period.is_before_start
+                     ? "submit it again then, or use another queue"
+                     : std::string("ask for a shorter wall time or fewer resources") +
+                           (hopeless ? "" : ", or submit again when more is left"),
           .source = shortfall.bill.budget->source};
 }
 
@@ -71,7 +84,9 @@ Findings shortfall_findings(const Assessment& assessment, const WorkloadRecord& 
   Findings findings;
   for (const Shortfall& shortfall : assessment.shortfalls) {
     Finding finding = shortfall_finding(shortfall, record);
-    if (finding.code != Code::held || record.held_since) {
+    // Before the budget's start, every window gives the same finding.
+    if ((finding.code != Code::held || record.held_since) &&
+        std::ranges::find(findings, finding) == findings.end()) {
       findings.push_back(std::move(finding));
     }
   }

@@ -11,16 +11,16 @@ struct Case {
   const Subject& subject;
   const QueueRef& queue;
   const Workload& workload;
-  // For each pod set, before a flavor added to them.
+  // Each pod set's demands before a flavor added to them.
   const std::vector<NodeDemands>& own_demands;
   const std::vector<const Rule*>& rules;
   const WorkloadRecord& record;
   const Charges& charges;
-  // Empty for a template, which takes no room yet.
+  // Empty for a template, which is not charged.
   const Assessment& assessment;
 };
 
-// These are asked of a routing queue as well.
+// These checks apply to a routing queue as well.
 Findings check_access(const Subject& subject, const QueueRef& queue);
 Findings check_paused(const Subject& subject, const QueueRef& queue);
 Findings check_route_only(const Subject& subject, const QueueRef& queue);
@@ -36,6 +36,7 @@ Findings check_never_fits(const Case& placed);
 Findings check_limits(const Case& placed);
 Findings check_budget(const Case& placed);
 Findings check_scheduling_paused(const Case& placed);
+Findings check_cannot_hold(const Case& placed);
 
 // Every check that takes a Case, in the order of their findings.
 Findings run_checks(const Case& placed);
@@ -43,7 +44,7 @@ Findings run_checks(const Case& placed);
 // Gives a finding on a limit its source, and the mode, message and fix of its rule.
 Finding in_words_of(const Charge& charge, const WorkloadRecord& record, Finding finding);
 
-// Shared with the reservation, which finds the same when the room has gone meanwhile.
+// These two also explain a charge that the ledger did not grant.
 Findings excess_findings(const Assessment& assessment, const WorkloadRecord& record);
 Findings shortfall_findings(const Assessment& assessment, const WorkloadRecord& record);
 

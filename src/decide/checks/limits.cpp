@@ -28,8 +28,9 @@ Findings excess_findings(const Assessment& assessment, const WorkloadRecord& rec
   for (const auto& [charge, resource, used, temporary] : assessment.excesses) {
     const Quantity amount = charge.amount.get(resource);
     const Quantity most = charge.max.get(resource);
-    const bool waits = charge.waits() && charge.enforced() && !record.released;
-    // The first never fits, and the second was suspended by its owner and is not in the line yet.
+    const bool waits = charge.waits() && charge.enforced() && !record.is_released();
+    // Another check reports a workload that never fits, and one that its owner suspended is not in the line
+    // yet.
     if (amount > most || (waits && !record.held_since)) {
       continue;
     }

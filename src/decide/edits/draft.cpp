@@ -29,7 +29,7 @@ std::optional<std::size_t> index_in(JsonView list, JsonView element) {
   return found == items.end() ? std::nullopt : std::optional<std::size_t>(found - items.begin());
 }
 
-// Also the maps and lists that were made only to hold it.
+// Also erases the maps and lists that were made only to hold the value.
 void erase_with_parents(Value& object, std::string_view path) {
   while (object.erase(path)) {
     path = parent_pointer(path);
@@ -39,7 +39,7 @@ void erase_with_parents(Value& object, std::string_view path) {
   }
 }
 
-// A forged stamp must not reach what the request, and not the manifest, decides.
+// A forged stamp must not reach the name, the uid or other metadata that the API server decides.
 bool may_be_edited(std::string_view path) {
   const bool in_metadata = path.starts_with("/metadata");
   return is_pointer(path) && path.find('/', 1) != std::string_view::npos &&
@@ -47,7 +47,7 @@ bool may_be_edited(std::string_view path) {
           path.starts_with("/metadata/annotations/"));
 }
 
-// As JSON, with every byte escaped and with room for a number, a key and their punctuation.
+// An upper bound on the size as JSON: every byte escaped, plus a number, a key and their punctuation.
 std::size_t most_bytes(std::string_view text) { return (6 * text.size()) + 32; }
 
 std::size_t most_bytes(JsonView node) {
@@ -107,6 +107,12 @@ Edits read_edits(JsonView object) {
                        .by = item["by"].text() == "flavor" ? Editor::flavor : Editor::policy});
     }
   }
+  return edits;
+}
+
+Edits flavor_edits(JsonView object) {
+  Edits edits = read_edits(object);
+  std::erase_if(edits, [](const Edit& edit) { return edit.by != Editor::flavor; });
   return edits;
 }
 

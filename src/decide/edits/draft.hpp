@@ -22,13 +22,15 @@ struct Edit {
 };
 using Edits = std::vector<Edit>;
 
-// The edits stamp. What does not parse is no edit at all.
+// Reads the edits stamp. An entry that does not parse is ignored.
 Edits read_edits(JsonView object);
+// Only the edits that a flavor made.
+Edits flavor_edits(JsonView object);
 std::string encode_edits(const Edits& edits);
 
-// The API server stores no larger annotations, though it shows them to /mutate.
+// The API server stores no larger annotations, though it shows them to the mutating webhook.
 inline constexpr std::size_t largest_stamp = std::size_t{256} * 1024;
-// More than that stamp can hold. Each edit takes memory, and a `*` could make one of every element.
+// This is more than the stamp can hold. Each edit takes memory, and a `*` could edit every element of a list.
 inline constexpr std::size_t most_edits = 10'000;
 
 // An object, and the edits that can be taken back.
@@ -39,12 +41,12 @@ class Draft {
   Value& object() { return object_; }
   [[nodiscard]] JsonView view() const { return object_.view(); }
   [[nodiscard]] const Edits& edits() const { return edits_; }
-  // Then it takes no further edit, and so must not be admitted.
+  // An overfull draft takes no further edit, and so must not be admitted.
   [[nodiscard]] bool is_overfull() const { return edits_.size() > most_edits; }
-  // Never true of an overfull one.
+  // Never true of an overfull draft.
   [[nodiscard]] bool fits_stamp() const;
 
-  // Each gives false, and records nothing, if the object is so already.
+  // These two give false, and record nothing, if the object has the value already.
   bool set(const std::string& path, Value value, Editor by = Editor::policy);
   bool append(const std::string& list, Value element, Editor by);
   // Takes back the edits after the first `count`.
@@ -57,7 +59,7 @@ class Draft {
   void undo_flavor();
   // Makes earlier edits again where the object has gone back to what was submitted.
   void put_back(const Edits& earlier);
-  // From now on, leaves alone what is the same in this object.
+  // From now on, set() leaves alone any field that has the same value in `old_object`.
   void spare_unchanged(JsonView old_object) { old_object_ = old_object; }
 
  private:

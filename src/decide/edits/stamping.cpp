@@ -7,6 +7,32 @@
 namespace queuegate {
 namespace {
 
+// Whether a pod that is taken alone may fail to match a rule that its workload matches.
+bool may_miss_pod(const Rule& rule, const WorkloadRecord& record) {
+  return !rule.when.empty() || !rule.match.kinds.empty() || !rule.except.empty() ||
+         (!rule.match.queues.empty() && !record.routed_from.empty());
+}
+
+std::string rules_stamp(const Policy& policy, const WorkloadRecord& record) {
+  Strings names;
+  for (const Rule& rule : policy.rules) {
+    if (!rule.limits.empty() && may_miss_pod(rule, record) && rule_counts(rule, record)) {
+      names.push_back(rule.name);
+    }
+  }
+  return encode_groups(names);
+}
+
+// A label that the workload lacks is written too, so that a pod's own label cannot take its place.
+std::string labels_stamp(const Policy& policy, const WorkloadRecord& record) {
+  Strings pairs;
+  for (const std::string& key : policy.limit_labels) {
+    const auto label = std::ranges::find(record.labels, key, [](const auto& pair) { return pair.first; });
+    pairs.push_back(key + "=" + (label == record.labels.end() ? "" : label->second));
+  }
+  return encode_groups(pairs);
+}
+
 // Calls visit(pointer, key, text) for each stamp but the workload's own held and edits.
 template <typename Visit>
 void for_each_stamp(const Subject& subject, const std::optional<WorkloadRecord>& record, JsonView object,
@@ -22,6 +48,10 @@ void for_each_stamp(const Subject& subject, const std::optional<WorkloadRecord>&
   visit("", stamp::routed_from, record ? std::string_view(record->routed_from) : "");
   visit("", stamp::submitted_as,
         subject.origin == Origin::template_child ? std::string_view(subject.identity.submitted_kind) : "");
+  visit("", stamp::rules, "");
+  visit("", stamp::labels, "");
+  const std::string rules = record ? rules_stamp(subject.policy, *record) : "";
+  const std::string labels = record ? labels_stamp(subject.policy, *record) : "";
   std::size_t index = 0;
   for (const auto& [pointer, has_template] : pod_set_places(subject.kind, object)) {
     if (has_template && !pointer.empty()) {
@@ -30,6 +60,8 @@ void for_each_stamp(const Subject& subject, const std::optional<WorkloadRecord>&
            {stamp::routed_from, stamp::submitted_as, stamp::held, stamp::edits}) {
         visit(pointer, key, "");
       }
+      visit(pointer, stamp::rules, rules);
+      visit(pointer, stamp::labels, labels);
     }
     ++index;
   }
@@ -42,6 +74,15 @@ void write_stamps(const Subject& subject, const std::optional<WorkloadRecord>& r
                  [&object](std::string_view pointer, std::string_view key, std::string_view text) {
                    set_annotation(object, pointer, key, text);
                  });
+}
+
+void write_account_stamps(const Subject& subject, const WorkloadRecord& record, Value& object) {
+  const std::string rules = rules_stamp(subject.policy, record);
+  const std::string labels = labels_stamp(subject.policy, record);
+  for (const std::string& pointer : template_pointers(subject.kind, object)) {
+    set_annotation(object, pointer, stamp::rules, rules);
+    set_annotation(object, pointer, stamp::labels, labels);
+  }
 }
 
 bool has_stamps(const Subject& subject, const std::optional<WorkloadRecord>& record, JsonView object) {

@@ -15,7 +15,7 @@ struct FlavorRequest {
   // The flavors_in_reach() of the queue that the workload was submitted to.
   const std::vector<const Flavor*>& reach;
   // nullptr: current usage plays no part in the choice.
-  const Ledger* ledger = nullptr;
+  const LedgerReader* ledger = nullptr;
   // For each pod set, the flavors that mutate() chose. A slot that has such a flavor considers no other.
   std::vector<Strings> settled;
 };

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "checks/checks.hpp"
 #include "edits/stamping.hpp"
 #include "fields/assignments.hpp"
 #include "requests/requests.hpp"
@@ -11,6 +12,7 @@ std::string_view name_of(Verdict verdict) {
     case Verdict::allow: return "allow";
     case Verdict::hold: return "hold";
     case Verdict::deny: return "deny";
+    case Verdict::retry: return "retry";
     case Verdict::skip: break;
   }
   return "skip";
@@ -25,15 +27,10 @@ Decision conclude(const Subject& subject, Outcome outcome) {
     decision.verdict = Verdict::deny;
     decision.temporary = outcome.temporary;
     // What would have followed an admission is noise beside a refusal.
-    std::erase_if(decision.findings, [](const Finding& finding) {
-      return finding.code == Code::held || finding.code == Code::queued;
-    });
+    std::erase_if(decision.findings, [](const Finding& finding) { return describes_wait(finding.code); });
     decision.misses_kueue_object =
-        subject.policy.kueue.on && std::ranges::any_of(decision.findings, [](const Finding& finding) {
-          return finding.code == Code::queue_missing || finding.code == Code::queue_unknown ||
-                 finding.code == Code::no_route || finding.code == Code::no_flavor ||
-                 finding.code == Code::invalid || finding.code == Code::access_denied;
-        });
+        subject.policy.kueue.on &&
+        std::ranges::any_of(decision.findings, may_lack_kueue_object, &Finding::code);
   } else if (std::ranges::find(decision.findings, Code::held, &Finding::code) != decision.findings.end()) {
     decision.verdict = Verdict::hold;
   }
@@ -47,6 +44,23 @@ Decision conclude(const Subject& subject, Outcome outcome) {
     }
   }
   return decision;
+}
+
+void deny_ungranted(const ChargeResult& result, Decision& decision) {
+  const WorkloadRecord& record = decision.charge_request->record;
+  if (result.grant == Grant::no_room) {
+    decision.findings = excess_findings(result.assessment, record);
+    append(decision.findings, shortfall_findings(result.assessment, record));
+  } else {
+    decision.findings = {
+        {.code = Code::over_limit,
+         .message = "too many earlier submissions were allowed and have not been seen stored yet",
+         .fix = "submit it again in a moment"}};
+  }
+  // The workload fitted an instant ago, and a new mutation may find it a place elsewhere.
+  decision.verdict = Verdict::deny;
+  decision.temporary = true;
+  decision.charge_request.reset();
 }
 
 Decision only_warn(const Subject& subject, Outcome outcome, const Edits& edits) {

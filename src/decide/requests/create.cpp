@@ -1,7 +1,8 @@
 #include <algorithm>
 
+#include "edits/pod_replacement.hpp"
 #include "edits/stamping.hpp"
-#include "queuegate/decide/hold.hpp"
+#include "queuegate/workload/hold.hpp"
 #include "queuegate/workload/stamps.hpp"
 #include "record_fields.hpp"
 #include "requests/requests.hpp"
@@ -10,7 +11,8 @@
 namespace queuegate {
 namespace {
 
-// The object as it was submitted, and the edits that it had.
+// The object as it was submitted, before queuegate's earlier edits. `stamped` are the edits that its stamp
+// lists, and `found` are those of them that were still in place.
 struct Submitted {
   explicit Submitted(const CreateRequest& create)
       : draft(Value(create.object)), stamped(read_edits(create.object)), found(draft.undo(stamped)) {
@@ -31,7 +33,7 @@ Outcome route_create(const CreateRequest& create, Draft& draft,
                draft);
 }
 
-// With the size of a workload that reached no queue too.
+// Like conclude(), but also reports the size of a workload that reached no queue.
 Decision conclude_create(const CreateRequest& create, Outcome outcome) {
   const bool has_size = outcome.record.has_value();
   Decision decision = conclude(create.subject, std::move(outcome));
@@ -43,21 +45,38 @@ Decision conclude_create(const CreateRequest& create, Outcome outcome) {
   return decision;
 }
 
-// The judgement on a workload that gets the user's stamps and nothing else.
-std::optional<Decision> decide_unenforced(const CreateRequest& create) {
+// What happens to a workload that the policy does not enforce anything on.
+struct Unenforced {
+  Decision decision;
+  // What the stamps are to say. nullopt: only who the user is.
+  std::optional<WorkloadRecord> stamps;
+};
+
+// nullopt: the policy is enforced on the workload.
+std::optional<Unenforced> decide_unenforced(const CreateRequest& create) {
   const Subject& subject = create.subject;
   if (is_exempt(subject.policy, subject.identity.ns, subject.identity.user, subject.identity.groups)) {
-    return conclude_create(create, {});
+    return Unenforced{.decision = conclude_create(create, {})};
   }
   if (subject.policy.settings.mode == Mode::enforce) {
     return std::nullopt;
   }
   Submitted submitted(create);
   Outcome outcome = route_create(create, submitted.draft);
-  return only_warn(subject, std::move(outcome), submitted.draft.edits());
+  // Warn mode edits nothing, so only the stamp of the queue lets the workload count once the site enforces.
+  std::optional<WorkloadRecord> stamps = outcome.record;
+  if (stamps) {
+    stamps->pods.clear();
+  } else if (!outcome.first_queue.empty()) {
+    stamps = subject.identity;
+    stamps->queue = outcome.first_queue;
+  }
+  return Unenforced{.decision = only_warn(subject, std::move(outcome), submitted.draft.edits()),
+                    .stamps = std::move(stamps)};
 }
 
-// The API server looked a Pod's priority up before us, and does so again only if it is gone.
+// The API server has looked a Pod's priority up before the webhook, and does so again only if the field is
+// gone.
 void reset_priority(JsonView before, Value& pod) {
   if (before["spec"]["priorityClassName"] != pod["spec"]["priorityClassName"]) {
     pod.erase("/spec/priority");
@@ -65,16 +84,20 @@ void reset_priority(JsonView before, Value& pod) {
   }
 }
 
-// The policy's edits count as made once they are on record, since the API server drops a value that is a
-// field's default. The flavor's must really be there.
-bool has_expected_edits(const CreateRequest& create, const Submitted& submitted,
-                        const WorkloadRecord& record) {
+bool may_pass_limit(const CreateRequest& create, const Outcome& outcome) {
+  return replaces_pods_early(create.subject.kind, create.object) && outcome.charges.has_enforced_limit();
+}
+
+// An edit by the policy counts as made once it is in the stamp, since the API server drops a value that is a
+// field's default. An edit by the flavor must really be there.
+bool has_expected_edits(const CreateRequest& create, const Submitted& submitted, const Outcome& outcome) {
   const auto was_made = [&submitted](const Edit& edit) {
     return std::ranges::any_of(edit.by == Editor::flavor ? submitted.found : submitted.stamped,
                                [&edit](const Edit& made) { return made.repeats(edit); });
   };
   return std::ranges::all_of(submitted.draft.edits(), was_made) &&
-         (!record.held_since || is_held(create.subject.kind, create.object));
+         (!outcome.record->held_since || is_held(create.subject.kind, create.object)) &&
+         !may_pass_limit(create, outcome);
 }
 
 Finding stale_mutation() {
@@ -89,12 +112,12 @@ Finding stale_mutation() {
 
 Mutation mutate_create(const CreateRequest& create) {
   const Subject& subject = create.subject;
-  if (std::optional<Decision> decision = decide_unenforced(create)) {
+  if (std::optional<Unenforced> unenforced = decide_unenforced(create)) {
     Value object = create.object;
     lift_hold(object, subject.kind);
-    write_stamps(subject, std::nullopt, object);
+    write_stamps(subject, unenforced->stamps, object);
     set_annotation(object, "", stamp::edits, "");
-    return {.object = std::move(object), .decision = std::move(*decision)};
+    return {.object = std::move(object), .decision = std::move(unenforced->decision)};
   }
   Submitted submitted(create);
   Outcome outcome = route_create(create, submitted.draft);
@@ -108,8 +131,9 @@ Mutation mutate_create(const CreateRequest& create) {
   // The API server would refuse a bound Pod with a scheduling gate in its own words, before we say why.
   const bool is_bound = subject.kind.is_pod() && !object["spec"]["nodeName"].text().empty();
   if (outcome.record && outcome.record->held_since && !is_bound) {
-    put_hold(object, subject.policy, subject.kind, create.arrival);
+    put_hold(object, subject.kind, subject.policy.hold_method_of(subject.kind), create.arrival);
   }
+  delay_pod_replacement(subject.kind, outcome.charges, object);
   if (subject.kind.is_pod()) {
     reset_priority(create.object, object);
   }
@@ -118,8 +142,8 @@ Mutation mutate_create(const CreateRequest& create) {
 
 Decision validate_create(const CreateRequest& create) {
   const Subject& subject = create.subject;
-  if (std::optional<Decision> decision = decide_unenforced(create)) {
-    return std::move(*decision);
+  if (std::optional<Unenforced> unenforced = decide_unenforced(create)) {
+    return std::move(unenforced->decision);
   }
   Findings against_mutation;
   if (const std::string_view queue = annotation_of(create.object, stamp::queue); !queue.empty()) {
@@ -130,17 +154,17 @@ Decision validate_create(const CreateRequest& create) {
     Outcome outcome = route_create(create, submitted.draft, &earlier_choice);
     if (has_error(outcome.findings)) {
       against_mutation = std::move(outcome.findings);
-    } else if (outcome.record && has_expected_edits(create, submitted, *outcome.record) &&
+    } else if (outcome.record && has_expected_edits(create, submitted, outcome) &&
                has_stamps(subject, outcome.record, create.object)) {
       return conclude(subject, std::move(outcome));
     }
   }
-  // Whether the refusal is final depends on how a fresh placement would fare.
+  // Whether the refusal is final depends on how a new mutation would fare.
   Submitted submitted(create);
   Outcome fresh = route_create(create, submitted.draft);
   const bool needs_nothing = fresh.record && submitted.draft.edits().empty() && !fresh.record->held_since &&
                              annotation_of(create.object, stamp::user).empty() &&
-                             !has_own_decision(create.object);
+                             !has_own_decision(create.object) && !may_pass_limit(create, fresh);
   if (!has_error(fresh.findings) && !needs_nothing) {
     fresh = {.findings = against_mutation.empty() ? Findings{stale_mutation()} : std::move(against_mutation),
              .temporary = true};

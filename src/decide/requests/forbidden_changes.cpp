@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "queuegate/decide/hold.hpp"
+#include "queuegate/workload/hold.hpp"
 #include "queuegate/workload/stamps.hpp"
 
 namespace queuegate {
@@ -17,14 +17,20 @@ Finding forbidden(std::string message, std::string fix, std::string pointer) {
           .pointer = std::move(pointer)};
 }
 
-// /mutate puts all this back, so these are seen only if another webhook undoes it.
+bool moves_to_other_flavor(const Update& update) {
+  return update.release && changes_flavor(update.old_object, *update.release);
+}
+
+// Mutation puts the stamps and the hold back, so these findings arise only if another webhook undoes that.
 Findings check_stamps_kept(const Update& update) {
   const JsonView object = update.submission.object;
   Findings findings;
   for (const std::string_view key :
        {stamp::user, stamp::groups, stamp::queue, stamp::flavors, stamp::submitted_as}) {
-    if (annotation_of(object, key) != annotation_of(update.old_object, key) &&
-        !(update.release && key == stamp::flavors)) {
+    const std::string expected = key == stamp::flavors && moves_to_other_flavor(update)
+                                     ? join(update.release->pods.front().flavors, ",")
+                                     : std::string(annotation_of(update.old_object, key));
+    if (annotation_of(object, key) != expected) {
       findings.push_back(forbidden(fmt::format("the annotation {} is written by queuegate alone", key),
                                    "leave it as it is", annotation_pointer("", key)));
     }
@@ -36,7 +42,7 @@ Findings check_stamps_kept(const Update& update) {
   return findings;
 }
 
-Findings check_place_kept(const Update& update) {
+Findings check_queue_and_nodes_kept(const Update& update) {
   const JsonView object = update.submission.object;
   const Subject& subject = update.subject;
   const std::string_view queue = label_of(update.old_object, queue_label);
@@ -49,15 +55,44 @@ Findings check_place_kept(const Update& update) {
                   label_pointer("", queue_label)));
   }
   // The API server lets a Pod's choice of nodes only narrow.
-  const bool is_moved = update.release && annotation_of(object, stamp::flavors) !=
-                                              annotation_of(update.old_object, stamp::flavors);
-  if (has_own_decision(update.old_object) && !subject.kind.is_pod() && !is_moved &&
+  if (has_own_decision(update.old_object) && !subject.kind.is_pod() && !moves_to_other_flavor(update) &&
       nodes_differ(subject.kind, object, update.old_object)) {
     findings.push_back(
         forbidden(subject.noun() + " has started, so its nodeSelector and affinity cannot be changed",
                   "delete it and submit it again", "/spec"));
   }
   return findings;
+}
+
+// The pods of a started workload keep running, so the workload must not leave a limit by changing a label or
+// a field that selects it for that limit.
+Findings check_accounts_kept(const Update& update, const WorkloadRecord& before,
+                             const WorkloadRecord& after) {
+  const Subject& subject = update.subject;
+  const bool has_started = update.before.ever_started && !(subject.kind.is_pod() && update.was_held);
+  if (!has_started ||
+      (before.labels == after.labels && before.conditional_rules == after.conditional_rules) ||
+      update.is_child()) {
+    return {};
+  }
+  const Charges kept = charges_of(subject.policy, after);
+  for (const Charge& charge : charges_of(subject.policy, before).limits) {
+    if (!charge.enforced() ||
+        std::ranges::find(kept.limits, charge.account, &Charge::account) != kept.limits.end()) {
+      continue;
+    }
+    const bool by_label = charge.rule == nullptr || rule_counts(*charge.rule, after);
+    Finding finding =
+        forbidden(fmt::format("{} has started, and this change would take it out of the limit of {}",
+                              subject.noun(), charge.scope()),
+                  fmt::format("leave {} as it is, or delete {} and submit it again",
+                              by_label ? "the label " + charge.limit->label : "what the rule's `when` tests",
+                              subject.noun()),
+                  by_label ? label_pointer("", charge.limit->label) : "/metadata");
+    finding.source = charge.limit->source;
+    return {std::move(finding)};
+  }
+  return {};
 }
 
 // A Job replaces a pod that its selector no longer finds, and the Job controller's pods always pass.
@@ -90,7 +125,7 @@ Findings check_child(const Update& update, const Owner& owner, bool grows) {
 
 }  // namespace
 
-Findings check_owner_reference(const Ledger& ledger, JsonView object) {
+Findings check_owner_reference(const LedgerReader& ledger, JsonView object) {
   const std::optional<Owner> owner = controller_of(object);
   if (!owner || !ledger.is_charged_owner(owner->uid)) {
     return {};
@@ -100,13 +135,17 @@ Findings check_owner_reference(const Ledger& ledger, JsonView object) {
       "remove metadata.ownerReferences", "/metadata/ownerReferences")};
 }
 
-Findings forbidden_changes(const Update& update, bool grows) {
+Findings forbidden_changes(const Update& update, const WorkloadRecord& before, const WorkloadRecord& after,
+                           bool grows) {
   const JsonView object = update.submission.object;
   const Owner owner = controller_of(update.old_object).value_or(Owner());
   Findings findings = check_stamps_kept(update);
-  append(findings, check_place_kept(update));
-  if (update.is_child) {
-    append(findings, check_child(update, owner, grows));
+  append(findings, check_queue_and_nodes_kept(update));
+  if (findings.empty()) {
+    findings = check_accounts_kept(update, before, after);
+  }
+  if (Findings as_child = check_child(update, owner, grows); !as_child.empty() && update.is_child()) {
+    append(findings, std::move(as_child));
   } else if (controller_of(object).value_or(Owner()).uid != owner.uid &&
              (update.subject.kind.is_pod() || !has_own_decision(object))) {
     append(findings, check_owner_reference(update.context.ledger, object));

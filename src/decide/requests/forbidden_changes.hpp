@@ -4,11 +4,12 @@
 
 namespace queuegate {
 
-// What no update may do, whatever the policy: change the stamps, leave the line, leave the queue or the
-// flavor after the start, or slip a pod out from under the workload that is charged for it.
-Findings forbidden_changes(const Update& update, bool grows);
+// What no update may do, whatever the policy: change the stamps, leave the line, leave the queue, the flavor
+// or a limit after the start, or take a pod away from the workload that is charged for it.
+Findings forbidden_changes(const Update& update, const WorkloadRecord& before, const WorkloadRecord& after,
+                           bool grows);
 
-// A person's object names, as its controller, a workload that it could be mistaken for a child of.
-Findings check_owner_reference(const Ledger& ledger, JsonView object);
+// Refuses a person's object that names a charged workload as its controller, and so would pass for its child.
+Findings check_owner_reference(const LedgerReader& ledger, JsonView object);
 
 }  // namespace queuegate

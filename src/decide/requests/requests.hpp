@@ -5,7 +5,8 @@
 // One pair of functions for each sort of request.
 namespace queuegate {
 
-// A workload on its way into a queue: a new one, or one that has not started and changes its place.
+// A workload on its way into a queue. It is new, or it has not started and is given another queue or other
+// nodes.
 struct CreateRequest {
   const DecisionContext& context;
   const Subject& subject;
@@ -18,11 +19,11 @@ Decision validate_create(const CreateRequest& create);
 Mutation mutate_update(const DecisionContext& context, const Submission& submission, const Kind& kind);
 Decision validate_update(const DecisionContext& context, const Submission& submission, const Kind& kind);
 
-// A holder is judged on its template, for which it needs no ledger, so one pass serves both phases.
+// A template is not charged, so the ledger plays no part and one function serves both phases.
 Mutation mutate_template_owner(const DecisionContext& context, const Submission& submission,
                                const Kind& kind);
 
-// For the submitter, or for the user whose stamps a trusted controller hands on.
+// The subject's user is the submitter, or the user in `stamps` if a trusted controller hands those on.
 Subject new_subject(const DecisionContext& context, const Submission& submission, const Kind& kind,
                     JsonView stamps);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "edits/draft.hpp"
+#include "queuegate/manifest/validation/validation.hpp"
 #include "queuegate/workload/workload.hpp"
 #include "trust.hpp"
 
@@ -24,11 +25,9 @@ std::size_t parts_of(const Kind& kind, JsonView object) {
   return parts;
 }
 
-}  // namespace
-
 std::optional<Finding> size_refusal(const Policy& policy, const Submission& submission, const Kind& kind) {
   const std::size_t parts = parts_of(kind, submission.object);
-  // One that is stored already can still be edited, and so lose its finalizers.
+  // A workload that is stored already can still be edited, so that it can lose its finalizers.
   if (parts <= most_parts ||
       (submission.old_object.exists() && parts <= parts_of(kind, submission.old_object)) ||
       is_exempt(policy, submission.ns, submission.user, submission.groups)) {
@@ -40,6 +39,29 @@ std::optional<Finding> size_refusal(const Policy& policy, const Submission& subm
                              kind.api.kind, parts, most_parts),
       .fix = "split it into smaller workloads",
       .pointer = "/spec"};
+}
+
+// The API server checks the types of its own kinds, but a CRD may let any value through. A count or a
+// quantity that cannot be read would be charged as if it were absent.
+Findings new_type_errors(const Policy& policy, const Submission& submission, const Kind& kind) {
+  if (kind.role != Role::workload || kind.is_job() || kind.is_pod() || policy.settings.mode == Mode::warn ||
+      is_exempt(policy, submission.ns, submission.user, submission.groups)) {
+    return {};
+  }
+  Findings errors = type_errors(kind, submission.object);
+  if (!errors.empty() && submission.old_object.exists()) {
+    std::erase_if(errors, [&submission](const Finding& error) {
+      return submission.old_object.at(error.pointer) == submission.object.at(error.pointer);
+    });
+  }
+  return has_error(errors) ? errors : Findings();
+}
+
+}  // namespace
+
+Findings unreadable_object_findings(const Policy& policy, const Submission& submission, const Kind& kind) {
+  const std::optional<Finding> too_large = size_refusal(policy, submission, kind);
+  return too_large ? Findings{*too_large} : new_type_errors(policy, submission, kind);
 }
 
 Finding too_many_edits(const Subject& subject) {

@@ -19,8 +19,8 @@ std::string template_label_pointer(const Kind& kind, JsonView template_owner) {
   return label_pointer(kind.owned_template + (inherits ? "/spec/template" : ""), queue_label);
 }
 
-// Gives the template the stamps and the label that we gave it before. True if it is then unchanged, in
-// which case it must stay so: any change of a template restarts its pods.
+// Gives the template the stamps and the label that queuegate gave it before. True if the template is then
+// unchanged, in which case it must stay so: any change of a template restarts its pods.
 bool restore_template(const Kind& kind, JsonView old_owner, Value& template_owner) {
   const std::string_view queue = label_of(old_owner, queue_label);
   const std::string pointer = template_label_pointer(kind, template_owner);
@@ -82,7 +82,7 @@ Decision validate_template(const Subject& subject, const Submission& submission,
     Draft draft(std::move(template_owner));
     Findings changed = apply_to_template_owner(dry_run->subject(), dry_run->outcome.rules, draft);
     if (draft.is_overfull()) {
-      // Left as it came, so that /validate finds the same.
+      // The object is left as it came, so that validation finds the same.
       draft.roll_back(0);
       template_owner = std::move(draft.object());
       return conclude(subject, {.findings = {too_many_edits(subject)}});
@@ -95,7 +95,7 @@ Decision validate_template(const Subject& subject, const Submission& submission,
   }
   Outcome& outcome = dry_run->outcome;
   if (submission.old_object.exists() && !outcome.findings.empty()) {
-    // Only what the update brings is held against it.
+    // An update is refused only for findings that the old template did not have.
     const Findings before = TemplateDryRun(subject, subject.kind, submission.old_object).outcome.findings;
     std::set<std::string_view> known;
     std::ranges::for_each(before, [&known](const Finding& finding) { known.insert(finding.message); });
@@ -128,7 +128,7 @@ Mutation mutate_template_owner(const DecisionContext& context, const Submission&
   if (!unchanged) {
     write_user_stamps(subject, kind.owned_template, template_owner);
   }
-  // What is judged has the label even where the stored template may not be given it.
+  // The copy that is decided on has the label even where the stored template must not be given it.
   Value labelled = template_owner;
   if (const std::string queue(label_of(template_owner, queue_label)); !queue.empty()) {
     labelled.set(template_label_pointer(kind, template_owner), queue);

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "edits/pod_replacement.hpp"
 #include "edits/stamping.hpp"
 #include "fields/assignments.hpp"
-#include "flavors/injection.hpp"
-#include "queuegate/decide/hold.hpp"
+
+#include "queuegate/workload/hold.hpp"
 #include "queuegate/workload/stamps.hpp"
 #include "record_fields.hpp"
 #include "trust.hpp"
@@ -34,49 +35,53 @@ Findings edit_changed_fields(const Update& update, Draft& draft) {
   return findings;
 }
 
-void move_to_released_flavor(const Update& update, Draft& draft) {
-  const WorkloadRecord& released = *update.release;
-  if (released.pods.size() != 1 || !released.pods.front().own_demands ||
-      split(annotation_of(update.old_object, stamp::flavors), ',') == released.pods.front().flavors) {
-    return;
+// A release that changes the flavor comes with that change made. It is taken back here, so that the rest
+// starts from the stored flavor, and is made again only if the engine has charged the release.
+void undo_flavor_change(const Update& update, Draft& draft) {
+  const JsonView submitted = update.submission.object;
+  if (update.lifts_hold &&
+      annotation_of(submitted, stamp::flavors) != annotation_of(update.old_object, stamp::flavors)) {
+    draft.undo(flavor_edits(submitted));
   }
-  draft.undo_flavor();
-  inject_flavors(update.subject.policy, released.pods.front().flavors, "/spec/template/spec", draft);
-  write_stamps(update.subject, released, draft.object());
+}
+
+// Templates can be changed only before the first start, and after it the accounts cannot change either.
+void refresh_account_stamps(const Update& update, Value& object) {
+  const Subject& subject = update.subject;
+  if (!update.before.ever_started && !update.release) {
+    write_account_stamps(subject, stored_record(subject, subject.read(object)), object);
+  }
 }
 
 bool resumes_into_line(const Update& update, JsonView object) {
   const Subject& subject = update.subject;
-  if (update.unenforced || update.is_child || subject.policy.kueue.on || !update.before.suspended ||
-      object.at(subject.kind.suspend).is_true()) {
+  if (update.unenforced || subject.policy.hold_method_of(subject.kind) != HoldMethod::suspend ||
+      !update.before.suspended || object.at(subject.kind.suspend).is_true()) {
     return false;
   }
   const WorkloadRecord record = stored_record(subject, subject.read(object));
   const auto queue = subject.policy.find_queue(record.queue, subject.variables());
-  return queue && has_line(subject.policy, *queue->spec, record);
+  return queue && has_line(subject.policy, *queue->spec, record) && !update.is_child();
 }
 
 Findings keep_in_line(const Update& update, Draft& draft) {
   const Subject& subject = update.subject;
-  const JsonView submitted = update.submission.object;
-  const bool lets_go = update.was_held && !is_held(subject.kind, submitted);
   if (update.was_held) {
-    // Also before a release, which may have taken off only some of the marks.
+    // This comes before a release too, because a person's update may have taken off only some of the marks.
     restore_hold(draft.object(), subject.kind, update.old_object);
   }
-  if (lets_go && (update.release || subject.policy.settings.mode == Mode::warn)) {
+  if (update.release) {
+    apply_release(subject, *update.release, draft);
+  } else if (update.lifts_hold && subject.policy.settings.mode == Mode::warn) {
     lift_hold(draft.object(), subject.kind);
-    if (update.release) {
-      move_to_released_flavor(update, draft);
-    }
   } else if (update.was_held) {
-    if (lets_go) {
+    if (update.lifts_hold) {
       return {{.code = Code::held,
                .severity = Severity::warning,
                .message = subject.noun() + " keeps its place in the line, and starts when its turn comes"}};
     }
   } else if (resumes_into_line(update, draft.view())) {
-    put_hold(draft.object(), subject.policy, subject.kind,
+    put_hold(draft.object(), subject.kind, HoldMethod::suspend,
              update.submission.arrival.value_or(update.context.now));
   } else {
     // A stale stamp would make the next suspension look like a hold.
@@ -93,12 +98,11 @@ Update::Update(const DecisionContext& where, const Submission& request, const Ki
       old_object(request.old_object),
       subject(stored_subject(where.policy, where.cluster, kind, old_object, request.ns)),
       before(read_progress(kind, old_object)),
-      was_held(is_held(kind, old_object)) {
-  const std::optional<Owner> owner = has_own_decision(old_object) ? std::nullopt : controller_of(old_object);
-  is_child = owner && context.ledger.is_charged_owner(owner->uid);
+      was_held(is_held(kind, old_object)),
+      lifts_hold(was_held && !is_held(kind, request.object)) {
   unenforced = before.finished || context.policy.settings.mode == Mode::warn ||
                is_exempt(context.policy, request.ns, request.user, request.groups);
-  release = was_held
+  release = lifts_hold
                 ? context.ledger.pending_release(subject.identity.key(), subject.identity.resource_version)
                 : nullptr;
   subject.identity.generation = request.object["metadata"]["generation"].integer().value_or(0);
@@ -109,11 +113,12 @@ Update::Update(const DecisionContext& where, const Submission& request, const Ki
 }
 
 bool Update::moves(JsonView object) const {
-  if (unenforced || is_child || release || before.ever_started) {
+  if (unenforced || release || before.ever_started) {
     return false;
   }
-  return label_of(object, queue_label) != label_of(old_object, queue_label) ||
-         (has_own_decision(old_object) && nodes_differ(subject.kind, object, old_object));
+  return (label_of(object, queue_label) != label_of(old_object, queue_label) ||
+          (has_own_decision(old_object) && nodes_differ(subject.kind, object, old_object))) &&
+         !is_child();
 }
 
 Time Update::arrival(JsonView object) const {
@@ -122,7 +127,10 @@ Time Update::arrival(JsonView object) const {
   return since.value_or(submission.arrival.value_or(context.now));
 }
 
-bool Update::jumps_line() const { return was_held && !release && !is_held(subject.kind, submission.object); }
+bool Update::is_child() const {
+  const std::optional<Owner> owner = has_own_decision(old_object) ? std::nullopt : controller_of(old_object);
+  return owner && context.ledger.is_charged_owner(owner->uid);
+}
 
 Subject Update::mover() const {
   Subject owner = subject;
@@ -146,6 +154,7 @@ bool nodes_differ(const Kind& kind, JsonView first, JsonView second) {
 Mutation mutate_update(const DecisionContext& context, const Submission& submission, const Kind& kind) {
   const Update update(context, submission, kind);
   Draft draft{Value(submission.object)};
+  undo_flavor_change(update, draft);
   copy_stamps(update.old_object, "", draft.object());
   for (const std::string& pointer : template_pointers(kind, draft.view())) {
     copy_stamps(update.old_object, pointer, draft.object());
@@ -162,9 +171,15 @@ Mutation mutate_update(const DecisionContext& context, const Submission& submiss
                                      .arrival = update.arrival(draft.view())})
                           .object};
   }
-  Findings warnings = has_own_decision(update.old_object) && !update.unenforced
-                          ? edit_changed_fields(update, draft)
-                          : Findings();
+  Findings warnings;
+
+  if (has_own_decision(update.old_object) && !update.unenforced) {
+    warnings = edit_changed_fields(update, draft);
+    refresh_account_stamps(update, draft.object());
+  }
+  if (!update.unenforced) {
+    delay_pod_replacement(update.subject, draft.object());
+  }
   append(warnings, keep_in_line(update, draft));
   if (has_own_decision(update.old_object)) {
     set_annotation(draft.object(), "", stamp::edits, encode_edits(draft.edits()));

@@ -9,29 +9,37 @@ namespace queuegate {
 struct Update {
   Update(const DecisionContext& where, const Submission& request, const Kind& kind);
 
-  // A workload that has not started is placed afresh when its queue or its nodes change.
+  // A workload that has not started is decided on like a new one when its queue or its nodes change.
   [[nodiscard]] bool moves(JsonView object) const;
-  // For that placement: it keeps its place in the line only within its queue.
+  // A workload that moves keeps its place in the line only if it stays in its queue.
   [[nodiscard]] Time arrival(JsonView object) const;
-  // A workload with no owner on record becomes the mover's.
+  // The subject of a move. A workload with no user in its stamps gets the user who moves it.
   [[nodiscard]] Subject mover() const;
-  // It takes the hold off, and is not the release that the dispatcher reserved.
-  [[nodiscard]] bool jumps_line() const;
+  // The update takes the hold off, and is not a release that the engine has charged.
+  [[nodiscard]] bool jumps_line() const { return lifts_hold && !release; }
+  // Whether the object's controller is charged for it. Ask only where the answer matters, because it comes
+  // from the ledger, and so makes the request wait while the ledger is not synced.
+  [[nodiscard]] bool is_child() const;
 
   const DecisionContext& context;
   const Submission& submission;
   JsonView old_object;
-  // Its owner, whoever makes the request.
+  // The subject's user is the workload's owner, whoever makes the request.
   Subject subject;
   Progress before;
   bool was_held = false;
-  // Its controller is charged for it.
-  bool is_child = false;
+  bool lifts_hold = false;
   // No policy applies: the site only warns, the requester is exempt, or the workload has finished.
   bool unenforced = false;
-  // What the dispatcher reserved, if this request may be its release.
+  // The pending release, if this request may be that release.
   RecordPtr release;
 };
+
+// Whether the release of this held object moves it to another flavor.
+bool changes_flavor(JsonView held, const WorkloadRecord& planned);
+// Lifts the hold and moves the workload to its planned flavor. The draft must have the object's edits on
+// record.
+void apply_release(const Subject& subject, const WorkloadRecord& planned, Draft& draft);
 
 // Whether any pod set's nodeSelector or required affinity differs.
 bool nodes_differ(const Kind& kind, JsonView first, JsonView second);

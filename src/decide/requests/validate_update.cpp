@@ -20,7 +20,7 @@ bool has_grown(const WorkloadRecord& before, const WorkloadRecord& after) {
   };
   const bool runs_longer = before.wall_time && (!after.wall_time || *after.wall_time > *before.wall_time);
   bool grown = runs_longer || after.queue != before.queue || after.pods.size() > before.pods.size();
-  // Pod set by pod set, since they may be on different flavors.
+  // Each pod set is compared by itself, since the sets may be on different flavors.
   for (std::size_t index = 0; !grown && index < after.pods.size(); ++index) {
     grown = after.pods[index].count > before.pods[index].count ||
             exceeds(after.pods[index].per_pod, before.pods[index].per_pod);
@@ -28,9 +28,10 @@ bool has_grown(const WorkloadRecord& before, const WorkloadRecord& after) {
   return grown;
 }
 
-bool changes_accounts(const WorkloadRecord& before, const WorkloadRecord& after) {
-  return after.labels != before.labels || after.conditional_rules != before.conditional_rules ||
-         (after.running && !before.running) || (after.held_since && !before.held_since);
+bool needs_new_charge(const Update& update, const WorkloadRecord& before, const WorkloadRecord& after) {
+  const bool starts = after.is_running() && !before.is_running() && !update.release;
+  return after.labels != before.labels || after.conditional_rules != before.conditional_rules || starts ||
+         (after.held_since && !before.held_since);
 }
 
 // A violation stays the same one while its numbers change, so that a workload can shrink towards a newer
@@ -46,9 +47,9 @@ void drop_known(Findings& findings, const Findings& before) {
   std::erase_if(findings, [&](const Finding& finding) { return known.contains(violation(finding)); });
 }
 
-// The checks of a create, on a workload that keeps its queue and its flavors.
+// Runs the checks of a create on a workload that keeps its queue and its flavors.
 Outcome check_in_place(const Subject& subject, const Workload& workload, const WorkloadRecord& record,
-                       const Ledger* ledger) {
+                       const LedgerReader* ledger) {
   const auto queue =
       record.queue.empty() ? std::nullopt : subject.policy.find_queue(record.queue, subject.variables());
   if (!queue || queue->spec->draining) {
@@ -84,23 +85,26 @@ Decision validate_in_place(const Update& update) {
   const Workload workload = subject.read(update.submission.object);
   const WorkloadRecord before = stored_record(subject, old_workload);
   WorkloadRecord after = stored_record(subject, workload);
-  if (!before.running) {
+  if (!before.is_running()) {
     after.started.reset();
   }
   const bool grows = has_grown(before, after);
-  const bool claims = !update.is_child && (grows || (!update.release && changes_accounts(before, after)));
+  const bool is_charged = (grows || needs_new_charge(update, before, after)) && !update.is_child();
 
-  // /mutate puts a hold back, so it let this one go for a release that another write has since overtaken.
-  Outcome outcome{.findings = forbidden_changes(update, grows), .temporary = update.jumps_line()};
+  // Mutation puts a lifted hold back unless a release is pending. So if the update jumps the line, another
+  // write
+  // has overtaken that release since, and a new try will be mutated differently.
+  Outcome outcome{.findings = forbidden_changes(update, before, after, grows),
+                  .temporary = update.jumps_line()};
   if (outcome.findings.empty()) {
-    outcome = check_in_place(subject, workload, after, claims ? &update.context.ledger : nullptr);
+    outcome = check_in_place(subject, workload, after, is_charged ? &update.context.ledger : nullptr);
     if (!grows && !outcome.findings.empty()) {
       drop_known(outcome.findings, check_in_place(subject, old_workload, before, nullptr).findings);
     }
   }
   outcome.record = std::move(after);
   Decision decision = conclude(subject, std::move(outcome));
-  if (!claims || decision.queue.empty()) {
+  if (!is_charged || decision.queue.empty()) {
     decision.charge_request.reset();
   }
   return decision;

@@ -2,46 +2,62 @@
 
 #include <array>
 #include <functional>
-#include <string>
 #include <unordered_map>
 #include <unordered_set>
 
+#include "accounts.hpp"
 #include "ownership/entry.hpp"
-#include "quota/accounts.hpp"
+#include "ownership/real_pods.hpp"
+#include "queuegate/ledger/ledger.hpp"
 
 namespace queuegate {
 
-// The entries by name, with who owns whom, kept posted to the accounts. Not synchronised.
+// The entries by key, and who owns whom. Every entry is kept posted to the accounts.
+//
+// A child is "covered" while the ledger has its owner: the child then adds nothing to the accounts itself,
+// and its pods count among the owner's real pods. When the owner is deleted or finishes, the child counts by
+// itself again. The watches may bring owners and children in any order.
 class Entries {
  public:
   explicit Entries(Accounts& accounts) : accounts_(accounts) {}
 
   [[nodiscard]] const Entry* find(const std::string& key) const;
-  // The only way to change one. It is made if absent, and dropped if left empty. While `change` runs,
-  // the entry is off the accounts.
+  // This is the only way to change an entry. The entry is made if it is absent, and dropped if it is left
+  // empty. While `change` runs, the entry is off the accounts.
   void edit(const std::string& key, const std::function<void(Entry&)>& change);
 
-  // The entry through which children of this uid are charged.
-  [[nodiscard]] const Entry* covering(const std::string& uid) const;
+  // See Ledger::charged_uid.
+  [[nodiscard]] std::string charged_uid(const std::string& uid) const;
+  // The covered pods below the object, at any depth.
+  [[nodiscard]] const RealPods& pods_of(const std::string& uid) const;
+
   [[nodiscard]] const std::unordered_map<std::string, Entry>& all() const { return entries_; }
-  [[nodiscard]] const std::unordered_set<const Entry*>& reserved() const { return reserved_; }
+  [[nodiscard]] const std::unordered_set<const Entry*>& with_grants() const { return with_grants_; }
   [[nodiscard]] std::size_t pending_charges_of(const std::string& maker) const;
   [[nodiscard]] LedgerCounts counts() const { return counts_; }
 
-  // Takes the facts over, sharing their node demands with recent equal ones.
+  // Takes the record over, and makes it share its node demands with a recent record that has equal ones.
   RecordPtr keep(WorkloadRecord record);
 
  private:
   void index(Entry& entry, int sign);
+  // The entry through which the children of this uid are charged, or null.
+  [[nodiscard]] Entry* covering(const std::string& uid) const;
   [[nodiscard]] bool is_covered(const Entry& entry) const;
   void refresh_children(const std::string& uid);
+  // Adds a covered entry's pods to those of its ancestors, and gives the topmost ancestor's uid.
+  std::string add_to_ancestors(const Entry& entry, int sign);
+  void refresh_real_pods(const std::string& uid);
+  [[nodiscard]] RecordPtr stored_with_pods(const Entry& entry) const;
 
   Accounts& accounts_;
   std::unordered_map<std::string, Entry> entries_;
-  // The keys point into the entries' facts.
+  // By uid. The keys point into the entries' records.
   std::unordered_map<std::string_view, Entry*> owners_;
+  // These two are by the owner's uid, whether or not the ledger has that owner.
   std::unordered_map<std::string, std::unordered_set<Entry*>> children_;
-  std::unordered_set<const Entry*> reserved_;
+  std::unordered_map<std::string, RealPods> real_pods_;
+  std::unordered_set<const Entry*> with_grants_;
   std::unordered_map<std::string, std::size_t> pending_by_maker_;
   LedgerCounts counts_;
   std::array<std::shared_ptr<const NodeDemands>, 32> recent_demands_;

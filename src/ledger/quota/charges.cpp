@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
+#include <ranges>
 #include <span>
 
 #include "queuegate/base/text/concat.hpp"
@@ -37,11 +39,7 @@ bool match_covers(const Match& match, const WorkloadRecord& record) {
          (!match.until || record.created < *match.until);
 }
 
-bool rule_counts(const Rule& rule, const WorkloadRecord& record) {
-  return rule_covers(rule, record) && (rule.when.empty() || contains(record.conditional_rules, rule.name));
-}
-
-// Those without a limit's label share one account, so that leaving it off gains nothing.
+// Workloads without a limit's label share one account, so that leaving the label off gains nothing.
 std::span<const std::string> subjects_of(const Limit& limit, const WorkloadRecord& record) {
   static const std::string everybody;
   switch (limit.per) {
@@ -80,7 +78,7 @@ class ChargeList {
   ChargeList(const Policy& policy, const WorkloadRecord& record, Charges& charges)
       : policy_(policy), record_(record), charges_(charges) {}
 
-  // The limits of a rule, or with none those of the queue.
+  // `rule` is null for the queue's own limits.
   void add(const std::vector<Limit>& limits, const Rule* rule) {
     for (const Limit& limit : limits) {
       for (const std::string& subject : subjects_of(limit, record_)) {
@@ -121,7 +119,7 @@ class ChargeList {
                            : concat({"rule/", rule->name, "/", std::to_string(limit), "/", subject});
   }
 
-  // Empty if none of its pods is on the flavor.
+  // Empty if none of the workload's pods is on the flavor.
   [[nodiscard]] Resources amount_of(const Resources& max, const std::string& flavor) const {
     Resources amount;
     for (const PodSetRecord& group : record_.pods) {
@@ -141,6 +139,39 @@ class ChargeList {
   const WorkloadRecord& record_;
   Charges& charges_;
 };
+
+// Of the candidates, the flavor with the most labels that the pods' nodeSelector has.
+const Flavor* flavor_by_labels(const Policy& policy, const Strings& candidates, const PodSetRecord& pods,
+                               const std::function<bool(const Flavor&)>& is_possible) {
+  const Flavor* best = nullptr;
+  for (const std::string& name : candidates) {
+    const Flavor* flavor = policy.find_flavor(name);
+    if (flavor != nullptr && std::ranges::includes(pods.demands->selector, flavor->node_labels) &&
+        (best == nullptr || flavor->node_labels.size() > best->node_labels.size()) && is_possible(*flavor)) {
+      best = flavor;
+    }
+  }
+  return best;
+}
+
+// The flavor that a stamped flavor has been renamed to, if there is one. A flavor with no labels matches any
+// nodeSelector, so it is taken only for pods that could have been given it.
+const Flavor* renamed_flavor(const Policy& policy, const QueueRef& queue, const PodSetRecord& pods) {
+  Strings candidates = queue.spec->flavors;
+  if (candidates.empty()) {
+    std::ranges::copy(std::views::keys(policy.flavors), std::back_inserter(candidates));
+  }
+  return flavor_by_labels(policy, candidates, pods, [&](const Flavor& flavor) {
+    const auto is_flavor_label = [&](const auto& label) {
+      return policy.flavor_label_values.contains(label.first);
+    };
+    const auto is_too_large = [&](const Resources::Entry& most) {
+      return pods.per_pod.get(most.name) > most.amount;
+    };
+    return !flavor.node_labels.empty() || (std::ranges::none_of(pods.demands->selector, is_flavor_label) &&
+                                           std::ranges::none_of(flavor.max_per_pod, is_too_large));
+  });
+}
 
 std::optional<Bill> bill_of(const Policy& policy, const Queue& queue, const WorkloadRecord& record,
                             const ChargeList& list) {
@@ -183,18 +214,18 @@ std::string Bill::scope() const {
                      subject);
 }
 
+std::string before_start_text(const Bill& bill) {
+  return fmt::format("budget {} starts only at {}", bill.budget->name, format_time(bill.budget->start));
+}
+
+bool Charges::has_enforced_limit() const { return std::ranges::any_of(limits, &Charge::enforced); }
+
+bool Charges::are_enforced() const { return has_enforced_limit() || (bill && bill->rate != Rate()); }
+
 bool has_line(const Policy& policy, const Queue& queue, const WorkloadRecord& record) {
-  const auto any_waits = [](const std::vector<Limit>& limits) {
-    return std::ranges::find(limits, WhenExceeded::wait, &Limit::when_exceeded) != limits.end();
-  };
-  const auto budget = policy.budgets.find(queue.budget);
-  if (queue.pause_scheduling || queue.wait_for_nodes || any_waits(queue.limits) ||
-      (budget != policy.budgets.end() && budget->second.when_exceeded == WhenExceeded::wait)) {
-    return true;
-  }
-  return std::ranges::any_of(policy.rules, [&](const Rule& rule) {
-    return any_waits(rule.limits) && rule.mode == Mode::enforce && rule_counts(rule, record);
-  });
+  return queue_has_line(policy, queue) || std::ranges::any_of(policy.rules, [&](const Rule& rule) {
+           return rule_has_line(rule) && rule_counts(rule, record);
+         });
 }
 
 Charges charges_of(const Policy& policy, const WorkloadRecord& record) {
@@ -215,18 +246,21 @@ Charges charges_of(const Policy& policy, const WorkloadRecord& record) {
 }
 
 Strings flavors_of(const Policy& policy, const QueueRef& queue, const PodSetRecord& pods) {
-  if (!pods.flavors.empty()) {
-    return pods.flavors;
-  }
-  const Flavor* best = nullptr;
-  for (const std::string& name : queue.spec->flavors) {
-    const Flavor* flavor = policy.find_flavor(name);
-    if (flavor != nullptr && std::ranges::includes(pods.demands->selector, flavor->node_labels) &&
-        (best == nullptr || flavor->node_labels.size() > best->node_labels.size())) {
-      best = flavor;
+  Strings names = pods.flavors;
+  if (names.empty()) {
+    if (const Flavor* flavor =
+            flavor_by_labels(policy, queue.spec->flavors, pods, [](const Flavor&) { return true; })) {
+      names.push_back(flavor->name);
     }
   }
-  return best == nullptr ? Strings() : Strings{best->name};
+  for (std::string& name : names) {
+    // A draining queue may still name a flavor that has left the policy.
+    if (!name.empty() && !contains(queue.spec->flavors, name) && policy.find_flavor(name) == nullptr) {
+      const Flavor* renamed = renamed_flavor(policy, queue, pods);
+      name = renamed == nullptr ? name : renamed->name;
+    }
+  }
+  return names;
 }
 
 Rate rate_of(const CostModel& model, const Resources& total, const Strings& flavors) {
@@ -244,6 +278,13 @@ Rate rate_of(const CostModel& model, const Resources& total, const Strings& flav
     }
   }
   return sum;
+}
+
+bool rule_counts(const Rule& rule, const WorkloadRecord& record) {
+  if (record.inherits_rules && contains(record.conditional_rules, rule.name)) {
+    return true;
+  }
+  return rule_covers(rule, record) && (rule.when.empty() || contains(record.conditional_rules, rule.name));
 }
 
 bool rule_covers(const Rule& rule, const WorkloadRecord& record) {

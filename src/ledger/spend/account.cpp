@@ -14,20 +14,38 @@ Seconds span(Time from, Time until) { return std::chrono::floor<Seconds>(until -
 std::int64_t epoch_seconds(Time time) { return std::max<std::int64_t>(0, span(Time(), time).count()); }
 
 Time period_start(Time origin, std::optional<Seconds> duration, Time now) {
-  if (!duration) {
+  if (!duration || now < origin) {
     return origin;
   }
   const Seconds length = bounded(duration);
   return now - ((((now - origin) % length) + length) % length);
 }
 
-// What was spent in a period that overlaps the new one may lie in it, so it is kept.
-Money carried_over(const std::vector<WindowSpend>& earlier, const WindowSpend& window) {
-  const auto same = std::ranges::find(earlier, window.duration, &WindowSpend::duration);
-  const bool overlaps = same != earlier.end() &&
-                        (window.duration ? same->period_start + bounded(same->duration) > window.period_start
-                                         : same->period_start >= window.period_start);
-  return overlaps ? same->spent : Money();
+// What a window takes over from an account's earlier windows. When in doubt the spend is kept, since a change
+// of the policy must not let a budget be spent twice.
+Money carried_spend(const std::vector<WindowSpend>& earlier, const WindowSpend& window,
+                    const std::vector<WindowSpend>& present) {
+  if (const auto same = std::ranges::find(earlier, window.duration, &WindowSpend::duration);
+      same != earlier.end()) {
+    return same->spent;
+  }
+  Money most;
+  for (const WindowSpend& other : earlier) {
+    const bool was_replaced =
+        std::ranges::find(present, other.duration, &WindowSpend::duration) == present.end();
+    if (was_replaced || other.period_start >= window.period_start) {
+      most = std::max(most, other.spent);
+    }
+  }
+  return most;
+}
+
+// Until a period begins its window keeps the spend, so that a `start` that was moved by mistake can be moved
+// back.
+void reset_if_spent_earlier(WindowSpend& window, Time last_spent, Time now) {
+  if (last_spent <= window.period_start && window.period_start <= now) {
+    window.spent = Money();
+  }
 }
 
 }  // namespace
@@ -42,13 +60,21 @@ SpendAccount::SpendAccount(std::string budget, std::string subject, Time now)
 
 void SpendAccount::align(const Budget& budget, Time now) {
   accrue(now);
-  std::vector<WindowSpend> windows;
+  const SpendBalance earlier = balance_;
+  balance_.windows.clear();
   for (const BudgetWindow& wanted : budget.windows) {
-    WindowSpend& window = windows.emplace_back(
+    balance_.windows.emplace_back(
         wanted.duration, period_start(std::chrono::floor<Seconds>(budget.start), wanted.duration, now));
-    window.spent = carried_over(balance_.windows, window);
   }
-  balance_.windows = std::move(windows);
+  carry_over(earlier, now);
+}
+
+void SpendAccount::carry_over(const SpendBalance& earlier, Time now) {
+  balance_.last_spent = earlier.last_spent;
+  for (WindowSpend& window : balance_.windows) {
+    window.spent = carried_spend(earlier.windows, window, balance_.windows);
+    reset_if_spent_earlier(window, balance_.last_spent, now);
+  }
 }
 
 void SpendAccount::accrue(Time now) {
@@ -56,28 +82,35 @@ void SpendAccount::accrue(Time now) {
     return;
   }
   for (WindowSpend& window : balance_.windows) {
-    if (const Time start = period_start(window.period_start, window.duration, now);
-        start > window.period_start) {
-      window = {.duration = window.duration, .period_start = start};
-    }
+    window.period_start = period_start(window.period_start, window.duration, now);
+    reset_if_spent_earlier(window, balance_.last_spent, now);
   }
   add_run(balance_.rate, std::exchange(accrued_to_, now), now);
 }
 
-void SpendAccount::restore(const std::vector<WindowSpend>& saved, Time now) {
+void SpendAccount::restore(const SpendBalance& saved, Time now) {
   accrue(now);
   if (balance_.windows.empty()) {
-    // Its budget is not in the policy now, but may come back.
-    balance_.windows = saved;
+    // The account's budget is not in the policy now, but may come back.
+    balance_.windows = saved.windows;
   }
-  for (WindowSpend& window : balance_.windows) {
-    window.spent = carried_over(saved, window);
-  }
+  carry_over(saved, now);
 }
 
 void SpendAccount::add_run(Rate rate, Time from, Time until) {
   for (WindowSpend& window : balance_.windows) {
-    window.spent = window.spent + rate.over(span(std::max(from, window.period_start), until));
+    if (const Money cost = rate.over(span(std::max(from, window.period_start), until)); cost > Money()) {
+      window.spent = window.spent + cost;
+      balance_.last_spent = std::max(balance_.last_spent, until);
+    }
+  }
+}
+
+void SpendAccount::refund(Rate rate, Time from, Time until, Time now) {
+  accrue(now);
+  for (WindowSpend& window : balance_.windows) {
+    window.spent =
+        std::max(Money(), window.spent - rate.over(span(std::max(from, window.period_start), until)));
   }
 }
 
@@ -106,22 +139,27 @@ std::vector<BudgetPeriod> SpendAccount::periods(const Budget& budget, Time now) 
   std::vector<BudgetPeriod> periods;
   for (std::size_t index = 0; index < balance_.windows.size(); ++index) {
     const WindowSpend& window = balance_.windows[index];
+    const Money amount = budget.windows.at(index).amount;
     const Seconds length = bounded(window.duration);
-    const Time end = (window.duration ? window.period_start : now) + length;
+    const bool has_started = window.period_start <= now;
+    const bool has_next = window.duration || !has_started;
+    const Time end =
+        has_started ? (window.duration ? window.period_start : now) + length : window.period_start;
     const BudgetPeriod current{.window = window.duration,
                                .from = now,
-                               .until = window.duration ? std::optional(end) : std::nullopt,
-                               .amount = budget.windows.at(index).amount,
-                               .spent = window.spent,
+                               .until = has_next ? std::optional(end) : std::nullopt,
+                               .amount = has_started ? amount : Money(),
+                               .spent = has_started ? window.spent : Money(),
                                .promised = all_.until(now, end, 2 * index),
-                               .firmly_promised = firm_.until(now, end, 2 * index)};
+                               .firmly_promised = firm_.until(now, end, 2 * index),
+                               .is_before_start = !has_started};
     periods.push_back(current);
-    if (window.duration) {
+    if (has_next) {
       periods.push_back(
           {.window = window.duration,
            .from = end,
-           .until = end + length,
-           .amount = current.amount,
+           .until = window.duration ? std::optional(end + length) : std::nullopt,
+           .amount = amount,
            .promised = all_.until(now, end + length, (2 * index) + 1) - current.promised,
            .firmly_promised = firm_.until(now, end + length, (2 * index) + 1) - current.firmly_promised,
            .is_next = true});

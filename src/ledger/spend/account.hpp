@@ -11,7 +11,7 @@ namespace queuegate {
 // What one workload may still cost.
 struct RemainingCost {
   Rate rate;
-  // Nothing while it has not started, when it could start at any moment.
+  // nullopt: the workload has not started, and could start at any moment.
   std::optional<Time> started;
   std::optional<Seconds> wall_time;
 };
@@ -21,13 +21,16 @@ class SpendAccount {
  public:
   SpendAccount(std::string budget, std::string subject, Time now);
 
-  // Keeps the spend of the windows that the budget still has.
+  // Gives the account the budget's windows. Spend that may lie in a window's current period is kept.
   void align(const Budget& budget, Time now);
+  // Charges the running workloads up to now, and resets the windows whose periods have ended.
   void accrue(Time now);
   // Takes a checkpoint's spend, in place of what was counted so far.
-  void restore(const std::vector<WindowSpend>& saved, Time now);
+  void restore(const SpendBalance& saved, Time now);
   // Charges the part of a past run that lies in each window's current period.
   void add_run(Rate rate, Time from, Time until);
+  // Takes back the charge for time in which a workload turns out not to have run.
+  void refund(Rate rate, Time from, Time until, Time now);
 
   // `sign` is 1 to add and -1 to take out.
   void post_running(Rate rate, int sign, Time now);
@@ -37,17 +40,19 @@ class SpendAccount {
   [[nodiscard]] const SpendBalance& balance() const { return balance_; }
   [[nodiscard]] bool is_blank() const;
 
-  // The workloads that name it.
-  std::int64_t users = 0;
+  // How many entries are posted to the account.
+  std::int64_t entries = 0;
 
  private:
   struct Promises {
-    // By their end, and by their wall time.
+    // Started workloads are summed by their latest end, and the others by their wall time.
     CappedSum started;
     CappedSum unstarted;
 
     Money until(Time now, Time end, std::size_t cursor);
   };
+
+  void carry_over(const SpendBalance& earlier, Time now);
 
   SpendBalance balance_;
   Time accrued_to_;

@@ -49,7 +49,7 @@ class CappedSum {
     }
   };
 
-  // By length, which is never negative.
+  // The sum of the rates of the runs of each length. No length is negative.
   std::map<std::int64_t, Int128> rates_;
   Int128 total_rate_ = 0;
   std::vector<Cursor> cursors_;

@@ -17,7 +17,9 @@ constexpr std::int64_t checkpoint_version = 1;
 constexpr std::size_t most_rate_digits = 29;
 constexpr std::size_t most_money_digits = 37;
 
-std::string account_of(const SpendBalance& balance) { return balance.budget + "/" + balance.subject; }
+std::string account_of(const SpendBalance& balance) {
+  return budget_account(balance.budget, balance.subject);
+}
 
 // Ticks are written as text, since they pass 64 bits.
 Value write_balance(const SpendBalance& balance) {
@@ -30,10 +32,16 @@ Value write_balance(const SpendBalance& balance) {
     }
     windows.push(std::move(entry));
   }
-  return Value::object({{"budget", balance.budget},
-                        {"subject", balance.subject},
-                        {"rate", fmt::format("{}", balance.rate.ticks())},
-                        {"windows", std::move(windows)}});
+  Value entry = Value::object({{"budget", balance.budget},
+                               {"subject", balance.subject},
+
+                               {"rate", fmt::format("{}", balance.rate.ticks())},
+                               {"windows", std::move(windows)}});
+  // An account that is running has spent until the checkpoint's own time.
+  if (balance.rate == Rate()) {
+    entry.put("lastSpent", format_time(balance.last_spent));
+  }
+  return entry;
 }
 
 Int128 read_ticks(JsonView parent, std::string_view key, std::size_t most_digits) {
@@ -70,13 +78,15 @@ WindowSpend read_window_spend(JsonView entry) {
   return window;
 }
 
-SpendBalance read_balance(JsonView entry) {
+SpendBalance read_balance(JsonView entry, Time checkpoint_time) {
   if (entry["budget"].text().empty() || !entry["subject"].is_string() || !entry["windows"].is_array()) {
     throw Failure("an account lacks its budget, subject or windows");
   }
-  SpendBalance balance{.budget = entry["budget"].str(),
-                       .subject = entry["subject"].str(),
-                       .rate = Rate::from_ticks(read_ticks(entry, "rate", most_rate_digits))};
+  SpendBalance balance{
+      .budget = entry["budget"].str(),
+      .subject = entry["subject"].str(),
+      .rate = Rate::from_ticks(read_ticks(entry, "rate", most_rate_digits)),
+      .last_spent = entry["lastSpent"].exists() ? read_moment(entry, "lastSpent") : checkpoint_time};
   for (const JsonView window : entry["windows"].items()) {
     balance.windows.push_back(read_window_spend(window));
   }
@@ -91,10 +101,11 @@ SpendCheckpoint read_shard(JsonView data, std::optional<std::size_t> shard) {
   if (!accounts.view().is_array()) {
     throw Failure("its accounts are not a JSON list");
   }
-  SpendCheckpoint checkpoint{.time = read_moment(data, "time")};
+  SpendCheckpoint checkpoint{.time = read_moment(data, "time"), .shard = shard};
   std::set<std::string> seen;
   for (const JsonView entry : accounts.view().items()) {
-    const std::string account = account_of(checkpoint.balances.emplace_back(read_balance(entry)));
+    const std::string account =
+        account_of(checkpoint.balances.emplace_back(read_balance(entry, checkpoint.time)));
     if (shard_of(account) != shard || !seen.insert(account).second) {
       throw Failure(fmt::format("the account {} is repeated, or belongs in another", printable(account)));
     }
@@ -126,7 +137,10 @@ std::optional<std::size_t> checkpoint_shard(JsonView config_map) {
 std::vector<SpendCheckpoint> split_checkpoint(SpendCheckpoint whole) {
   std::ranges::sort(whole.balances, {},
                     [](const SpendBalance& balance) { return std::tie(balance.budget, balance.subject); });
-  std::vector<SpendCheckpoint> shards(checkpoint_shards, SpendCheckpoint{.time = whole.time});
+  std::vector<SpendCheckpoint> shards;
+  for (std::size_t shard = 0; shard < checkpoint_shards; ++shard) {
+    shards.push_back({.time = whole.time, .shard = shard});
+  }
   for (SpendBalance& balance : whole.balances) {
     const std::size_t shard = shard_of(account_of(balance));
     shards[shard].balances.push_back(std::move(balance));
@@ -155,7 +169,8 @@ ReadCheckpoint read_checkpoint(JsonView config_map) {
   if (version > checkpoint_version) {
     return {.problem = fmt::format(
                 "the ConfigMap {} is from a newer queuegate: its format is {}, and this one reads {}", name,
-                *version, checkpoint_version)};
+                *version, checkpoint_version),
+            .is_newer = true};
   }
   try {
     return {.checkpoint = read_shard(config_map["data"], checkpoint_shard(config_map))};

@@ -6,8 +6,8 @@
 
 #include "audit/creator_groups.hpp"
 #include "queuegate/base/json/pointer.hpp"
-#include "queuegate/decide/hold.hpp"
 #include "queuegate/offline/offline_cluster.hpp"
+#include "queuegate/workload/hold.hpp"
 #include "queuegate/workload/progress.hpp"
 #include "queuegate/workload/stamps.hpp"
 #include "queuegate/workload/workload.hpp"
@@ -63,6 +63,9 @@ void rewind(Value& object, const Kind& kind) {
 Value unmarked(JsonView marked, const Kind& kind) {
   Value object(marked);
   lift_hold(object, kind);
+  if (kind.is_job()) {
+    object.erase("/spec/podReplacementPolicy");
+  }
   if (!kind.suspend.empty() && !object.at(kind.suspend).is_true()) {
     object.erase(kind.suspend);
   }
@@ -83,8 +86,7 @@ Effect effect_of(const Finding& finding) {
   if (finding.severity == Severity::warning) {
     return finding.code == Code::held ? Effect::held : Effect::warned;
   }
-  return finding.code == Code::over_limit || finding.code == Code::over_budget ? Effect::over_limit
-                                                                               : Effect::refused;
+  return follows_from_usage(finding.code) ? Effect::over_limit : Effect::refused;
 }
 
 class Auditor {

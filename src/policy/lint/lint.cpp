@@ -11,10 +11,6 @@
 namespace queuegate {
 namespace {
 
-bool has_wait_limit(const std::vector<Limit>& limits) {
-  return std::ranges::find(limits, WhenExceeded::wait, &Limit::when_exceeded) != limits.end();
-}
-
 bool may_match_queue(const Match& match, const Queue& queue, const Policy& policy) {
   const auto names = [&match](const Queue& each) {
     return std::ranges::any_of(match.queues, [&each](const std::string& pattern) {
@@ -28,11 +24,8 @@ bool may_match_queue(const Match& match, const Queue& queue, const Policy& polic
 }
 
 bool may_hold(const Queue& queue, const Policy& policy) {
-  const auto budget = policy.budgets.find(queue.budget);
-  return queue.pause_scheduling || queue.wait_for_nodes || has_wait_limit(queue.limits) ||
-         (budget != policy.budgets.end() && budget->second.when_exceeded == WhenExceeded::wait) ||
-         std::ranges::any_of(policy.rules, [&](const Rule& rule) {
-           return has_wait_limit(rule.limits) && may_match_queue(rule.match, queue, policy);
+  return queue_has_line(policy, queue) || std::ranges::any_of(policy.rules, [&](const Rule& rule) {
+           return rule_has_line(rule) && may_match_queue(rule.match, queue, policy);
          });
 }
 

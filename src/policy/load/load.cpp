@@ -64,6 +64,7 @@ class Loader {
     for (const std::string& definition : std::views::reverse(options_.earlier_queues)) {
       add_draining_queue(definition);
     }
+    add_uses_to_definitions();
     derive_indexes(*policy_);
     sort_by_position(problems_);
     return {has_error(problems_) ? nullptr : policy_, problems_};
@@ -105,12 +106,40 @@ class Loader {
     } else if (kind == "Rule") {
       policy_->rules.push_back(read_rule(document));
     } else if (kind == "CostModel") {
-      policy_->cost_models.emplace(name_in(document), read_cost_model(document));
+      add_cost_model(document);
     } else if (kind == "Budget") {
-      policy_->budgets.emplace(name_in(document), read_budget(document));
+      add_budget(document);
     } else {
       add_workload_kind(document);
     }
+  }
+
+  void add_cost_model(const Cursor& document) {
+    policy_->cost_models.emplace(name_in(document), read_cost_model(document));
+    cost_model_documents_.emplace(name_in(document), document.view());
+  }
+
+  void add_budget(const Cursor& document) {
+    policy_->budgets.emplace(name_in(document), read_budget(document));
+    budget_documents_.emplace(name_in(document), document.view());
+  }
+
+  // A queue's Budget and CostModel may leave the policy together with the queue, which must then drain under
+  // them.
+  void add_uses_to_definitions() {
+    const auto add_uses = [this](Queue& queue) {
+      const auto budget = policy_->budgets.find(queue.budget);
+      if (budget == policy_->budgets.end() || !cost_model_documents_.contains(budget->second.cost_model)) {
+        return;
+      }
+      Value definition = parse_json(queue.definition).value_or(Value());
+      definition.put("uses",
+                     Value::object({{"budget", budget_documents_.at(queue.budget)},
+                                    {"costModel", cost_model_documents_.at(budget->second.cost_model)}}));
+      queue.definition = definition.dump();
+    };
+    std::ranges::for_each(std::views::values(policy_->literal_queues), add_uses);
+    std::ranges::for_each(policy_->templated_queues, add_uses);
   }
 
   void claim_name(const Cursor& document, const std::string& kind) {
@@ -169,12 +198,19 @@ class Loader {
     const Document document{.object = parse_json(definition).value_or(Value()),
                             .start = {"an earlier policy"}};
     Problems ignored;
-    Queue queue = read_queue(Cursor(document, ignored));
+    const Cursor earlier(document, ignored);
+    Queue queue = read_queue(earlier);
     const auto replaces_it = [&queue](const Queue* other) {
       return other->namespaces == queue.namespaces || (other->namespaces.empty() && !other->draining);
     };
     if (!queue.name.empty() && std::ranges::none_of(queues_named(queue.name), replaces_it)) {
       queue.draining = true;
+      if (const Cursor uses = earlier["uses"];
+          uses["budget"].exists() && !policy_->budgets.contains(queue.budget)) {
+        // A CostModel of the same name that is still in the policy is not replaced.
+        add_cost_model(uses["costModel"]);
+        add_budget(uses["budget"]);
+      }
       keep(std::move(queue));
     }
   }
@@ -192,7 +228,8 @@ class Loader {
     }
   }
 
-  // A kind that is a workload itself may also be another's link, and all its controllers are trusted.
+  // A kind that is a workload itself may also be another kind's intermediate owner, and all its controllers
+  // are trusted.
   void add_kind(Kind kind) {
     const auto known = std::ranges::find_if(policy_->kinds, [&kind](const Kind& each) {
       return each.api.kind == kind.api.kind && each.api.group == kind.api.group;
@@ -212,7 +249,7 @@ class Loader {
   void add_built_in_kinds() {
     bool replaced = false;
     for (const Kind& kind : built_in_kinds()) {
-      // Links follow their kind, and go with it.
+      // Intermediate owners follow their workload kind in the list, and are replaced with it.
       if (kind.role == Role::workload) {
         const Kind* own = policy_->find_kind(kind.api.group, kind.api.kind);
         replaced = own != nullptr && own->role == Role::workload;
@@ -228,6 +265,8 @@ class Loader {
   Problems problems_;
   std::vector<Cursor> own_documents_;
   std::vector<Cursor> kueue_objects_;
+  std::map<std::string, Value> budget_documents_;
+  std::map<std::string, Value> cost_model_documents_;
   std::optional<bool> kueue_wanted_;
   std::map<std::pair<std::string, std::string>, Position> names_;
 };

@@ -17,7 +17,11 @@ bool template_gives(const Queue& queue, std::string_view name, const Variables& 
   return variables.expand(queue.name, Escaping::queue_name) == name;
 }
 
-// The greater wins.
+bool has_wait_limit(const std::vector<Limit>& limits) {
+  return std::ranges::find(limits, WhenExceeded::wait, &Limit::when_exceeded) != limits.end();
+}
+
+// Of two queues with one name, the queue with the greater precedence is used.
 auto precedence(const Queue& queue, std::string_view ns) {
   return std::tuple(!queue.draining, !has_variable(queue.name), contains(queue.namespaces, ns),
                     !queue.namespaces.empty(), queue.name.find("${user}") == std::string::npos);
@@ -92,6 +96,14 @@ Strings Policy::queue_names(const Variables& variables) const {
   names.erase(std::ranges::unique(names).begin(), names.end());
   return names;
 }
+
+bool queue_has_line(const Policy& policy, const Queue& queue) {
+  const auto budget = policy.budgets.find(queue.budget);
+  return queue.pause_scheduling || queue.wait_for_nodes || has_wait_limit(queue.limits) ||
+         (budget != policy.budgets.end() && budget->second.when_exceeded == WhenExceeded::wait);
+}
+
+bool rule_has_line(const Rule& rule) { return rule.mode == Mode::enforce && has_wait_limit(rule.limits); }
 
 std::vector<const Queue*> all_queues(const Policy& policy) {
   std::vector<const Queue*> queues;

@@ -13,8 +13,8 @@ BudgetPeriod period_after(const BudgetPeriod& period, Time from, Seconds window)
   return {.window = window, .from = from, .until = from + window, .amount = period.amount};
 }
 
-// A start is judged by the period that it falls in and the next.
-bool judges_start_at(const BudgetPeriod& period, Time start) {
+// A start is tested against the period that it falls in, and the next.
+bool applies_to_start(const BudgetPeriod& period, Time start) {
   return !period.window || period.from <= start + *period.window;
 }
 
@@ -24,8 +24,11 @@ Scope scope_of(const Bill& bill) {
   switch (bill.budget->per) {
     case Per::user: return Scope::user;
     case Per::ns: return Scope::team;
-    default: return Scope::site;
+    case Per::queue:
+    case Per::group:
+    case Per::label: break;
   }
+  return Scope::site;
 }
 
 BudgetCapacities::Account& BudgetCapacities::account_of(const Bill& bill) {
@@ -55,7 +58,7 @@ const BudgetCapacities::Period* BudgetCapacities::overdrawn(const Account& accou
                                                             std::optional<Seconds> wall_time, Others others) {
   for (const Period& period : account.periods) {
     const Money cost = period.totals.cost_of(rate, start, wall_time);
-    if (cost > Money() && cost > left_in(period, others) && judges_start_at(period.totals, start)) {
+    if (cost > Money() && cost > left_in(period, others) && applies_to_start(period.totals, start)) {
       return &period;
     }
   }
@@ -95,7 +98,9 @@ std::optional<Obstacle> BudgetCapacities::obstacle(const Bill& bill, std::option
   Reason reason{.cause = Cause::budget, .topic = bill.account()};
   reason.message = fmt::format("it may cost {}, and {} has {} of {} left", cost.str(), bill.scope(),
                                std::max(totals.left(), Money()).str(), totals.amount.str());
-  if (totals.until) {
+  if (totals.is_before_start) {
+    reason.message = before_start_text(bill);
+  } else if (totals.until) {
     reason.message += " until " + format_time(*totals.until);
   }
   if (!first_start(bill, wall_time, Others::ignored)) {

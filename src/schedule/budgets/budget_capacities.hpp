@@ -12,7 +12,7 @@ namespace queuegate::schedule {
 
 Scope scope_of(const Bill& bill);
 
-// The accounts of the budgets that make workloads wait, through one pass.
+// What is left in the accounts of the budgets that make workloads wait, as one pass uses it up.
 class BudgetCapacities {
  public:
   explicit BudgetCapacities(const LedgerSnapshot& snapshot) : snapshot_(snapshot) {}
@@ -21,7 +21,7 @@ class BudgetCapacities {
   void take(const Bill& bill, std::optional<Seconds> wall_time);
 
   bool is_reserved(const Bill& bill);
-  // Nothing if it hangs on others ending before their wall time.
+  // nullopt: a start depends on other workloads ending before their wall time.
   std::optional<Time> earliest(const Bill& bill, std::optional<Seconds> wall_time);
   void reserve(const Bill& bill, std::optional<Time> start, std::optional<Seconds> wall_time);
 
@@ -31,11 +31,11 @@ class BudgetCapacities {
     Money reserved;
   };
   struct Account {
-    // The ledger's, and two more of each window to look ahead.
+    // The ledger's periods, and two more of each window to look ahead.
     std::vector<Period> periods;
     bool is_reserved = false;
   };
-  // Whether what is promised to others, and kept for them, is counted.
+  // Whether what is promised to other workloads, and reserved for them, is counted.
   enum class Others : std::uint8_t { counted, ignored };
 
   Account& account_of(const Bill& bill);

@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "prefetch.hpp"
 #include "queuegate/base/text/concat.hpp"
 
 namespace queuegate::schedule {
@@ -13,8 +12,11 @@ Scope scope_of(const Charge& charge) {
   switch (charge.limit->per) {
     case Per::user: return Scope::user;
     case Per::queue: return charge.rule == nullptr ? Scope::queue : Scope::site;
-    default: return Scope::team;
+    case Per::ns:
+    case Per::group:
+    case Per::label: break;
   }
+  return Scope::team;
 }
 
 Capacity& LimitCapacities::capacity_of(const Charge& charge) {
@@ -32,9 +34,9 @@ Capacity& LimitCapacities::allocated_capacity_of(const Charge& charge) {
   if (std::exchange(has_allocations_, true)) {
     return capacity_of(charge);
   }
-  visit_prefetched(snapshot_.workloads, [this](const RecordPtr& workload) {
-    if (!workload->released || workload->finished) {
-      return;
+  for (const RecordPtr& workload : snapshot_.workloads) {
+    if (!workload->is_released()) {
+      continue;
     }
     for (Charge& held : charges_of(*snapshot_.policy, *workload).limits) {
       if (held.waits()) {
@@ -42,7 +44,7 @@ Capacity& LimitCapacities::allocated_capacity_of(const Charge& charge) {
             {.amount = std::move(held.amount), .end = end_of(*workload, snapshot_.time)});
       }
     }
-  });
+  }
   return capacity_of(charge);
 }
 

@@ -13,7 +13,7 @@ namespace queuegate::schedule {
 
 Scope scope_of(const Charge& charge);
 
-// The accounts of the limits, through one pass.
+// The capacity of each limit's accounts, as one pass uses it up.
 class LimitCapacities {
  public:
   explicit LimitCapacities(const LedgerSnapshot& snapshot) : snapshot_(snapshot) {}
@@ -24,24 +24,25 @@ class LimitCapacities {
   bool is_reserved(const Charge& charge);
   [[nodiscard]] ReservedCapacity reserved_in(const std::string& account) const;
   std::optional<Time> earliest(const Charge& charge);
-  // Without a start, the account goes by when it has room itself.
+  // With no `start`, the reservation is for when this account alone has the capacity.
   void reserve(const Charge& charge, std::optional<Time> start);
 
-  // Plays the account forward, with each workload that it stops taking its turn. First ask when the next
-  // one finds room, then say when it really starts and ends.
+  // These two estimate starts, by playing the account forward with each waiting workload taking its turn.
+  // First ask
+  // when the next workload fits in this account, then say when it will really start and end.
   std::optional<Time> next_turn(const Charge& charge);
   void take_turn(const Charge& charge, std::optional<Time> start, std::optional<Seconds> wall_time);
 
  private:
   struct Future {
-    // Nothing once a turn could not be foreseen.
+    // nullopt once a turn could not be estimated.
     std::optional<Time> time;
     Resources free;
     std::multimap<Time, Resources> ends;
   };
 
   Capacity& capacity_of(const Charge& charge);
-  // The same, with its occupants. Finding those is a walk over every workload, which is done once.
+  // The same, with its allocations. Finding those is a walk over every workload, which is done once.
   Capacity& allocated_capacity_of(const Charge& charge);
   Future& future_of(const Charge& charge);
 

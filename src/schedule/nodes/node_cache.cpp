@@ -247,7 +247,7 @@ void NodeCache::warn_of_wait(const Policy& policy, const NodePlan& plan, Time no
   }
   const WorkloadRecord& record = decision.charge_request->record;
   const auto queue = policy.find_queue(record.queue, {.ns = record.ns, .user = record.user});
-  if (record.released || !queue || !queue->spec->wait_for_nodes) {
+  if (record.is_released() || !queue || !queue->spec->wait_for_nodes) {
     return;
   }
   const auto reason_for = [&](const WorkloadRecord& flavored) -> std::optional<Reason> {

@@ -43,6 +43,7 @@ class NodeCapacities {
   NodeCapacities(const NodeTable& table, const NodePlan& earlier);
 
   [[nodiscard]] std::vector<NodeCapacity>& nodes() { return nodes_; }
+  [[nodiscard]] const std::vector<NodeCapacity>& nodes() const { return nodes_; }
   // Null for a node that is gone or not usable.
   NodeCapacity* find(const std::string& name);
   // Call it once the bound pods are in.

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "nodes/messages.hpp"
-#include "prefetch.hpp"
 
 namespace queuegate::schedule {
 namespace {
@@ -22,9 +21,15 @@ NodePlanner::NodePlanner(const LedgerSnapshot& snapshot, const NodeTable& table,
   }
   const std::vector<Released> workloads = add_pods(table);
   capacities_.note_empty_sizes();
-  visit_prefetched(
-      workloads, [](const Released& released) { return released.record; },
-      [this](const Released& released) { place_unbound_pods(released); });
+  for (const Released& released : workloads) {
+    place_unbound_pods(released);
+  }
+}
+
+void NodePlanner::add_started(const WorkloadRecord& record) {
+  if (!capacities_.nodes().empty()) {
+    place_unbound_pods({.record = &record});
+  }
 }
 
 PodDemands NodePlanner::asks_of(const WorkloadRecord& record) {
@@ -122,13 +127,23 @@ Strings NodePlanner::reserve(const WorkloadRecord& held, const NodeForecast& for
   return names;
 }
 
-NodePlan NodePlanner::finish() {
+std::map<std::string, ReservedNode, std::less<>> NodePlanner::reserved_nodes() const {
+  std::map<std::string, ReservedNode, std::less<>> reserved;
   for (const NodeCapacity& node : capacities_.nodes()) {
     if (const auto& reservation = node.capacity.reservation()) {
-      plan_.reserved.emplace(node.node->name,
-                             ReservedNode{.reserved_for = node.reserved_for, .reservation = *reservation});
+      reserved.emplace(node.node->name,
+                       ReservedNode{.reserved_for = node.reserved_for, .reservation = *reservation});
     }
   }
+  return reserved;
+}
+
+NodePlan NodePlanner::capacity_so_far() const {
+  return {.reserved = reserved_nodes(), .promised = plan_.promised};
+}
+
+NodePlan NodePlanner::finish() {
+  plan_.reserved = reserved_nodes();
   for (const auto& [uid, nodes] : given_) {
     for (const std::size_t index : nodes) {
       if (const NodeCapacity& node = capacities_.nodes()[index]; node.capacity.reservation()) {

@@ -37,6 +37,11 @@ class NodePlanner {
   [[nodiscard]] bool is_free(const Placement& placement);
   Strings reserve(const WorkloadRecord& held, const NodeForecast& forecast);
 
+  // Counts a released workload that is not in the snapshot and has no pods yet.
+  void add_started(const WorkloadRecord& record);
+
+  // A plan without the pending bindings.
+  [[nodiscard]] NodePlan capacity_so_far() const;
   NodePlan finish();
   [[nodiscard]] std::optional<Time> wake_at() const { return wake_at_; }
 
@@ -57,6 +62,7 @@ class NodePlanner {
   PodDemands unbound_asks(const Released& released, bool was_fully_bound);
   void place_unbound_pods(const Released& released);
   bool reserve_for_unschedulable(const Released& released, const PodDemands& asks);
+  [[nodiscard]] std::map<std::string, ReservedNode, std::less<>> reserved_nodes() const;
   PodDemands asks_of(const WorkloadRecord& record);
   void promise(const WorkloadRecord& record, const Placement& placement);
 

@@ -44,7 +44,7 @@ void NodePlanner::add_bound_pod(const ClusterPod& pod, const WorkloadRecord* wor
 std::vector<NodePlanner::Released> NodePlanner::add_pods(const NodeTable& table) {
   std::vector<Released> workloads;
   for (const RecordPtr& record : snapshot_.workloads) {
-    if (record->released && !record->finished && !record->pods.empty()) {
+    if (record->is_released() && !record->pods.empty()) {
       workloads.push_back({.record = record.get()});
     }
   }

@@ -20,6 +20,8 @@ constexpr std::size_t most_problems_shown = 20;
 constexpr std::size_t most_values_per_check = 100'000;
 constexpr std::size_t longest_file_name = 512;
 
+constexpr std::string_view usage_unknown = "no replica has the cluster's current usage; try again";
+
 using Namespaces = std::set<std::string>;
 
 // Empty if the request names none.
@@ -83,9 +85,8 @@ void require_access_to(const std::vector<offline::Result>& results, const Caller
 
 }  // namespace
 
-PolicyApi::PolicyApi(controller::Replica& replica, const controller::ReleaseLoop& release_loop,
-                     const net::Tls& tls, const Clock& clock)
-    : replica_(replica), release_loop_(release_loop), clock_(clock), forwarder_(tls, leader_timeout) {}
+PolicyApi::PolicyApi(controller::Replica& replica, const net::Tls& tls)
+    : replica_(replica), engine_(replica.engine()), forwarder_(tls, leader_timeout) {}
 
 net::Response PolicyApi::check(net::Request& request) {
   request.require_method("POST");
@@ -106,15 +107,15 @@ net::Response PolicyApi::check(net::Request& request) {
   if (!turn) {
     throw net::Refusal(net::Status::too_many_requests, "too many checks are under way; try again");
   }
-  const PolicyPtr policy = replica_.ledger().policy();
-  const DecisionContext site{
-      .policy = *policy, .cluster = replica_.cluster(), .ledger = replica_.ledger(), .now = clock_.now()};
-  const offline::Amendment check_nodes = [this](Decision& decision) { release_loop_.check_nodes(decision); };
   std::vector<offline::Result> results;
   for (Document& stored : manifests_in(request.body(), file)) {
-    // The document and its edited copy are most of the memory, and neither is in the answer.
+    // The document and its edited copies are most of the memory, and none of them is in the answer.
     const Document document = std::move(stored);
-    results.emplace_back(offline::check_document(site, submitter, document, check_nodes)).manifest = Value();
+    offline::Result& result = results.emplace_back(offline::check_document(engine_, submitter, document));
+    if (result.verdict == Verdict::retry) {
+      throw net::Refusal(net::Status::unavailable, std::string(usage_unknown));
+    }
+    result.manifest = result.admitted = Value();
   }
   require_access_to(results, caller, submitter.ns);
   return {.body = offline::results_json(results)};
@@ -127,11 +128,10 @@ net::Response PolicyApi::queues(net::Request& request) {
   if (auto response = answer_of_leader(request)) {
     return std::move(*response);
   }
-  const LedgerSnapshot snapshot = replica_.ledger().snapshot();
+  const LedgerSnapshot snapshot = engine_.ledger().snapshot();
   const Strings namespaces = ns.empty() ? visible_namespaces(caller, snapshot) : Strings{ns};
   Value queues = Value::array();
-  for (const status::QueueStatus& status :
-       status::queue_statuses(snapshot, *release_loop_.plan(), namespaces)) {
+  for (const status::QueueStatus& status : status::queue_statuses(snapshot, *engine_.plan(), namespaces)) {
     queues.push(status::to_json(status));
   }
   return {.body = Value::object({{"queues", std::move(queues)}}).dump() + "\n"};
@@ -144,10 +144,9 @@ std::optional<net::Response> PolicyApi::answer_of_leader(net::Request& request) 
       return net::Response{.status = reply->status, .body = std::move(reply->body)};
     }
   }
-  if (!replica_.ledger().ready()) {
+  if (!engine_.can_grant()) {
     const std::string obstacle = replica_.obstacle();
-    throw net::Refusal(net::Status::unavailable,
-                       obstacle.empty() ? "no replica has the cluster's current usage; try again" : obstacle);
+    throw net::Refusal(net::Status::unavailable, obstacle.empty() ? std::string(usage_unknown) : obstacle);
   }
   return std::nullopt;
 }

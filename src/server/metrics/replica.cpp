@@ -2,19 +2,19 @@
 
 namespace queuegate::server {
 
-void write_replica(Exposition& out, const controller::Stats& stats, const Ledger& ledger) {
+void write_replica(Exposition& out, const controller::Stats& stats, const Engine& engine) {
   out.gauge("leader", "1 while this replica holds the Lease.", stats.leading ? 1 : 0);
   out.family("leader_terms_total", MetricType::counter, "How often this replica took the Lease.");
   out.sample({}, static_cast<double>(stats.terms));
 
-  out.gauge("ledger_ready", "1 while this replica can grant.", ledger.ready() ? 1 : 0);
+  out.gauge("ledger_ready", "1 while this replica can grant.", engine.can_grant() ? 1 : 0);
   out.gauge("ledger_stale", "1 while the leader's ledger may be behind the cluster.", stats.stale ? 1 : 0);
   out.family("unreadable_kinds", MetricType::gauge, "1 for each custom kind that the leader cannot read.");
   for (const auto& [kind, blocks] : stats.unreadable_kinds) {
     out.sample(metric_labels({{"kind", kind}, {"effect", blocks ? "blocking" : "uncounted"}}), 1);
   }
   out.gauge("reservations", "Grants not yet seen stored.",
-            static_cast<double>(ledger.counts().pending_charges));
+            static_cast<double>(engine.ledger().counts().pending_charges));
   out.family("sync_age_seconds", MetricType::gauge,
              "Since the API server last showed that nothing was missed.");
   if (stats.sync_age) {

@@ -68,11 +68,11 @@ Series<QueueStats> queue_series(const LedgerSnapshot& snapshot) {
   for (const RecordPtr& workload : snapshot.workloads) {
     const Variables variables{.ns = workload->ns, .user = workload->user};
     // The label is the submitter's own text, so only a queue that the policy knows gets a series.
-    if (workload->finished || !snapshot.policy->find_queue(workload->queue, variables)) {
+    if (!snapshot.policy->find_queue(workload->queue, variables)) {
       continue;
     }
     QueueStats& stats = series[metric_labels({{"queue", workload->queue}})];
-    if (workload->released) {
+    if (workload->is_released()) {
       ++stats.released;
     } else if (const auto since = workload->held_since) {
       ++stats.held;

@@ -6,10 +6,10 @@
 
 namespace queuegate::server {
 
-Reviews::Reviews(Webhook& webhook, const Ledger& ledger, Leadership leadership, const net::Tls& tls,
+Reviews::Reviews(Webhook& webhook, const Engine& engine, Leadership leadership, const net::Tls& tls,
                  Senders senders, Metrics& metrics)
     : webhook_(webhook),
-      ledger_(ledger),
+      engine_(engine),
       leadership_(std::move(leadership)),
       forwarder_(tls),
       senders_(senders),
@@ -59,10 +59,10 @@ std::string Reviews::decide(Phase phase, const std::string& body) {
     // Half a policy would refuse good workloads for good.
     return admission::answer_try_again(*review, "queuegate is starting", /*from_controller=*/false);
   }
-  const bool could_grant = phase == Phase::validate && ledger_.ready();
+  const bool could_grant = phase == Phase::validate && engine_.can_grant();
   std::string answer = webhook_.answer(phase, *review);
   // A process that was frozen in between has lost its Lease, and its successor knows nothing of this grant.
-  return could_grant && !ledger_.ready() ? webhook_.answer(phase, *review) : std::move(answer);
+  return could_grant && !engine_.can_grant() ? webhook_.answer(phase, *review) : std::move(answer);
 }
 
 }  // namespace queuegate::server

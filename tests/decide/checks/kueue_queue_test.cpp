@@ -23,9 +23,9 @@ TEST_CASE("a namespaceSelector refuses only a namespace that is known not to mat
   check_rows(kueue_site("stopPolicy: None"), {{"no selector", job(), "access-denied"}});
   ToyCluster cluster(kueue_site("namespaceSelector: {matchLabels: {tier: gold}}"));
   check_rows(cluster, {{"not seen", job(), ""}});
-  cluster.state.observe("Namespace", yaml("{metadata: {name: team, labels: {tier: iron}}}"));
+  cluster.engine.observe(yaml("{kind: Namespace, metadata: {name: team, labels: {tier: iron}}}"));
   check_rows(cluster, {{"other labels", job(), "access-denied"}});
-  cluster.state.observe("Namespace", yaml("{metadata: {name: team, labels: {tier: gold}}}"));
+  cluster.engine.observe(yaml("{kind: Namespace, metadata: {name: team, labels: {tier: gold}}}"));
   check_rows(cluster, {{"selected", job(), ""}});
 }
 

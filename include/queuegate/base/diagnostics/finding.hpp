@@ -49,6 +49,14 @@ std::string_view name_of(Code code);
 std::optional<Code> parse_code(std::string_view name);
 std::vector<Code> all_codes();
 
+// What a code implies.
+// The finding comes of what other workloads use, and not of the workload itself.
+bool follows_from_usage(Code code);
+// The finding describes what happens after admission, so it means nothing beside a refusal.
+bool describes_wait(Code code);
+// One more of Kueue's objects could make the finding go away.
+bool may_lack_kueue_object(Code code);
+
 // An error or a warning for the person who submitted a workload.
 struct Finding {
   Code code = Code::invalid;

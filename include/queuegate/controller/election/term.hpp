@@ -18,7 +18,7 @@ struct LeaderDependencies {
   kube::Client& client;
   const Clock& clock;
   std::string ns;
-  Ledger& ledger;
+  Engine& engine;
   WorkloadWatches& watches;
   PolicySource& policy;
   const ServedKinds& served;

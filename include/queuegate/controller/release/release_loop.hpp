@@ -6,8 +6,6 @@
 #include <string>
 
 #include "queuegate/controller/replica.hpp"
-#include "queuegate/decide/decide.hpp"
-#include "queuegate/schedule/plan.hpp"
 
 namespace queuegate::controller {
 
@@ -22,13 +20,6 @@ class ReleaseLoop {
   ReleaseLoop(const ReleaseLoop&) = delete;
   ReleaseLoop& operator=(const ReleaseLoop&) = delete;
   ~ReleaseLoop();
-
-  // Of the latest pass. Never null.
-  [[nodiscard]] std::shared_ptr<const schedule::Plan> plan() const;
-
-  // For WebhookHooks. Neither waits for a pass.
-  [[nodiscard]] Strings reserved_nodes(const std::string& charged_uid, JsonView pod) const;
-  void check_nodes(Decision& decision) const;
 
  private:
   class Impl;

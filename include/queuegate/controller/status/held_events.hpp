@@ -8,20 +8,23 @@
 
 #include "queuegate/base/diagnostics/repeated_error_log.hpp"
 #include "queuegate/base/runtime/wakeup.hpp"
-#include "queuegate/controller/release/latest_plan.hpp"
-#include "queuegate/controller/replica.hpp"
+#include "queuegate/engine/engine.hpp"
+#include "queuegate/kube/client/client.hpp"
 
 namespace queuegate::controller {
 
 // Tells owners why their workloads wait: one Event for each change of the reason, at a bounded rate.
 class HeldEvents {
  public:
-  HeldEvents(Replica& replica, const Clock& clock, const LatestPlan& plan)
-      : replica_(replica), clock_(clock), plan_(plan) {}
+  // Gives the served resource of a WorkloadRecord::kind.
+  using ResourceFinder = std::function<std::optional<ApiResource>(std::string_view kind)>;
+
+  HeldEvents(const Engine& engine, kube::Client& client, const Clock& clock, ResourceFinder resource_of)
+      : engine_(engine), client_(client), clock_(clock), resource_of_(std::move(resource_of)) {}
 
   void run(const std::stop_token& stop);
   // One round of run(). Returns true if work is left for the next round.
-  bool tell(const std::stop_token& stop = {});
+  bool tell(const schedule::Plan& plan, const std::stop_token& stop = {});
   // plan_changed() and released() may be called from any thread.
   void plan_changed() { wakeup_.notify(); }
   void released(RecordPtr workload);
@@ -45,9 +48,10 @@ class HeldEvents {
   bool tell_waiting(const schedule::Plan& plan, const std::stop_token& stop);
   bool write(const WorkloadRecord& workload, const Message& message, const std::stop_token& stop);
 
-  Replica& replica_;
+  const Engine& engine_;
+  kube::Client& client_;
   const Clock& clock_;
-  const LatestPlan& plan_;
+  const ResourceFinder resource_of_;
   Wakeup wakeup_;
   std::mutex mutex_;
   std::deque<RecordPtr> released_;

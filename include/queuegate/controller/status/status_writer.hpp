@@ -5,8 +5,8 @@
 
 #include "queuegate/base/diagnostics/repeated_error_log.hpp"
 #include "queuegate/base/runtime/wakeup.hpp"
-#include "queuegate/controller/release/latest_plan.hpp"
-#include "queuegate/controller/replica.hpp"
+#include "queuegate/engine/engine.hpp"
+#include "queuegate/kube/client/client.hpp"
 #include "queuegate/status/stored_statuses.hpp"
 
 namespace queuegate::controller {
@@ -15,9 +15,9 @@ namespace queuegate::controller {
 // chooses, one in each `write_gap`.
 class StatusWriter {
  public:
-  StatusWriter(Replica& replica, const Clock& clock, const LatestPlan& plan,
+  StatusWriter(const Engine& engine, kube::Client& client, const Clock& clock,
                std::chrono::milliseconds write_gap = std::chrono::milliseconds{100})
-      : replica_(replica), clock_(clock), plan_(plan), write_gap_(write_gap) {}
+      : engine_(engine), client_(client), clock_(clock), write_gap_(write_gap) {}
 
   void run(const std::stop_token& stop);
   // May be called from any thread.
@@ -33,9 +33,9 @@ class StatusWriter {
   bool write(const status::StatusWrite& change, const std::stop_token& stop);
   void log_error(const kube::Response& response, const std::stop_token& stop);
 
-  Replica& replica_;
+  const Engine& engine_;
+  kube::Client& client_;
   const Clock& clock_;
-  const LatestPlan& plan_;
   const std::chrono::milliseconds write_gap_;
   Wakeup wakeup_;
   status::StoredStatuses stored_;

@@ -5,7 +5,7 @@
 #include "queuegate/base/diagnostics/repeated_error_log.hpp"
 #include "queuegate/controller/policy_source/policy_source.hpp"
 #include "queuegate/controller/store/config_map.hpp"
-#include "queuegate/ledger/ledger.hpp"
+#include "queuegate/engine/engine.hpp"
 
 namespace queuegate::controller {
 
@@ -13,7 +13,7 @@ namespace queuegate::controller {
 // forgets it when it is empty. For one term, and one thread at a time.
 class QueueStore {
  public:
-  QueueStore(kube::Client& client, const Clock& clock, const Ledger& ledger, PolicySource& policy,
+  QueueStore(kube::Client& client, const Clock& clock, const Engine& engine, PolicySource& policy,
              const std::string& ns);
 
   // False if it has to be tried again.
@@ -28,7 +28,7 @@ class QueueStore {
   void store(const Policy& policy, const std::stop_token& stop);
 
   const Clock& clock_;
-  const Ledger& ledger_;
+  const Engine& engine_;
   PolicySource& policy_;
   ConfigMap map_;
   RepeatedErrorLog errors_{"remember the queues, which a drain across restarts needs"};

@@ -7,7 +7,7 @@
 
 #include "queuegate/base/diagnostics/repeated_error_log.hpp"
 #include "queuegate/controller/store/config_map.hpp"
-#include "queuegate/ledger/ledger.hpp"
+#include "queuegate/engine/engine.hpp"
 
 namespace queuegate::controller {
 
@@ -20,7 +20,7 @@ struct SpendStats {
 class SpendStore {
  public:
   // `may_write` says whether this replica still leads and its ledger is whole.
-  SpendStore(kube::Client& client, const Clock& clock, Ledger& ledger, const std::string& ns,
+  SpendStore(kube::Client& client, const Clock& clock, Engine& engine, const std::string& ns,
              std::function<bool()> may_write, SpendStats& stats);
 
   // False if it has to be tried again.
@@ -36,24 +36,28 @@ class SpendStore {
   struct Shard {
     ConfigMap map;
     SpendCheckpoint stored;
-    // Why it must not be written; empty if it may.
+    // Why the shard must not be written. Empty if it may be.
     std::string problem;
-    // After a failed write, which may have been stored, or may have met someone else's.
+    // The last write failed. It may have been stored all the same, or may have met someone else's write.
     bool in_doubt = false;
+    // The ledger has this shard's spend, so a damaged ConfigMap can be replaced with no loss.
+    bool is_restored = false;
+    bool is_damaged = false;
   };
 
-  bool read(Shard& shard, const std::stop_token& stop);
+  bool read(std::size_t index, const std::stop_token& stop);
   bool write(bool all, const std::stop_token& stop);
   void take_in_repairs(const std::stop_token& stop);
   void publish_problems();
 
   const Clock& clock_;
-  Ledger& ledger_;
+  Engine& engine_;
   const std::function<bool()> may_write_;
   SpendStats& stats_;
   RepeatedErrorLog errors_{"keep the checkpoints of spend"};
   std::vector<Shard> shards_;
   std::optional<std::uint64_t> written_revision_;
+  PolicyPtr written_policy_;
   SteadyTime next_full_write_;
   SteadyTime next_repair_check_;
   SteadyTime resting_until_;

@@ -10,22 +10,16 @@
 #include "queuegate/base/runtime/clock.hpp"
 #include "queuegate/controller/policy_source/kueue_cache.hpp"
 #include "queuegate/controller/watches/served_kinds.hpp"
-#include "queuegate/workload/cluster_state.hpp"
+#include "queuegate/engine/engine.hpp"
 
 namespace queuegate::controller {
-
-struct ClusterWatchListeners {
-  // Kueue's objects changed, or a kind was read for the first time.
-  std::function<void()> changed;
-  // What a pod is charged may have changed.
-  std::function<void()> charges_changed;
-};
 
 // Watches what a decision reads besides workloads: LimitRanges, RuntimeClasses, Namespaces and Kueue.
 class ClusterWatches {
  public:
-  ClusterWatches(kube::Client& client, const Clock& clock, ClusterState& cluster, KueueCache& kueue,
-                 ClusterWatchListeners listeners);
+  // `changed` is called when Kueue's objects have changed, or a kind has been read for the first time.
+  ClusterWatches(kube::Client& client, const Clock& clock, Engine& engine, KueueCache& kueue,
+                 std::function<void()> changed);
   ClusterWatches(const ClusterWatches&) = delete;
   ClusterWatches& operator=(const ClusterWatches&) = delete;
   ~ClusterWatches();
@@ -45,9 +39,9 @@ class ClusterWatches {
 
   kube::Client& client_;
   const Clock& clock_;
-  ClusterState& cluster_;
+  Engine& engine_;
   KueueCache& kueue_;
-  const ClusterWatchListeners listeners_;
+  const std::function<void()> changed_;
 
   mutable std::mutex sources_mutex_;
   // By kind.

@@ -9,8 +9,8 @@
 
 #include "queuegate/controller/watches/served_kinds.hpp"
 #include "queuegate/controller/watches/unreadable_kind.hpp"
+#include "queuegate/engine/engine.hpp"
 #include "queuegate/kube/watch/watcher.hpp"
-#include "queuegate/ledger/ledger.hpp"
 
 namespace queuegate::controller {
 
@@ -24,19 +24,14 @@ class WorkloadWatches {
  public:
   // `changed` is called when whole() may have changed, or follow() has work. `tolerated` are globs of the
   // custom kinds that the ledger goes on without while they are unreadable.
-  WorkloadWatches(kube::Client& client, const Clock& clock, Ledger& ledger, const ClusterState& cluster,
-                  Strings tolerated, std::function<void()> changed);
+  WorkloadWatches(kube::Client& client, const Clock& clock, Engine& engine, Strings tolerated,
+                  std::function<void()> changed);
   WorkloadWatches(const WorkloadWatches&) = delete;
   WorkloadWatches& operator=(const WorkloadWatches&) = delete;
   ~WorkloadWatches();
 
-  // Before the first follow().
-  void add_pod_observer(kube::Observer& observer) { pod_observers_.push_back(&observer); }
-
   // If the facts that are kept do not serve it, nothing is granted until follow() has read them again.
   void set_policy(const PolicyPtr& policy);
-  // The facts are read again soon, once for a burst of such changes.
-  void charges_changed();
   void relist_pods();
 
   // Starts, restarts and stops the watches.
@@ -54,6 +49,9 @@ class WorkloadWatches {
   // Asks the API server about the reservations whose time is up.
   void settle_overdue(const Served& served, const std::stop_token& stop = {});
 
+  // Lists the workloads whose charges a LimitRange or a RuntimeClass has changed. For one thread.
+  void reread(const Served& served, const std::stop_token& stop = {});
+
  private:
   class Source;
   using Sources = std::map<std::string, std::unique_ptr<Source>>;
@@ -64,18 +62,17 @@ class WorkloadWatches {
 
   kube::Client& client_;
   const Clock& clock_;
-  Ledger& ledger_;
-  const ClusterState& cluster_;
+  Engine& engine_;
   const Strings tolerated_;
   const std::function<void()> changed_;
-  std::vector<kube::Observer*> pod_observers_;
+  Strings namespaces_to_reread_;
 
   mutable std::mutex mutex_;
   // The sources have yet to be started for the policy's facts.
   bool outdated_ = true;
   bool open_ = false;
   Served followed_;
-  std::optional<SteadyTime> relist_due_;
+
   // By WorkloadRecord::kind.
   Sources sources_;
 };

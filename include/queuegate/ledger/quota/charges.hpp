@@ -4,10 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "queuegate/ledger/spend/balance.hpp"
 #include "queuegate/ledger/workload_record.hpp"
 #include "queuegate/policy/model/policy.hpp"
 
-// Which accounts a workload is on. Pure, and valid for as long as the Policy is.
+// Which accounts a workload is on. The functions are pure, and their results point into the Policy.
 namespace queuegate {
 
 // One limit as it applies to one workload.
@@ -15,12 +16,12 @@ struct Charge {
   // Workloads with the same account share the limit.
   std::string account;
   const Limit* limit = nullptr;
-  // The rule that the limit belongs to, or else the queue's name.
+  // The rule that the limit belongs to. If that is null, `queue` names the queue that has the limit.
   const Rule* rule = nullptr;
   std::string queue;
   // The user, namespace, group or label value.
   std::string subject;
-  // Without the resources that a named entry replaces.
+  // The limit's `max`, without the resources for which an entry with a `name` replaces it.
   Resources max;
   // The workload's own part, for the resources of `max`.
   Resources amount;
@@ -32,37 +33,48 @@ struct Charge {
   [[nodiscard]] std::string scope() const;
 };
 
+// One budget as it applies to one workload.
 struct Bill {
   const Budget* budget = nullptr;
   // The user or the namespace; empty for a budget that all share.
   std::string subject;
   Rate rate;
 
-  [[nodiscard]] std::string account() const { return budget->name + "/" + subject; }
+  [[nodiscard]] std::string account() const { return budget_account(budget->name, subject); }
   // "budget gpu-hours of user bob".
   [[nodiscard]] std::string scope() const;
 };
+
+// "budget b starts only at 2027-01-01T00:00:00Z".
+std::string before_start_text(const Bill& bill);
 
 struct Charges {
   std::optional<QueueRef> queue;
   std::vector<Charge> limits;
   std::optional<Bill> bill;
+
+  [[nodiscard]] bool has_enforced_limit() const;
+  // Whether a limit or a budget could refuse the workload or make it wait.
+  [[nodiscard]] bool are_enforced() const;
 };
 
-// Whether every start goes through the line: the queue or a rule has something that makes workloads
-// wait, whether or not that applies to this one.
+// Whether the workload must start through the line: its queue, or a rule that counts it, has something that
+// makes workloads wait.
 bool has_line(const Policy& policy, const Queue& queue, const WorkloadRecord& record);
 
 // Whether the workload is held or released makes no difference here.
 Charges charges_of(const Policy& policy, const WorkloadRecord& record);
 
-// The stamped flavors, or for a workload that has none, those whose labels its selector holds.
+// The flavors that the pods count against. These are the stamped flavors. Where there is no stamp, or the
+// stamped flavor has been renamed, it is the flavor whose labels the pods' nodeSelector has.
 Strings flavors_of(const Policy& policy, const QueueRef& queue, const PodSetRecord& pods);
 
 // The price of an hour of these pods.
 Rate rate_of(const CostModel& model, const Resources& total, const Strings& flavors);
 
-// By `match` and `except` at the time of its creation; `when` is not looked at.
+// Whether the rule's `match` and `except` covered the workload when it was created. `when` is not looked at.
 bool rule_covers(const Rule& rule, const WorkloadRecord& record);
+// Whether the rule's limits count the workload.
+bool rule_counts(const Rule& rule, const WorkloadRecord& record);
 
 }  // namespace queuegate

@@ -17,19 +17,20 @@ inline constexpr std::size_t checkpoint_shards = 16;
 // `account` is Bill::account().
 std::size_t shard_of(std::string_view account);
 std::string checkpoint_name(std::size_t shard);
-// Nothing for a ConfigMap that is not a checkpoint.
+// nullopt: the ConfigMap is not a checkpoint.
 std::optional<std::size_t> checkpoint_shard(JsonView config_map);
 
-// One for each shard, in order, all of the same time.
+// Gives a checkpoint for each shard, in order, all of the same time.
 std::vector<SpendCheckpoint> split_checkpoint(SpendCheckpoint whole);
-// A ConfigMap with no namespace.
+// Gives a ConfigMap with no namespace.
 Value write_checkpoint(std::size_t shard, const SpendCheckpoint& checkpoint);
 
 struct ReadCheckpoint {
-  // Nothing if it is damaged or from a newer version.
+  // nullopt: the ConfigMap is damaged or from a newer queuegate.
   std::optional<SpendCheckpoint> checkpoint;
-  // Then a sentence that names the ConfigMap and the cause.
+  // In that case, a sentence that names the ConfigMap and the cause.
   std::string problem;
+  bool is_newer = false;
 };
 ReadCheckpoint read_checkpoint(JsonView config_map);
 

@@ -14,6 +14,7 @@
 #include "queuegate/policy/kueue/objects.hpp"
 #include "queuegate/policy/model/fields.hpp"
 #include "queuegate/policy/model/variables.hpp"
+#include "queuegate/workload/hold.hpp"
 #include "queuegate/workload/kind.hpp"
 #include "queuegate/workload/node_demands.hpp"
 
@@ -24,7 +25,7 @@ enum class Per : std::uint8_t { queue, ns, user, group, label };
 enum class WhenExceeded : std::uint8_t { reject, wait };
 enum class FlavorChoice : std::uint8_t { first, any };
 
-// Lists of globs.
+// Each list holds globs.
 struct Audience {
   Strings namespaces;
   Strings users;
@@ -34,9 +35,9 @@ struct Audience {
 struct Settings {
   std::string default_queue;
   Mode mode = Mode::enforce;
-  // Any one match exempts.
+  // A match in any one list exempts a workload.
   Audience exempt;
-  // Besides the controller manager's and Kueue's users.
+  // Trusted users, besides those of the controller manager and Kueue.
   Strings controllers;
   // Globs of resources that Kueue is configured to leave out of its quotas.
   Strings kueue_ignored_resources;
@@ -49,7 +50,7 @@ struct Flavor {
   std::vector<Toleration> tolerations;
   Resources max_per_pod;
   bool exclusive = false;
-  // From the ResourceFlavor of this name, if there is one.
+  // These two come from the ResourceFlavor of this name, if there is one.
   bool in_kueue = false;
   std::vector<Taint> node_taints;
   Position source;
@@ -59,7 +60,7 @@ struct Limit {
   Resources max;
   Per per = Per::queue;
   std::string label;
-  // A glob; empty for the generic entry.
+  // A glob of the subjects that this entry is for. Empty for the entry that is for all others.
   std::string name;
   std::string flavor;
   WhenExceeded when_exceeded = WhenExceeded::reject;
@@ -70,12 +71,12 @@ struct Queue {
   // Unique in its Policy; never 0, which stands for a queue that only Kueue defines.
   std::size_t id = 0;
   std::string name;
-  // Globs; empty is everywhere.
+  // Globs. With none, the queue is offered in every namespace.
   Strings namespaces;
   Strings flavors;
-  // Absent: first, or any in front of a LocalQueue.
+  // nullopt: `any` in front of a LocalQueue, and `first` elsewhere.
   std::optional<FlavorChoice> flavor_choice;
-  // Any one match admits. Absent: everyone.
+  // A match in any one list admits a user. nullopt: the queue is open to everyone.
   std::optional<Audience> access;
   Strings route_to;
   bool route_only = false;
@@ -87,11 +88,12 @@ struct Queue {
   bool pause_admission = false;
   bool pause_scheduling = false;
   bool wait_for_nodes = false;
-  // Nothing is never.
+  // nullopt: no workload of the queue gets a backfill reservation.
   std::optional<Seconds> reserve_after = Seconds{3600};
-  // Taken out of the policy: it admits nothing, and only releases what it holds.
+  // The queue has been taken out of the policy. It admits nothing, and only releases what it holds.
   bool draining = false;
-  // The document as JSON, which is what a drain has to remember.
+  // All that a drain has to remember, as JSON: the Queue's document, with the documents of its Budget and
+  // CostModel under the key `uses`.
   std::string definition;
   Position source;
 };
@@ -134,7 +136,7 @@ struct CostModel {
 };
 
 struct BudgetWindow {
-  // Nothing never resets.
+  // nullopt: the window never resets.
   std::optional<Seconds> duration;
   Money amount;
 };
@@ -156,7 +158,7 @@ struct QueueRef {
   // Never null: a queue that only Kueue defines gets one with every default.
   const Queue* spec = nullptr;
   const LocalQueue* local_queue = nullptr;
-  // Null also where the LocalQueue names one that is missing.
+  // Also null where the LocalQueue names a ClusterQueue that is missing.
   const ClusterQueue* cluster_queue = nullptr;
 };
 
@@ -172,7 +174,7 @@ struct Policy {
   std::vector<Rule> rules;
   std::map<std::string, CostModel, std::less<>> cost_models;
   std::map<std::string, Budget, std::less<>> budgets;
-  // The core kinds, the built-in custom ones, the policy's own, and their links.
+  // The core kinds, the built-in custom ones, the policy's own, and their intermediate owners.
   std::vector<Kind> kinds;
   KueueObjects kueue;
 
@@ -183,7 +185,7 @@ struct Policy {
   Strings exclusive_flavors;
   // Every value that some flavor gives a node label, by key.
   std::map<std::string, Strings, std::less<>> flavor_label_values;
-  // Differs between two policies if the ledger's facts must be read again from the objects: it covers
+  // Differs between two policies if the ledger's records must be read again from the objects: it covers
   // limit_labels, the `when` of rules with limits, the kinds and whether Kueue is on.
   std::string records_signature;
 
@@ -194,9 +196,19 @@ struct Policy {
   [[nodiscard]] Strings queue_names(const Variables& variables) const;
   [[nodiscard]] const Flavor* find_flavor(std::string_view name) const;
   [[nodiscard]] const Kind* find_kind(std::string_view group, std::string_view kind) const;
+  // By the object's apiVersion and kind. Null for a kind that is not gated.
+  [[nodiscard]] const Kind* kind_of(JsonView object) const {
+    return find_kind(group_of(object["apiVersion"].text()), object["kind"].text());
+  }
+  [[nodiscard]] HoldMethod hold_method_of(const Kind& kind) const { return hold_method(kind, kueue.on); }
 };
 
-// Literal and templated, the draining ones included.
+// Whether the queue by itself makes every workload start through the line.
+bool queue_has_line(const Policy& policy, const Queue& queue);
+// Whether the rule does that to the workloads that it counts.
+bool rule_has_line(const Rule& rule);
+
+// The literal and the templated queues, the draining ones included.
 std::vector<const Queue*> all_queues(const Policy& policy);
 
 using PolicyPtr = std::shared_ptr<const Policy>;

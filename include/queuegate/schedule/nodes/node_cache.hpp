@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "queuegate/decide/decide.hpp"
+#include "queuegate/decide/decision.hpp"
 #include "queuegate/schedule/nodes/node_table.hpp"
 #include "queuegate/schedule/plan.hpp"
 

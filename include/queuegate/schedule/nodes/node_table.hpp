@@ -66,6 +66,8 @@ struct NodeTable {
   std::unordered_map<std::string, std::string> charged_uids;
   // False until both have been listed.
   bool complete = true;
+  // Offline with no nodes given, every workload is taken to fit on the nodes.
+  bool ignored = false;
 };
 
 }  // namespace queuegate::schedule

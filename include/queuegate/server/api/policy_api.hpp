@@ -3,7 +3,6 @@
 #include <mutex>
 #include <optional>
 
-#include "queuegate/controller/release/release_loop.hpp"
 #include "queuegate/controller/replica.hpp"
 #include "queuegate/net/http.hpp"
 #include "queuegate/server/api/caller.hpp"
@@ -18,8 +17,7 @@ inline constexpr std::size_t most_namespaces_per_check = 100;
 // throws Refusal. Safe to share between threads.
 class PolicyApi {
  public:
-  PolicyApi(controller::Replica& replica, const controller::ReleaseLoop& release_loop, const net::Tls& tls,
-            const Clock& clock);
+  PolicyApi(controller::Replica& replica, const net::Tls& tls);
 
   net::Response check(net::Request& request);
   net::Response queues(net::Request& request);
@@ -30,8 +28,7 @@ class PolicyApi {
   Strings visible_namespaces(const Caller& caller, const LedgerSnapshot& snapshot);
 
   controller::Replica& replica_;
-  const controller::ReleaseLoop& release_loop_;
-  const Clock& clock_;
+  const Engine& engine_;
   Forwarder forwarder_;
   // One check at a time, so that callers can never take the memory or the cores that reviews need.
   std::timed_mutex checking_;

@@ -6,6 +6,6 @@
 namespace queuegate::server {
 
 // Writes the metrics of leadership, the ledger's state, the policy's reloads and the spend checkpoints.
-void write_replica(Exposition& out, const controller::Stats& stats, const Ledger& ledger);
+void write_replica(Exposition& out, const controller::Stats& stats, const Engine& engine);
 
 }  // namespace queuegate::server

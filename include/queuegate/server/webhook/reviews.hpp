@@ -18,7 +18,7 @@ enum class Senders : std::uint8_t { anyone, certified };
 // /mutate and /validate: who may ask, and which replica answers. Safe to share between threads.
 class Reviews {
  public:
-  Reviews(Webhook& webhook, const Ledger& ledger, Leadership leadership, const net::Tls& tls, Senders senders,
+  Reviews(Webhook& webhook, const Engine& engine, Leadership leadership, const net::Tls& tls, Senders senders,
           Metrics& metrics);
 
   // Throws Refusal for what is not a review, so that the API server's failure policy decides.
@@ -29,7 +29,7 @@ class Reviews {
   std::string decide(Phase phase, const std::string& body);
 
   Webhook& webhook_;
-  const Ledger& ledger_;
+  const Engine& engine_;
   Leadership leadership_;
   Forwarder forwarder_;
   Senders senders_;

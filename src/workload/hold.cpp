@@ -1,7 +1,5 @@
-#include "queuegate/decide/hold.hpp"
+#include "queuegate/workload/hold.hpp"
 
-#include "edits/draft.hpp"
-#include "flavors/injection.hpp"
 #include "queuegate/workload/stamps.hpp"
 
 namespace queuegate {
@@ -27,24 +25,30 @@ Strings kueue_gates(JsonView object) {
   return names;
 }
 
-void mark_held(Value& object, const Kind& kind, bool under_kueue, std::string_view since) {
+void mark_held(Value& object, const Kind& kind, HoldMethod method, std::string_view since) {
   set_annotation(object, "", stamp::held, since);
-  if (Strings gates = kueue_gates(object); under_kueue && !contains(gates, hold_gate)) {
+  if (Strings gates = kueue_gates(object); method == HoldMethod::kueue_gate && !contains(gates, hold_gate)) {
     gates.emplace_back(hold_gate);
     set_annotation(object, "", kueue_gate_annotation, join(gates, ","));
   }
-  // Kueue may not manage Pods, so they get a gate of their own even then.
+
   if (kind.is_pod() && !gate_index(object)) {
     object.set(std::string(gates_pointer) + "/-", Value::object({{"name", hold_gate}}));
-  } else if (!kind.is_pod() && !under_kueue) {
+  } else if (method == HoldMethod::suspend) {
     object.set(kind.suspend, true);
   }
 }
 
 }  // namespace
 
-bool can_hold(const Policy& policy, const Kind& kind) {
-  return policy.kueue.on || kind.is_pod() || !kind.suspend.empty();
+HoldMethod hold_method(const Kind& kind, bool under_kueue) {
+  if (under_kueue) {
+    return HoldMethod::kueue_gate;
+  }
+  if (kind.is_pod()) {
+    return HoldMethod::scheduling_gate;
+  }
+  return kind.suspend.empty() ? HoldMethod::none : HoldMethod::suspend;
 }
 
 bool is_held(const Kind& kind, JsonView object) {
@@ -58,12 +62,13 @@ bool is_held(const Kind& kind, JsonView object) {
          (!kind.suspend.empty() && object.at(kind.suspend).is_true());
 }
 
-void put_hold(Value& object, const Policy& policy, const Kind& kind, Time since) {
-  mark_held(object, kind, policy.kueue.on, format_micro_time(since));
+void put_hold(Value& object, const Kind& kind, HoldMethod method, Time since) {
+  mark_held(object, kind, method, format_micro_time(since));
 }
 
 void restore_hold(Value& object, const Kind& kind, JsonView held) {
-  mark_held(object, kind, contains(kueue_gates(held), hold_gate), annotation_of(held, stamp::held));
+  mark_held(object, kind, hold_method(kind, contains(kueue_gates(held), hold_gate)),
+            annotation_of(held, stamp::held));
 }
 
 void lift_hold(Value& object, const Kind& kind) {
@@ -79,17 +84,6 @@ void lift_hold(Value& object, const Kind& kind) {
                      : std::string(gates_pointer) + "/" + std::to_string(*index));
   }
   set_annotation(object, "", stamp::held, "");
-}
-
-void avoid_nodes(Value& pod, const Strings& nodes) {
-  // A field selector takes one value only.
-  std::vector<LabelRequirement> requirements;
-  for (const std::string& node : nodes) {
-    requirements.push_back({.key = "metadata.name", .op = "NotIn", .values = {node}});
-  }
-  Draft draft(std::move(pod));
-  require_in_each_term(requirements, "matchFields", "/spec", draft);
-  pod = std::move(draft.object());
 }
 
 }  // namespace queuegate

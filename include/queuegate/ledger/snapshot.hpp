@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "queuegate/ledger/quota/charges.hpp"
+#include "queuegate/ledger/spend/balance.hpp"
+
+namespace queuegate {
+
+struct AccountUsage {
+  // The charge's `amount` has no meaning here.
+  Charge charge;
+  Resources used;
+};
+
+struct BudgetUsage {
+  Bill bill;
+  // For each window the current period, then the next period if there is one.
+  std::vector<BudgetPeriod> periods;
+};
+
+// A copy of the ledger at one moment, which can be read with no lock.
+struct LedgerSnapshot {
+  PolicyPtr policy;
+  Time time;
+  // The stored workloads that count by themselves. A workload with a pending release is shown released.
+  std::vector<RecordPtr> workloads;
+  // By Charge::account, pending charges included. Accounts at 0 may be absent.
+  std::unordered_map<std::string, AccountUsage> accounts;
+  // By Bill::account(), for every account that has spend or a workload, even a held workload.
+  std::unordered_map<std::string, BudgetUsage> budgets;
+  // When the usage will next fall with no event from the cluster.
+  std::optional<Time> next_expiry;
+};
+
+}  // namespace queuegate

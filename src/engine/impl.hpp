@@ -1,0 +1,69 @@
+#pragma once
+
+#include "arrivals.hpp"
+#include "latest.hpp"
+#include "node_tracker.hpp"
+#include "queuegate/decide/decide.hpp"
+#include "queuegate/engine/engine.hpp"
+#include "release_backoff.hpp"
+
+namespace queuegate {
+
+// The engine's parts. Each has its own lock, and none calls another while it holds that lock.
+struct Engine::Impl {
+  Impl(PolicyPtr first, const Clock& time_source)
+      : clock(time_source), policy(first), readiness(clock), ledger(std::move(first), clock) {}
+
+  // One decision's view of the parts, under one policy.
+  struct View {
+    explicit View(const Impl& engine)
+        : policy(engine.policy.get()),
+          reader(engine.ledger, engine.readiness),
+          context{.policy = *policy, .cluster = engine.cluster, .ledger = reader, .now = engine.clock.now()} {
+    }
+
+    // In warn mode nothing is refused, not even for a moment.
+    [[nodiscard]] bool must_retry() const {
+      return reader.has_read_while_not_ready() && policy->settings.mode == Mode::enforce;
+    }
+
+    PolicyPtr policy;
+    LedgerReader reader;
+    DecisionContext context;
+  };
+
+  void notify() const {
+    if (listener) {
+      listener();
+    }
+  }
+  // Adds the warnings that only the latest plan can give.
+  void warn_of_wait(const View& view, Decision& decision) const;
+  // Keeps a Pod off the nodes that are reserved for other workloads than `charged_uid`.
+  void avoid_reserved_nodes(const std::string& charged_uid, Value& pod) const;
+  // Calls the mutation, and puts "retry" in its place if it needs a ledger that is not ready.
+  static Mutation mutate(const View& view, const Submission& submission);
+  // Publishes a plan whose releases may now begin.
+  void adopt(schedule::Plan made, PolicyPtr made_under);
+
+  const Clock& clock;
+  Latest<Policy> policy;
+  Readiness readiness;
+  Ledger ledger;
+  ClusterState cluster;
+  NodeTracker nodes;
+  Arrivals arrivals;
+  Latest<schedule::Plan> plan{std::make_shared<const schedule::Plan>()};
+  std::function<void()> listener;
+
+  // The rest belongs to the one thread that runs the line.
+
+  // The policy that the latest plan was made under. Null once the ledger has contradicted that plan.
+  PolicyPtr planned_under;
+  ReleaseBackoff backoff;
+  std::optional<SteadyTime> release_began;
+  SteadyTime last_release = SteadyTime::min();
+  std::unique_ptr<schedule::OpenPass> open_pass;
+};
+
+}  // namespace queuegate

@@ -1,0 +1,38 @@
+#include "node_tracker.hpp"
+
+namespace queuegate {
+
+void NodeTracker::set_needed(bool needed) {
+  if (needed_.exchange(needed) != needed) {
+    nodes_ = List::none;
+    pods_ = List::none;
+    if (!needed) {
+      cache_.clear();
+    }
+  }
+}
+
+void NodeTracker::begin_list(const ApiResource& api) {
+  if (wants(api)) {
+    List expected = List::none;
+    list_of(api).compare_exchange_strong(expected, List::begun);
+    cache_.begin_list(api.kind);
+  }
+}
+
+// A list that began before the nodes were needed has not been kept whole.
+bool NodeTracker::end_list(const ApiResource& api) {
+  if (!wants(api) || list_of(api) == List::none) {
+    return false;
+  }
+  cache_.end_list(api.kind);
+  List expected = List::begun;
+  list_of(api).compare_exchange_strong(expected, List::done);
+  return true;
+}
+
+schedule::NodeTable NodeTracker::table(const Ledger& ledger) const {
+  return is_complete() ? cache_.table(ledger) : schedule::NodeTable{.complete = false};
+}
+
+}  // namespace queuegate

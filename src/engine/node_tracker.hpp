@@ -1,0 +1,48 @@
+#pragma once
+
+#include <atomic>
+
+#include "queuegate/schedule/nodes/node_cache.hpp"
+
+namespace queuegate {
+
+// Keeps the nodes and their pods only while the policy needs them, and knows whether both have been listed
+// since then. Safe to share between threads.
+class NodeTracker {
+ public:
+  void set_needed(bool needed);
+  [[nodiscard]] bool is_needed() const { return needed_; }
+  [[nodiscard]] bool awaits_first_list(const ApiResource& api) {
+    return wants(api) && list_of(api) == List::none;
+  }
+  [[nodiscard]] bool is_complete() const { return nodes_ == List::done && pods_ == List::done; }
+
+  // Kinds other than the core group's Node and Pod are ignored. The first three give true after a change.
+  bool observe(const ApiResource& api, JsonView object) {
+    return wants(api) && cache_.observe(api.kind, object);
+  }
+  bool forget(const ApiResource& api, JsonView object) {
+    return wants(api) && cache_.forget(api.kind, object);
+  }
+  bool end_list(const ApiResource& api);
+  void begin_list(const ApiResource& api);
+
+  [[nodiscard]] const schedule::NodeCache& cache() const { return cache_; }
+  [[nodiscard]] schedule::NodeTable table(const Ledger& ledger) const;
+
+ private:
+  // How far the first list has come since the nodes were needed.
+  enum class List : std::uint8_t { none, begun, done };
+
+  [[nodiscard]] bool wants(const ApiResource& api) const {
+    return needed_ && api.group.empty() && (api.kind == "Node" || api.kind == "Pod");
+  }
+  std::atomic<List>& list_of(const ApiResource& api) { return api.kind == "Node" ? nodes_ : pods_; }
+
+  schedule::NodeCache cache_;
+  std::atomic<bool> needed_ = false;
+  std::atomic<List> nodes_ = List::none;
+  std::atomic<List> pods_ = List::none;
+};
+
+}  // namespace queuegate

@@ -1,0 +1,107 @@
+// The two phases of a review.
+#include "impl.hpp"
+#include "queuegate/decide/release.hpp"
+#include "queuegate/workload/stamps.hpp"
+#include "queuegate/workload/workload.hpp"
+
+namespace queuegate {
+namespace {
+
+std::optional<Time> held_stamp_of(JsonView object) { return parse_time(annotation_of(object, stamp::held)); }
+
+Decision retry_instead_of(const Decision& decision) {
+  return {.verdict = Verdict::retry, .from_controller = decision.from_controller, .user = decision.user};
+}
+
+// A Pod's affinity can be narrowed only until the Pod is free to be scheduled: at its creation, or at its
+// release.
+bool becomes_schedulable(const Submission& submission, const Mutation& mutation) {
+  const JsonView pod = mutation.object;
+  return pod["kind"].text() == "Pod" && mutation.decision.is_allowed() && !is_held(pod_kind(), pod) &&
+         (!submission.old_object.exists() || is_held(pod_kind(), submission.old_object)) &&
+         !pod["spec"]["nodeName"].exists();
+}
+
+}  // namespace
+
+void Engine::Impl::warn_of_wait(const View& view, Decision& decision) const {
+  if (!decision.charge_request || !decision.charge_request->record.held_since) {
+    return;
+  }
+  const PlanPtr latest = plan.get();
+  schedule::warn_of_reservation(*view.policy, *latest, view.context.now, decision);
+  if (nodes.is_complete()) {
+    nodes.cache().warn_of_wait(*view.policy, latest->nodes, view.context.now, decision);
+  }
+}
+
+void Engine::Impl::avoid_reserved_nodes(const std::string& charged_uid, Value& pod) const {
+  avoid_nodes(pod, nodes.cache().nodes_to_avoid(plan.get()->nodes, charged_uid, pod));
+}
+
+Mutation Engine::Impl::mutate(const View& view, const Submission& submission) {
+  Mutation mutation = queuegate::mutate(view.context, submission);
+  if (view.must_retry()) {
+    return {.object = submission.object, .decision = retry_instead_of(mutation.decision)};
+  }
+  return mutation;
+}
+
+Mutation Engine::mutate(Submission submission) {
+  const Impl::View view(*impl_);
+  submission.arrival =
+      impl_->arrivals.arrival_for(held_stamp_of(submission.object), submission.user, view.context.now);
+  Mutation mutation = Impl::mutate(view, submission);
+  if (held_stamp_of(mutation.object) == submission.arrival) {
+    impl_->arrivals.remember(*submission.arrival, submission.user);
+  }
+  if (becomes_schedulable(submission, mutation)) {
+    const Owner owner =
+        mutation.decision.from_controller ? controller_of(mutation.object).value_or(Owner()) : Owner();
+    const JsonView stored_uid = submission.old_object["metadata"]["uid"];
+    impl_->avoid_reserved_nodes(stored_uid.exists() ? stored_uid.str() : impl_->ledger.charged_uid(owner.uid),
+                                mutation.object);
+  }
+  return mutation;
+}
+
+Decision Engine::validate(const Submission& submission, bool dry_run) {
+  if (const std::optional<Time> arrival = held_stamp_of(submission.object)) {
+    impl_->arrivals.forget(*arrival);
+  }
+  const Impl::View view(*impl_);
+  Decision decision = queuegate::validate(view.context, submission);
+  if (view.must_retry()) {
+    return retry_instead_of(decision);
+  }
+  if (!decision.charge_request) {
+    return decision;
+  }
+  // A ledger that is not ready records nothing. It then passes only what no limit or budget counts.
+  ChargeResult result;
+  if (dry_run || !can_grant()) {
+    result.assessment = view.reader.assess(decision.charge_request->record);
+    result.grant =
+        result.assessment.admits(decision.charge_request->record) ? Grant::granted : Grant::no_room;
+  } else {
+    result = impl_->ledger.charge(*decision.charge_request);
+  }
+  // The Lease may have run out during the decision, and the next leader would know nothing of this grant.
+  if (view.must_retry() || (result.assessment.depends_on_usage && !can_grant())) {
+    return retry_instead_of(decision);
+  }
+  if (result.grant != Grant::granted) {
+    deny_ungranted(result, decision);
+  }
+  impl_->warn_of_wait(view, decision);
+  return decision;
+}
+
+Mutation Engine::preview(const Submission& submission) const {
+  const Impl::View view(*impl_);
+  Mutation mutation = Impl::mutate(view, submission);
+  impl_->warn_of_wait(view, mutation.decision);
+  return mutation;
+}
+
+}  // namespace queuegate

@@ -1,0 +1,67 @@
+#include "accounts.hpp"
+
+#include <algorithm>
+
+namespace queuegate {
+
+void Accounts::set_policy(PolicyPtr policy) {
+  budgets.set_policy(policy);
+  policy_ = std::move(policy);
+}
+
+Accounts::Posting Accounts::posting_of(const Entry* entry) const {
+  Posting posting;
+  if (entry == nullptr) {
+    return posting;
+  }
+  if (const WorkloadRecord* stored = entry->counted()) {
+    // A child that counts by itself has lost its owner, and is about to be collected.
+    const bool firm = !stored->deleting && stored->owner_uid.empty();
+    Charges charges = charges_of(*policy_, *stored);
+    posting.limits.add(*stored, std::move(charges.limits), firm);
+    if (charges.bill) {
+      posting.budgets.add_stored(*stored, *charges.bill, firm);
+    }
+  }
+  for (const PendingCharge& pending : entry->pending_charges) {
+    Charges charges = charges_of(*policy_, *pending.record);
+    posting.limits.add(*pending.record, std::move(charges.limits), false);
+    if (charges.bill && pending.is_grant()) {
+      posting.budgets.add_pending(*pending.record, *charges.bill);
+    }
+  }
+  return posting;
+}
+
+void Accounts::post(const Entry& entry, int sign) { post(posting_of(&entry), sign); }
+
+void Accounts::post(const Posting& posting, int sign) {
+  limits.post(posting.limits, sign);
+  budgets.post(posting.budgets, sign);
+}
+
+Assessment Accounts::assess(const WorkloadRecord& record, const Entry* own) {
+  return assess(record, own, posting_of(own));
+}
+
+Assessment Accounts::assess_posted(const WorkloadRecord& record, const Entry* own) {
+  const Posting own_posting = posting_of(own);
+  post(own_posting, -1);
+  Assessment assessment = assess(record, own, own_posting);
+  post(own_posting, 1);
+  return assessment;
+}
+
+Assessment Accounts::assess(const WorkloadRecord& record, const Entry* own, const Posting& own_posting) {
+  const Charges charges = charges_of(*policy_, record);
+  Assessment assessment{.policy = policy_, .depends_on_usage = charges.are_enforced()};
+  for (const Charge& charge : charges.limits) {
+    limits.assess(charge, record, own_posting.limits, assessment);
+  }
+  if (charges.bill && charges.bill->rate != Rate()) {
+    budgets.assess(*charges.bill, record, own == nullptr ? nullptr : own->counted(), assessment);
+  }
+  return assessment;
+}
+
+}  // namespace queuegate

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ownership/entry.hpp"
+#include "quota/limit_accounts.hpp"
+#include "spend/budget_accounts.hpp"
+
+namespace queuegate {
+
+// The running totals of every limit and budget, which keep a review's cost from growing with the number of
+// workloads. To "post" an entry is to add it to the totals.
+class Accounts {
+ public:
+  Accounts(PolicyPtr policy, const Clock& clock) : budgets(policy, clock), policy_(std::move(policy)) {}
+
+  [[nodiscard]] const PolicyPtr& policy() const { return policy_; }
+  // No entry may be posted at the time.
+  void set_policy(PolicyPtr policy);
+
+  // Adds an entry with `sign` 1. With -1 it takes out an entry that has not changed since it was added.
+  void post(const Entry& entry, int sign);
+
+  // Tests a workload against the posted entries. `own` is the workload's entry, which must not be posted.
+  Assessment assess(const WorkloadRecord& record, const Entry* own);
+  // The same, where `own` is posted.
+  Assessment assess_posted(const WorkloadRecord& record, const Entry* own);
+
+  LimitAccounts limits;
+  BudgetAccounts budgets;
+
+ private:
+  struct Posting {
+    LimitAccounts::Posting limits;
+    BudgetAccounts::Posting budgets;
+  };
+
+  [[nodiscard]] Posting posting_of(const Entry* entry) const;
+  void post(const Posting& posting, int sign);
+  Assessment assess(const WorkloadRecord& record, const Entry* own, const Posting& own_posting);
+
+  PolicyPtr policy_;
+};
+
+}  // namespace queuegate

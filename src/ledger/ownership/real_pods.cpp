@@ -1,0 +1,112 @@
+#include "ownership/real_pods.hpp"
+
+#include <algorithm>
+
+namespace queuegate {
+namespace {
+
+bool is_equal_pod(const PodSetRecord& planned, const PodSetRecord& real) {
+  return planned.per_pod == real.per_pod && planned.flavors == real.flavors;
+}
+
+bool is_on_same_flavors(const PodSetRecord& planned, const PodSetRecord& real) {
+  return real.flavors.empty() || planned.flavors == real.flavors;
+}
+
+bool is_no_larger(const PodSetRecord& planned, const PodSetRecord& real) {
+  return is_on_same_flavors(planned, real) &&
+         std::ranges::all_of(real.per_pod, [&planned](const Resources::Entry& entry) {
+           return entry.amount <= planned.per_pod.get(entry.name);
+         });
+}
+
+// Gives real pods the places that the spec has for pods.
+class PodMatching {
+ public:
+  PodMatching(const std::vector<PodSetRecord>& planned, const RealPods& real)
+      : planned_(planned), real_(real) {
+    std::ranges::transform(planned, std::back_inserter(free_places_), &PodSetRecord::count);
+    std::ranges::transform(real, std::back_inserter(unmatched_), &PodSetRecord::count);
+  }
+
+  // Calls matched(pod set's index, real pods, count) for the pods that `suits` pairs with a free place.
+  template <typename Suits, typename Matched>
+  void match(Suits suits, Matched matched) {
+    for (std::size_t real = 0; real < real_.size(); ++real) {
+      for (std::size_t set = 0; set < planned_.size() && unmatched_[real] > 0; ++set) {
+        const std::int64_t count = std::min(unmatched_[real], free_places_[set]);
+        if (count > 0 && suits(planned_[set], real_[real])) {
+          unmatched_[real] -= count;
+          free_places_[set] -= count;
+          matched(set, real_[real], count);
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] const std::vector<std::int64_t>& unmatched() const { return unmatched_; }
+
+ private:
+  const std::vector<PodSetRecord>& planned_;
+  const RealPods& real_;
+  std::vector<std::int64_t> free_places_;
+  std::vector<std::int64_t> unmatched_;
+};
+
+}  // namespace
+
+void add_pods(RealPods& total, const std::vector<PodSetRecord>& pods, int sign) {
+  for (const PodSetRecord& set : pods) {
+    auto equal =
+        std::ranges::find_if(total, [&set](const PodSetRecord& each) { return is_equal_pod(each, set); });
+    if (equal == total.end()) {
+      equal = total.insert(equal, {.per_pod = set.per_pod, .flavors = set.flavors, .demands = set.demands});
+    }
+    if ((equal->count += sign * set.count) == 0) {
+      total.erase(equal);
+    }
+  }
+}
+
+std::int64_t pod_count(const RealPods& pods) {
+  std::int64_t count = 0;
+  for (const PodSetRecord& set : pods) {
+    count += set.count;
+  }
+  return count;
+}
+
+RecordPtr with_real_pods(const WorkloadRecord& record, const RealPods& pods) {
+  if (pods.empty()) {
+    return nullptr;
+  }
+  PodMatching matching(record.pods, pods);
+  const auto as_planned = [](std::size_t, const PodSetRecord&, std::int64_t) {};
+  matching.match(is_equal_pod, as_planned);
+  matching.match(is_no_larger, as_planned);
+  if (record.is_released() && std::ranges::count(matching.unmatched(), 0) == std::ssize(pods)) {
+    return nullptr;
+  }
+  auto charged = std::make_shared<WorkloadRecord>(record);
+  const auto add = [&charged](PodSetRecord set, std::int64_t count) {
+    set.count = count;
+    charged->pods.push_back(std::move(set));
+  };
+  matching.match(is_on_same_flavors, [&](std::size_t set, const PodSetRecord& real, std::int64_t count) {
+    PodSetRecord larger = record.pods[set];
+    larger.per_pod.raise_to(real.per_pod);
+    charged->pods[set].count -= count;
+    add(std::move(larger), count);
+  });
+  for (std::size_t real = 0; real < pods.size(); ++real) {
+    if (matching.unmatched()[real] > 0) {
+      add(pods[real], matching.unmatched()[real]);
+    }
+  }
+  if (!record.is_released()) {
+    charged->state = WorkloadState::stopping;
+  }
+  return charged;
+}
+
+}  // namespace queuegate

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "queuegate/ledger/quota/assessment.hpp"
+#include "queuegate/ledger/snapshot.hpp"
+
+namespace queuegate {
+
+// The usage of every limit.
+class LimitAccounts {
+ public:
+  struct Totals {
+    Resources used;
+    // `used` without pending charges and workloads that are being deleted, which may be gone in a moment.
+    Resources firm;
+    // On a limit that waits, what the held workloads ask for.
+    Resources waiting;
+  };
+
+  // What one entry puts on each account: the largest of its records' charges.
+  struct Posting {
+    struct Item {
+      Charge charge;
+      Totals totals;
+    };
+    std::vector<Item> items;
+
+    void add(const WorkloadRecord& record, std::vector<Charge> charges, bool firm);
+  };
+
+  void post(const Posting& posting, int sign);
+  // `own` is what the workload's entry holds already, and must not be posted.
+  void assess(const Charge& charge, const WorkloadRecord& record, const Posting& own,
+              Assessment& assessment) const;
+  [[nodiscard]] std::unordered_map<std::string, AccountUsage> usage() const;
+
+ private:
+  struct Account {
+    Charge charge;
+    Totals totals;
+    std::int64_t entries = 0;
+  };
+
+  std::unordered_map<std::string, Account> accounts_;
+};
+
+}  // namespace queuegate

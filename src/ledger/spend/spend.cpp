@@ -1,0 +1,35 @@
+#include "queuegate/ledger/spend/spend.hpp"
+
+#include "state.hpp"
+
+namespace queuegate {
+
+void Spend::restore(const std::vector<SpendCheckpoint>& checkpoints) const {
+  state_->write([&] {
+    std::vector<Run> runs = state_->runs.finished();
+    for (const auto& [key, entry] : state_->entries.all()) {
+      const WorkloadRecord* record = entry.counted();
+      if (auto run = record == nullptr ? std::nullopt : run_of(*state_->accounts.policy(), *record)) {
+        runs.push_back(std::move(*run));
+      }
+    }
+    state_->accounts.budgets.restore(checkpoints, runs);
+    ++state_->spend_revision;
+  });
+}
+
+SpendCheckpoint Spend::checkpoint() const {
+  const auto lock = state_->lock();
+  return state_->accounts.budgets.checkpoint();
+}
+
+std::uint64_t Spend::revision() const {
+  const auto lock = state_->lock();
+  return state_->spend_revision;
+}
+
+void Spend::set_unknown(std::function<std::string(const std::string& account)> reason) const {
+  state_->write([&] { state_->accounts.budgets.unknown_spend = std::move(reason); });
+}
+
+}  // namespace queuegate

@@ -1,0 +1,134 @@
+#include "state.hpp"
+
+#include <algorithm>
+
+#include "quota/pending_charges.hpp"
+
+namespace queuegate {
+namespace {
+
+// Some kinds record no start, and a resumed Job shows its earlier start until its controller has run.
+void assume_start(WorkloadRecord& record, const Entry& entry, Time now) {
+  const WorkloadRecord* before =
+      entry.stored && entry.stored->uid == record.uid ? entry.stored.get() : nullptr;
+  if (record.is_running() && before != nullptr) {
+    record.started = std::max(record.started, before->is_running() ? before->started : now);
+  } else if (record.is_running() && !record.started) {
+    record.started = now;
+  }
+}
+
+bool was_granted(const Entry* entry, const std::string& uid) {
+  return entry != nullptr &&
+         std::ranges::any_of(entry->pending_charges,
+                             [&uid](const PendingCharge& pending) { return pending.record->uid == uid; });
+}
+
+}  // namespace
+
+std::unique_lock<std::mutex> LedgerState::lock() {
+  std::unique_lock held(mutex_);
+  for (; !expiries_.empty() && expiries_.front().first <= clock.steady(); expiries_.pop_front()) {
+    entries.edit(expiries_.front().second, [this](Entry& entry) {
+      std::erase_if(entry.pending_charges, [this](const PendingCharge& pending) {
+        return pending.purpose == PendingFor::unseen_pods && pending.expires <= expiries_.front().first;
+      });
+    });
+  }
+  return held;
+}
+
+std::optional<Time> LedgerState::next_expiry() const {
+  if (expiries_.empty()) {
+    return std::nullopt;
+  }
+  return clock.now() + std::chrono::ceil<Time::duration>(expiries_.front().first - clock.steady());
+}
+
+void LedgerState::observe(WorkloadRecord record) {
+  const std::string key = record.key();
+  if (runs.observe(*accounts.policy(), record, was_granted(entries.find(key), record.uid), list)) {
+    ++spend_revision;
+  }
+  store(key, [&](Entry& entry) {
+    confirm_pending_charges(entry, record);
+    assume_start(record, entry, accounts.budgets.now());
+    charge_unseen_pods(entry, &record);
+    entry.stored = record.is_finished() ? nullptr : entries.keep(std::move(record));
+    entry.list = list;
+  });
+}
+
+void LedgerState::forget(const std::string& key) {
+  runs.forget(key);
+  store(key, [this](Entry& entry) {
+    if (entry.stored) {
+      std::erase_if(entry.pending_charges, [&entry](const PendingCharge& pending) {
+        return pending.record->uid == entry.stored->uid && pending.purpose != PendingFor::unseen_pods;
+      });
+      charge_unseen_pods(entry, nullptr);
+      entry.stored = nullptr;
+    }
+  });
+}
+
+void LedgerState::store(const std::string& key, const std::function<void(Entry&)>& change) {
+  const auto running_rate = [&] {
+    const Entry* entry = accounts.policy()->budgets.empty() ? nullptr : entries.find(key);
+    const bool runs_now = entry != nullptr && entry->stored && entry->stored->is_running();
+    const std::optional<Run> run = runs_now ? run_of(*accounts.policy(), *entry->stored) : std::nullopt;
+    return run ? run->rate : Rate();
+  };
+  const Rate before = running_rate();
+  entries.edit(key, change);
+  spend_revision += running_rate() == before ? 0 : 1;
+}
+
+// A running workload that is suspended, scaled down or deleted leaves pods behind, which are charged until
+// they end. Pods come by a watch of their own, so the ledger may not have seen them yet. The workload's old
+// charge then stands in for them, for as long as that watch may lag.
+void LedgerState::charge_unseen_pods(Entry& entry, const WorkloadRecord* next) {
+  const WorkloadRecord* before = entry.counted();
+  if (before == nullptr || !before->is_running() || before->kind == "Pod") {
+    return;
+  }
+  const bool is_gone = next == nullptr || next->uid != before->uid;
+  const bool was_cut = is_gone || (next->generation != before->generation && !next->is_finished() &&
+                                   (!next->is_released() || next->pod_count() < before->pod_count()));
+  if (was_cut && pod_count(entries.pods_of(before->uid)) < before->pod_count()) {
+    const SteadyTime expires = clock.steady() + pod_watch_lag;
+    entry.pending_charges.push_back(
+        {.record = entry.charged(), .expires = expires, .purpose = PendingFor::unseen_pods});
+    expiries_.emplace_back(expires, before->key());
+  }
+}
+
+Assessment LedgerState::assess(const WorkloadRecord& record) {
+  const RecordPtr with_pods = with_real_pods(record, entries.pods_of(record.uid));
+  return accounts.assess_posted(with_pods ? *with_pods : record, entries.find(record.key()));
+}
+
+ChargeResult LedgerState::charge(ChargeRequest request, PendingFor purpose) {
+  if (const RecordPtr with_pods = with_real_pods(request.record, entries.pods_of(request.record.uid))) {
+    request.record = *with_pods;
+  }
+  ChargeResult result;
+  entries.edit(request.record.key(), [&](Entry& entry) {
+    result.assessment = accounts.assess(request.record, &entry);
+    if (accounts.policy()->settings.mode == Mode::enforce && !result.assessment.admits(request.record)) {
+      result.grant = Grant::no_room;
+      return;
+    }
+    PendingCharge pending{.replaces = request.replaces,
+                          .maker = maker_of(request),
+                          .expires = clock.steady() + pending_charge_lifetime,
+                          .purpose = purpose};
+    pending.record = entries.keep(std::move(request.record));
+    if (!add_pending_charge(entries, entry, std::move(pending))) {
+      result.grant = Grant::too_many_pending_charges;
+    }
+  });
+  return result;
+}
+
+}  // namespace queuegate

@@ -1,0 +1,119 @@
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+
+#include "engine_site.hpp"
+
+namespace queuegate::test {
+
+namespace {
+
+// One CPU costs 1 a second.
+std::string budget_site(const std::string& budget) {
+  return main_queue("{budget: pool}") + document("CostModel", "seconds", "{prices: {cpu: 3600}}") +
+         document("Budget", "pool", "{costModel: seconds, " + budget + "}");
+}
+
+std::string spent(ToyCluster& cluster) {
+  const SpendCheckpoint spend = cluster.engine.spend().checkpoint();
+  return spend.balances.empty() ? "0" : spend.balances.front().windows.front().spent.str();
+}
+
+Value with_times(Value job, Time start, std::optional<Time> end = {}) {
+  job.set("/status/startTime", format_time(start));
+  if (end) {
+    job.set(
+        "/status/conditions/-",
+        Value::object({{"type", "Complete"}, {"status", "True"}, {"lastTransitionTime", format_time(*end)}}));
+  }
+  return job;
+}
+
+void run_for(ToyCluster& cluster, int seconds) {
+  const Time start = cluster.clock.now();
+  const Value job =
+      cluster.store(with_times(cluster.create(cpu_job("old").wall_time(seconds)).object, start));
+  cluster.clock.advance(Seconds{seconds});
+  cluster.finish(job);
+}
+
+}  // namespace
+
+TEST_CASE("spend follows a Job's own start and end, however late the watch is") {
+  ToyCluster cluster(budget_site("windows: [{amount: 1000}]"));
+  const Time start = cluster.clock.now();
+  const Value job =
+      cluster.admit(cpu_job("a").parallelism(2).with("/spec/completions", 2).wall_time(100)).object;
+  Value finished = with_times(job, start, start + Seconds{3});
+  finished.set("/status/succeeded", 2);
+  SECTION("only the end is late") {
+    cluster.store(with_times(job, start));
+    cluster.clock.advance(Seconds{20});
+  }
+  SECTION("a list brings only the finished Job") { cluster.clock.advance(Seconds{20}); }
+  SECTION("every event is late") {
+    cluster.clock.advance(Seconds{20});
+    cluster.store(job);
+    cluster.store(with_times(job, start));
+  }
+  cluster.store(finished);
+  CHECK(spent(cluster) == "6");
+  cluster.store(finished);
+  CHECK(spent(cluster) == "6");
+}
+
+TEST_CASE("an edit of a budget keeps the spend that may lie in the new period") {
+  const auto [edited, kept] = GENERATE(table<std::string, std::string>({
+      {"start: 2027-01-02, windows: [{amount: 100}]", "10"},
+      {"start: 2027-01-01, windows: [{duration: 720h, amount: 100}]", "10"},
+      {"start: 2027-01-10T00:00:10Z, windows: [{amount: 100}]", "0"},
+  }));
+  CAPTURE(edited);
+  ToyCluster cluster(budget_site("start: 2027-01-01, windows: [{amount: 100}]"));
+  run_for(cluster, 10);
+  cluster.clock.advance(Seconds{5});
+  cluster.set_policy(budget_site(edited));
+  CHECK(spent(cluster) == kept);
+}
+
+TEST_CASE("a start that is moved to the future by mistake can be moved back") {
+  const std::string policy = budget_site("start: 2027-01-01, windows: [{amount: 100}]");
+  ToyCluster cluster(policy);
+  run_for(cluster, 10);
+  cluster.set_policy(budget_site("start: 2037-01-01, windows: [{amount: 100}]"));
+  cluster.clock.advance(Seconds{5});
+  cluster.set_policy(policy);
+  CHECK(spent(cluster) == "10");
+}
+
+TEST_CASE("nothing starts before a budget's start") {
+  const std::string window = GENERATE("{amount: 100}", "{duration: 1h, amount: 100}");
+  const std::string budget = "start: 2027-01-10T02:00:00Z, windows: [" + window + "]";
+  SECTION("a budget that rejects") {
+    ToyCluster cluster(budget_site(budget));
+    CHECK(cluster.create(cpu_job("a").wall_time(10)).text() ==
+          "  over-budget: budget pool starts only at 2027-01-10T02:00:00Z\n"
+          "    fix: submit it again then, or use another queue\n");
+  }
+  SECTION("a budget that waits") {
+    ToyCluster cluster(budget_site(budget + ", whenExceeded: wait"));
+    CHECK(cluster.create(cpu_job("a").wall_time(10)).codes() == "held");
+    CHECK(cluster.release_all().empty());
+    CHECK(cluster.engine.plan()->waiting.at(0).estimated_start == parse_time("2027-01-10T02:00:00Z"));
+    cluster.clock.advance(std::chrono::hours{2});
+    CHECK(cluster.release_all().size() == 1);
+  }
+}
+
+TEST_CASE("a queue that is removed with its budget drains under that budget") {
+  ToyCluster cluster(budget_site("whenExceeded: wait, windows: [{amount: 25}]"));
+  for (const char* name : {"a", "b", "c"}) {
+    cluster.create(cpu_job(name).wall_time(10));
+  }
+  // The second load is what a later edit, or a restart, makes of the first.
+  for (int load = 0; load < 2; ++load) {
+    cluster.set_policy(document("Queue", "other"), draining(cluster));
+  }
+  CHECK(names_of(cluster.release_all()) == Strings{"a", "b"});
+}
+
+}  // namespace queuegate::test

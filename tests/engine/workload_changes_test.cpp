@@ -1,0 +1,139 @@
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+
+#include "engine_site.hpp"
+
+namespace queuegate::test {
+
+namespace {
+
+std::string licence_site() {
+  return main_queue("{limits: [{per: label, label: project, max: {pods: 2}}]}") +
+         document("Rule", "solver", "{when: {labels: {solver: {exists: true}}}, limits: [{max: {pods: 1}}]}");
+}
+
+Value limit_range(int cpus) {
+  return yaml(
+      "{apiVersion: v1, kind: LimitRange, metadata: {name: a, namespace: team}, spec: {limits: [{type: "
+      "Container, default: {cpu: " +
+      std::to_string(cpus) + "}}]}}");
+}
+
+}  // namespace
+
+TEST_CASE("only a Job that a limit counts waits for a terminating pod before it replaces the pod") {
+  ToyCluster cluster(main_queue("{limits: [{max: {cpu: 4}}]}") + document("Queue", "free"));
+  const std::string field = "/spec/podReplacementPolicy";
+  CHECK(cluster.create(cpu_job("free").queue("free")).object.at(field).text() == "TerminatingOrFailed");
+  const Admitted counted = cluster.create(cpu_job("a"));
+  CHECK(counted.object.at(field).text() == "Failed");
+  CHECK(cluster.update(counted.changed(field, "TerminatingOrFailed")).object.at(field).text() == "Failed");
+  CHECK(cluster.validate(cluster.dry_run(cpu_job("b")).changed(field, "TerminatingOrFailed")).temporary);
+}
+
+TEST_CASE("a started workload cannot leave a limit by a change of its labels") {
+  ToyCluster cluster(licence_site());
+  const Builder manifest = cpu_job("a").label("solver", "yes").label("project", "x");
+  SECTION("after the start") {
+    const Admitted running = cluster.create(manifest);
+    CHECK(cluster.update(running.changed("/metadata/labels/solver", {})).text() ==
+          "  forbidden-change: the Job has started, and this change would take it out of the limit of rule "
+          "solver\n"
+          "    fix: leave what the rule's `when` tests as it is, or delete the Job and submit it again\n");
+    CHECK(cluster.update(running.changed("/metadata/labels/project", "y")).codes() == "forbidden-change");
+    CHECK(cluster.update(running.changed("/metadata/labels/note", "y")).allowed());
+  }
+  SECTION("but it can before") {
+    const Admitted changed =
+        cluster.update(cluster.create(manifest.suspended()).changed("/metadata/labels/project", "y"));
+    CHECK(changed.allowed());
+    CHECK(annotation_of(changed.object.at("/spec/template"), stamp::labels) == "project=y");
+  }
+}
+
+TEST_CASE("an orphaned pod stays on its Job's accounts") {
+  ToyCluster cluster(licence_site());
+  const Value job = cluster.create(cpu_job("a").label("solver", "yes").label("project", "x")).object;
+  Value pod = cluster.store(pod_of(job, "a-1"));
+  pod.erase("/metadata/ownerReferences");
+  cluster.store(pod);
+  cluster.remove(job);
+  cluster.clock.advance(pod_watch_lag);
+  CHECK(cluster.dry_run(cpu_job("b").label("solver", "yes")).codes() == "over-limit");
+  CHECK(cluster.dry_run(cpu_job("c").label("project", "x").parallelism(2)).codes() == "over-limit");
+  CHECK(cluster.dry_run(cpu_job("d").label("project", "y").parallelism(2)).allowed());
+}
+
+TEST_CASE("a Job is charged for the pods that it got under an earlier LimitRange") {
+  ToyCluster cluster(main_queue("{limits: [{max: {cpu: 8}}]}"));
+  cluster.engine.observe(limit_range(4));
+  const Admitted job = cluster.create(Builder::job().parallelism(2));
+  for (const char* name : {"train-1", "train-2"}) {
+    Value pod = pod_of(job.object, name);
+    pod.set("/spec/containers/0/resources/requests/cpu", "4");
+    cluster.store(pod);
+  }
+  cluster.engine.observe(limit_range(1));
+  CHECK(cluster.engine.take_namespaces_to_reread() == Strings{"team"});
+  cluster.engine.reread(job.object);
+  CHECK(cluster.dry_run(cpu_job("other")).codes() == "over-limit");
+  CHECK(cluster.update(job.changed("/spec/parallelism", 3)).codes() == "over-limit");
+  cluster.remove(cluster.stored.at("Pod/team/train-1"));
+  CHECK(cluster.dry_run(cpu_job("other", 3)).allowed());
+  CHECK_FALSE(cluster.dry_run(cpu_job("other", 4)).allowed());
+}
+
+TEST_CASE("a Job that is stopped before its pods are seen keeps its charge while they may be on their way") {
+  ToyCluster cluster(main_queue(waiting_limit(1)));
+  cluster.create(cpu_job("a"));
+  cluster.create(cpu_job("b"));
+  const Admitted running = cluster.release_all().at(0);
+  SECTION("suspended") { cluster.update(running.changed("/spec/suspend", true)); }
+  SECTION("scaled to 0") { cluster.update(running.changed("/spec/parallelism", 0)); }
+  SECTION("deleted") { cluster.remove(running.object); }
+  CHECK(cluster.release_all().empty());
+  CHECK(cluster.engine.plan()->wake_at == cluster.clock.now() + pod_watch_lag);
+
+  const Value pod = cluster.store(pod_of(running.object, "a-1"));
+  cluster.clock.advance(pod_watch_lag);
+  CHECK(cluster.release_all().empty());
+  cluster.remove(pod);
+  CHECK(names_of(cluster.release_all()) == Strings{"b"});
+}
+
+TEST_CASE("what warn mode let into the default queue counts once the site enforces") {
+  const std::string queues =
+      document("Queue", "entry", "{routeTo: [main]}") + main_queue("{limits: [{max: {cpu: 4}}]}");
+  ToyCluster cluster(document("Settings", "site", "{mode: warn, defaultQueue: entry}") + queues);
+  CHECK(label_of(cluster.create(cpu_job("a", 3).no_queue()).object, queue_label).empty());
+  cluster.set_policy(document("Settings", "site", "{defaultQueue: entry}") + queues);
+  CHECK(cluster.dry_run(cpu_job("b", 2)).codes() == "over-limit");
+}
+
+TEST_CASE("a kind that cannot be held is refused where it would have to wait") {
+  const auto [spec, codes] =
+      GENERATE(table<std::string, std::string>({{"{pauseScheduling: true}", "queue-paused"},
+                                                {"{waitForNodes: true}", "requirement"},
+                                                {waiting_limit(1), ""}}));
+  ToyCluster cluster(main_queue(spec) +
+                     document("WorkloadKind", "sweep",
+                              "{group: example.com, version: v1, kind: Sweep, resource: sweeps, podSets: "
+                              "[{template: /spec/template}], finished: {conditions: [Done]}}"));
+  CHECK(cluster.create(Builder::custom("example.com/v1", "Sweep", "/spec/template").cpu(1)).codes() == codes);
+}
+
+TEST_CASE("a custom kind with a field of the wrong type is refused") {
+  ToyCluster cluster(main_queue("{limits: [{max: {cpu: 4}}]}"));
+  const Builder manifest =
+      Builder::custom("kubeflow.org/v1", "PyTorchJob", "/spec/pytorchReplicaSpecs/Worker/template").cpu(1);
+  const std::string replicas = "/spec/pytorchReplicaSpecs/Worker/replicas";
+  CHECK(cluster.create(manifest.with(replicas, "50")).codes() == "invalid");
+  CHECK(cluster.update(cluster.create(manifest).changed(replicas, "50")).codes() == "invalid");
+
+  // An object that was stored so can still lose its finalizers.
+  Value stored = cluster.store(manifest.name("old").with(replicas, "50"));
+  stored.set("/metadata/labels/note", "x");
+  CHECK(cluster.update(stored).allowed());
+}
+
+}  // namespace queuegate::test
