@@ -5,15 +5,18 @@
 #include "queuegate/controller/election/election.hpp"
 #include "queuegate/controller/watches/cluster_watches.hpp"
 #include "queuegate/policy/kueue/api.hpp"
+#include "watches/direct_reads.hpp"
+#include "watches/node_watch.hpp"
 
 namespace queuegate::controller {
 namespace {
 
 // An edit is read at the second poll that finds it.
 constexpr std::chrono::milliseconds file_poll_interval{200};
-// Lets a burst of Kueue's objects make one new policy.
+// This pause lets a burst of Kueue's objects make one new policy.
 constexpr std::chrono::milliseconds rebuild_spacing{50};
-constexpr Seconds discovery_interval{1};
+// For the passes that make a request only if the engine has work for them.
+constexpr std::chrono::milliseconds upkeep_interval{250};
 
 bool serves_kueue(kube::Client& client) {
   const auto served = kube::discover(client, kueue_policy_resources());
@@ -22,135 +25,199 @@ bool serves_kueue(kube::Client& client) {
 
 }  // namespace
 
+// A replica starts in this order, and each step waits for the one before:
+//
+//   1. It learns which kinds the cluster serves.
+//   2. It lists LimitRanges, Namespaces, RuntimeClasses and Kueue's objects, and reads the draining queues.
+//   All
+//      of these change how a workload is recorded. The replica is now informed.
+//   3. It lists the workloads. The replica is now qualified, and contends for the Lease.
 struct Replica::Parts {
   Parts(ReplicaOptions given, kube::Client& api, const Clock& time)
       : options(std::move(given)),
+        client(api),
+        clock(time),
         policy(
             options.policy_paths, kueue, [&api] { return serves_kueue(api); },
             [this](const PolicyPtr& made) { publish(made); }),
-        engine(policy.policy(), time),
-        served(api),
-        watches(api, time, engine, options.tolerated_kinds, [this] { watches_changed.notify(); }),
-        site(api, time, engine, kueue, [this] { site_changed.notify(); }),
-        dependencies{.client = api,
-                     .clock = time,
-                     .ns = options.ns,
-                     .engine = engine,
-                     .watches = watches,
-                     .policy = policy,
-                     .served = served,
-                     .spend_stats = spend_stats,
-                     .watches_changed = watches_changed},
-        election(dependencies, options) {}
+        engine(policy.policy(), clock),
+        served(client, clock, [this](const Served& kinds) { follow_served(kinds); }),
+        workloads(client, clock, engine, served,
+                  {.ns = options.ns,
+                   .timeout = options.timers.watch_timeout,
+                   .tolerated_kinds = options.tolerated_kinds},
+                  [this] { note_workload_watches_changed(); }),
+        nodes(client, clock, engine, options.timers.long_watch_timeout(),
+              [this] { workloads.relist_pods(); }),
+        cluster(client, clock, engine, kueue, options.timers.long_watch_timeout(),
+                [this] { cluster_changed.notify(); }),
+        direct_reads(engine, client, served),
+        election(client, clock,
+                 {.ns = options.ns,
+                  .address = options.advertise,
+                  .handover = options.timers.handover,
+                  .timers = options.timers.lease},
+                 options.timers.long_watch_timeout(),
+                 {.is_qualified = [this] { return is_qualified(); },
+                  .begin_term = [this](const kube::Tenure& tenure) { return begin_term(tenure); }}) {
+    // Only a term lets the engine grant.
+    engine.grant_until(SteadyTime::min());
+  }
+
+  [[nodiscard]] bool is_informed() const { return has_read_cluster && policy.is_usable(); }
+
+  // A replica that is still listing must leave the Lease to a follower that could grant at once.
+  [[nodiscard]] bool is_qualified() const {
+    return is_informed() && (workloads.has_synced() || workloads.is_blocked_by_unreadable_kind());
+  }
+
+  std::unique_ptr<Term> begin_term(const kube::Tenure& tenure) {
+    return std::make_unique<Term>(engine, client, clock, workloads, policy, spend_stats, options.ns, tenure,
+                                  Term::Hooks{.lead = lead, .changed = [this] { election.wake(); }});
+  }
 
   void publish(const PolicyPtr& made) {
-    watches.set_policy(made);
+    workloads.set_policy(made);
+    watches_have_work.notify();
     if (made->records_signature != served.current().records_signature) {
-      kinds_changed.notify();
+      policy_kinds_changed.notify();
     }
   }
 
+  void follow_served(const Served& kinds) {
+    cluster.follow(kinds);
+    watches_have_work.notify();
+  }
+
+  void note_workload_watches_changed() {
+    watches_have_work.notify();
+    election.wake();
+  }
+
+  void follow_kinds(const std::stop_token& stop) {
+    for (bool going = true; going; going = policy_kinds_changed.wait(kinds_pause(), stop)) {
+      served.poll(*engine.policy(), stop);
+    }
+  }
+
+  // The workloads cannot be listed until the API server has answered for the present policy.
+  [[nodiscard]] std::chrono::milliseconds kinds_pause() const {
+    const bool is_answered = served.current().records_signature == engine.policy()->records_signature;
+    const auto interval = options.timers.discovery_interval;
+    return is_answered ? interval : std::min<std::chrono::milliseconds>(interval, Seconds{1});
+  }
+
   void follow_policy(const std::stop_token& stop) {
+    QueueStore stored_queues(client, clock, engine, policy, options.ns);
     SteadyTime next_poll;
-    while (site_changed.wait(file_poll_interval, stop)) {
-      // Half of Kueue's kinds could make a policy that the whole would not.
-      if (site.settled()) {
+    while (cluster_changed.wait(file_poll_interval, stop)) {
+      // Half of Kueue's kinds could make a policy that all of them together would not.
+      if (cluster.settled()) {
         policy.follow_kueue();
-        informed = true;
-        election.qualify();
+        if (!has_read_cluster && stored_queues.load(stop)) {
+          has_read_cluster = true;
+          watches_have_work.notify();
+        }
       }
       if (const SteadyTime now = std::chrono::steady_clock::now(); now >= next_poll) {
         policy.follow_files();
         next_poll = std::chrono::steady_clock::now() + file_poll_interval;
       }
-      sleep_for(informed ? rebuild_spacing : std::chrono::milliseconds{0}, stop);
+      sleep_for(has_read_cluster ? rebuild_spacing : std::chrono::milliseconds{0}, stop);
     }
   }
 
-  void follow_kinds(const std::stop_token& stop) {
-    for (bool going = true; going; going = kinds_changed.wait(discovery_interval, stop)) {
-      if (served.refresh(*engine.policy(), stop)) {
-        site.follow(served.current());
-        watches_changed.notify();
+  void follow_workloads(const std::stop_token& stop) {
+    while (watches_have_work.wait(upkeep_interval, stop)) {
+      if (is_informed()) {
+        nodes.follow_policy();
+        workloads.follow();
       }
     }
-    site.stop();
+  }
+
+  void repeat(void (DirectReads::*pass)(const std::stop_token&), const std::stop_token& stop) {
+    while (sleep_for(upkeep_interval, stop)) {
+      (direct_reads.*pass)(stop);
+    }
   }
 
   const ReplicaOptions options;
-  Wakeup site_changed;
-  Wakeup kinds_changed;
-  Wakeup watches_changed;
-  std::atomic<bool> informed = false;
-  std::vector<std::function<void()>> listeners;
+  kube::Client& client;
+  const Clock& clock;
+  std::function<void(const std::stop_token&)> lead = [](const std::stop_token& /*stop*/) {};
+  Wakeup cluster_changed;
+  Wakeup policy_kinds_changed;
+  Wakeup watches_have_work;
+  std::atomic<bool> has_read_cluster = false;
 
   KueueCache kueue;
   PolicySource policy;
   Engine engine;
   ServedKinds served;
-  WorkloadWatches watches;
-  ClusterWatches site;
+  WorkloadWatches workloads;
+  NodeWatch nodes;
+  ClusterWatches cluster;
+  DirectReads direct_reads;
   SpendStats spend_stats;
-  LeaderDependencies dependencies;
   Election election;
-  std::jthread policy_thread;
-  std::jthread kinds_thread;
+  std::vector<std::jthread> threads;
 };
 
 Replica::Replica(ReplicaOptions options, kube::Client& client, const Clock& clock)
-    : parts_(std::make_unique<Parts>(std::move(options), client, clock)) {
-  parts_->engine.on_change([&listeners = parts_->listeners] {
-    for (const auto& listener : listeners) {
-      listener();
-    }
-  });
-}
+    : parts_(std::make_unique<Parts>(std::move(options), client, clock)) {}
 
 Replica::~Replica() { stop(); }
 
-void Replica::while_leading(std::function<void(std::stop_token)> loop) {
-  parts_->dependencies.loops.push_back(std::move(loop));
+void Replica::while_leading(std::function<void(const std::stop_token&)> loop) {
+  parts_->lead = std::move(loop);
 }
 
-void Replica::on_change(std::function<void()> listener) { parts_->listeners.push_back(std::move(listener)); }
+void Replica::on_change(std::function<void()> listener) { parts_->engine.on_change(std::move(listener)); }
 
 void Replica::start() {
-  parts_->election.start();
-  parts_->kinds_thread = std::jthread([this](const std::stop_token& stop) { parts_->follow_kinds(stop); });
-  parts_->policy_thread = std::jthread([this](const std::stop_token& stop) { parts_->follow_policy(stop); });
+  Parts& parts = *parts_;
+  parts.election.start();
+  parts.threads.emplace_back([&](const std::stop_token& stop) { parts.follow_kinds(stop); });
+  parts.threads.emplace_back([&](const std::stop_token& stop) { parts.follow_policy(stop); });
+  parts.threads.emplace_back([&](const std::stop_token& stop) { parts.follow_workloads(stop); });
+  for (const auto pass : {&DirectReads::settle_overdue, &DirectReads::reread}) {
+    parts.threads.emplace_back([&parts, pass](const std::stop_token& stop) { parts.repeat(pass, stop); });
+  }
 }
 
 void Replica::hand_over() { parts_->election.retire(); }
 
 void Replica::stop() {
   parts_->election.stop();
-  parts_->policy_thread = {};
-  parts_->kinds_thread = {};
-  parts_->listeners.clear();
+  parts_->threads.clear();
+  parts_->nodes.stop();
+  parts_->workloads.stop();
+  parts_->cluster.stop();
+  parts_->engine.on_change({});
 }
 
 Engine& Replica::engine() { return parts_->engine; }
-kube::Client& Replica::client() { return parts_->dependencies.client; }
 const ReplicaOptions& Replica::options() const { return parts_->options; }
 Leader Replica::leader() const { return parts_->election.leader(); }
-bool Replica::informed() const { return parts_->informed; }
-bool Replica::ready() const { return parts_->election.ready(); }
+bool Replica::informed() const { return parts_->is_informed(); }
+bool Replica::ready() const { return informed() && parts_->election.ready(); }
 
 Stats Replica::stats() const {
   const Parts& parts = *parts_;
   const bool leading = leader().who == Leader::Who::self;
-  Stats stats{.leading = leading,
-              .terms = parts.election.terms(),
-              .stale = leading && !parts.engine.can_grant(),
-              .unreadable_kinds = parts.watches.unreadable_kinds(),
-              .policy_reloads = parts.policy.reloads(),
-              .policy_reload_failures = parts.policy.reload_failures(),
-              .policy_broken = parts.policy.broken(),
-              .unreadable_checkpoints = parts.spend_stats.unreadable,
-              .checkpoint_write_failures = parts.spend_stats.write_failures};
-  if (const auto heard = parts.watches.last_heard()) {
-    stats.sync_age =
-        std::chrono::floor<std::chrono::milliseconds>(parts.dependencies.clock.steady() - *heard);
+  Stats stats{
+      .leading = leading,
+      .terms = parts.election.terms(),
+      .stale = leading && !parts.engine.can_grant(),
+      .unreadable_kinds = leading ? parts.workloads.unreadable_kinds() : std::vector<UnreadableKind>{},
+      .policy_reloads = parts.policy.reloads(),
+      .policy_reload_failures = parts.policy.reload_failures(),
+      .policy_broken = parts.policy.broken(),
+      .unreadable_checkpoints = parts.spend_stats.unreadable,
+      .checkpoint_write_failures = parts.spend_stats.write_failures};
+  if (const auto heard = parts.workloads.last_heard()) {
+    stats.sync_age = std::chrono::floor<std::chrono::milliseconds>(parts.clock.steady() - *heard);
   }
   return stats;
 }
@@ -158,7 +225,7 @@ Stats Replica::stats() const {
 std::string Replica::obstacle() const {
   Strings kinds;
   Strings flags;
-  for (const auto& [kind, blocks] : parts_->watches.unreadable_kinds()) {
+  for (const auto& [kind, blocks] : parts_->workloads.unreadable_kinds()) {
     if (blocks) {
       kinds.push_back(kind);
       flags.push_back(tolerating_flag(kind));
@@ -176,15 +243,13 @@ std::string Replica::obstacle() const {
 }
 
 std::optional<ApiResource> Replica::resource_of(std::string_view ledger_kind) const {
-  return find_resource(*parts_->engine.policy(), parts_->served.current(), ledger_kind);
+  return parts_->served.current().workload_resource(*parts_->engine.policy(), ledger_kind);
 }
-
-void Replica::relist_pods() { parts_->watches.relist_pods(); }
 
 bool Replica::refresh_kueue(const std::string& ns) {
   const PolicyPtr before = parts_->engine.policy();
-  parts_->site.read_kueue_again(ns, parts_->served.current());
-  if (parts_->site.settled()) {
+  parts_->cluster.read_kueue_again(ns, parts_->served.current());
+  if (parts_->cluster.settled()) {
     parts_->policy.follow_kueue();
   }
   return parts_->engine.policy() != before;

@@ -46,16 +46,18 @@ class Server::Parts {
         replica_({.policy_paths = options.policy_paths,
                   .ns = options.ns,
                   .advertise = advertised(options.advertise, https_.address()),
-                  .handover = options.handover,
+                  .timers = options.timers,
                   .tolerated_kinds = options.tolerated_kinds},
                  client, clock),
-        release_loop_(replica_, clock,
-                      [this](std::chrono::microseconds waited) { metrics_.count_release(waited); }),
+        release_loop_(
+            replica_.engine(), client, clock,
+            [this](std::string_view kind) { return replica_.resource_of(kind); },
+            [this](std::chrono::microseconds waited) { metrics_.count_release(waited); }),
         webhook_(replica_.engine(), webhook_hooks()),
         reviews_(webhook_, replica_.engine(), leadership(), certificates_.tls(),
                  options.certificates.client_ca_file.empty() ? Senders::anyone : Senders::certified,
                  metrics_),
-        api_(replica_, certificates_.tls()),
+        api_(replica_, client, certificates_.tls()),
         usage_(replica_.engine().ledger()) {}
   Parts(const Parts&) = delete;
   Parts& operator=(const Parts&) = delete;
@@ -63,6 +65,8 @@ class Server::Parts {
 
   void start() {
     certificates_.start();
+    replica_.on_change([this] { release_loop_.notify(); });
+    replica_.while_leading([this](const std::stop_token& stop) { release_loop_.run(stop); });
     replica_.start();
     https_.start([this](net::Request& request) { return route(request); });
     status_.start([this](net::Request& request) { return route_status(request); });
@@ -157,9 +161,11 @@ class Server::Parts {
       out.gauge("certificate_expiry_timestamp_seconds", "When the serving certificate expires.",
                 std::chrono::duration<double>(expiry->time_since_epoch()).count());
     }
-    write_replica(out, replica_.stats(), replica_.engine());
+    const controller::Stats stats = replica_.stats();
+    write_replica(out, stats, replica_.engine());
     metrics_.write(out);
-    return out.text() + usage_.text();
+    // Every replica has the ledger, but a sum over the replicas must count each workload once.
+    return stats.leading ? out.text() + usage_.text() : out.text();
   }
 
   std::atomic<bool> stopping_ = false;

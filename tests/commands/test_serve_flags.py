@@ -57,6 +57,8 @@ def command_line(defaults, flags):
         ([*FILES, "--listen", "8443"], '--listen: "8443" is not HOST:PORT'),
         ([*FILES, "--advertise", "pod"], '--advertise: "pod" is not HOST:PORT'),
         ([*FILES, "--handover", "soon"], '--handover: "soon" is not a duration'),
+        ([*FILES, "--lease-duration", "2h"], "--lease-duration: 2h is not between 1s and 1h"),
+        ([*FILES, "--watch-timeout", "0s"], "--watch-timeout: 0s is not between 1s and 1h"),
         ([*FILES, "--tolerate-unreadable", "JobSet"], '"JobSet" is not a custom kind with its group'),
         ([*FILES, "--policy", "absent.yaml"], "absent.yaml"),
         ([*FILES, "--log-level", "loud"], "--log-level"),

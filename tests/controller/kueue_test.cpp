@@ -24,25 +24,25 @@ bool has_local_queue(Replica& replica) {
 }  // namespace
 
 TEST_CASE("only a change of a spec makes a new policy", "[kueue]") {
-  KueueCache mirror;
+  KueueCache cache;
   Value queue = local_queue_of("one");
-  CHECK(mirror.replace_all("LocalQueue", {queue}));
+  CHECK(cache.replace_all("LocalQueue", {queue}));
   queue.set("/status/pendingWorkloads", 3);
   queue.set("/metadata/resourceVersion", "9");
-  CHECK_FALSE(mirror.observe("LocalQueue", queue));
-  CHECK_FALSE(mirror.replace_all("LocalQueue", {queue}));
-  CHECK(mirror.observe("LocalQueue", local_queue_of("two", 2)));
-  CHECK(mirror.revision() == 2);
+  CHECK_FALSE(cache.observe("LocalQueue", queue));
+  CHECK_FALSE(cache.replace_all("LocalQueue", {queue}));
+  CHECK(cache.observe("LocalQueue", local_queue_of("two", 2)));
+  CHECK(cache.revision() == 2);
 }
 
 TEST_CASE("a read beside the watch neither undoes a change nor revives an object", "[kueue]") {
-  KueueCache mirror;
-  mirror.replace_all("LocalQueue", {local_queue_of("two", 2)});
-  const std::uint64_t removals = mirror.removals();
-  CHECK_FALSE(mirror.catch_up("LocalQueue", {local_queue_of("one")}, removals));
-  mirror.forget("LocalQueue", local_queue_of("two", 2));
-  CHECK_FALSE(mirror.catch_up("LocalQueue", {local_queue_of("two", 2)}, removals));
-  CHECK(mirror.contents().documents.empty());
+  KueueCache cache;
+  cache.replace_all("LocalQueue", {local_queue_of("two", 2)});
+  const std::uint64_t removals = cache.removals();
+  CHECK_FALSE(cache.catch_up("LocalQueue", {local_queue_of("one")}, removals));
+  cache.forget("LocalQueue", local_queue_of("two", 2));
+  CHECK_FALSE(cache.catch_up("LocalQueue", {local_queue_of("two", 2)}, removals));
+  CHECK(cache.contents().documents.empty());
 }
 
 TEST_CASE_METHOD(SmallSite, "Kueue may be installed and removed while queuegate runs", "[kueue]") {

@@ -25,7 +25,8 @@ void give_lease_to(test::FakeApi& api, const char* address) {
 
 }  // namespace
 
-TEST_CASE_METHOD(SmallSite, "a follower keeps no ledger, and is ready once its leader shows life",
+TEST_CASE_METHOD(SmallSite,
+                 "a follower keeps a ledger but does not grant, and is ready once its leader renews",
                  "[leadership]") {
   const auto leader = serve();
   const auto follower = follow_leader(*this);
@@ -34,10 +35,12 @@ TEST_CASE_METHOD(SmallSite, "a follower keeps no ledger, and is ready once its l
   CHECK(ask(*follower, 1) == Verdict::retry);
   clock.advance(Seconds{1});
   CHECK(test::eventually([&] { return follower->ready(); }));
-  CHECK(api.count("GET /apis/batch/v1/jobs?limit") == 1);
+  api.store(job_kind().api, stored_job("seen", 1));
+  CHECK(test::eventually([&] { return follower->engine().ledger().counts().objects == 1; }));
+  CHECK(ask(*follower, 1) == Verdict::retry);
 }
 
-TEST_CASE_METHOD(SmallSite, "a clean stop waits for its reservations, and then no time need pass",
+TEST_CASE_METHOD(SmallSite, "a clean stop waits for its pending charges, and then no time need pass",
                  "[leadership]") {
   const auto leader = serve();
   const auto follower = follow_leader(*this);
@@ -56,12 +59,12 @@ TEST_CASE_METHOD(SmallSite, "a clean stop does not wait for a create that failed
                  "[leadership]") {
   const auto leader = serve();
   REQUIRE(ask(*leader, 3, false) == Verdict::allow);
-  clock.advance(leader->options().handover);
+  clock.advance(leader->options().timers.handover);
   leader->hand_over();
   CHECK(api.get(own_lease).json()["spec"]["holderIdentity"].text().empty());
 }
 
-TEST_CASE_METHOD(SmallSite, "after a crash nothing is listed or granted before the handover is over",
+TEST_CASE_METHOD(SmallSite, "after a crash the new leader does not grant before the handover is over",
                  "[leadership]") {
   give_lease_to(api, "a:1");
   const auto replica = make();
@@ -69,7 +72,7 @@ TEST_CASE_METHOD(SmallSite, "after a crash nothing is listed or granted before t
   REQUIRE(test::eventually([&] { return replica->leader().who == Leader::Who::self; }));
   clock.advance(Seconds{4});
   REQUIRE(test::eventually([&] { return api.count("PUT /apis/coordination") >= 2; }));
-  CHECK(api.count("GET /apis/batch/v1/jobs") == 0);
+  CHECK(ask(*replica, 1) == Verdict::retry);
   CHECK_FALSE(replica->ready());
 
   api.store(job_kind().api, stored_job("straggler", 3));
@@ -77,7 +80,7 @@ TEST_CASE_METHOD(SmallSite, "after a crash nothing is listed or granted before t
   CHECK(comes_to_have_room_for(*replica, 1));
 }
 
-TEST_CASE_METHOD(SmallSite, "a leader that loses the Lease ends its loops and forgets its ledger",
+TEST_CASE_METHOD(SmallSite, "a leader that loses the Lease ends its loop and keeps its ledger",
                  "[leadership]") {
   std::atomic<int> running = 0;
   api.store(job_kind().api, stored_job("old", 1));
@@ -93,8 +96,65 @@ TEST_CASE_METHOD(SmallSite, "a leader that loses the Lease ends its loops and fo
   give_lease_to(api, "b:1");
   clock.advance(Seconds{3});
   CHECK(ask(*replica, 1) == Verdict::retry);
-  CHECK(test::eventually([&] { return running == 0 && replica->engine().ledger().counts().objects == 0; }));
+  CHECK(test::eventually([&] { return running == 0; }));
   CHECK(replica->leader().address == "b:1");
+  CHECK(replica->engine().ledger().counts().objects == 1);
+}
+
+TEST_CASE_METHOD(SmallSite, "a leader that cannot reach the Lease stops leading, and then stops being ready",
+                 "[leadership]") {
+  const auto replica = serve();
+  api.intercept(refuse_paths("/leases", 503));
+  clock.advance(Seconds{3});
+  CHECK(replica->leader().who == Leader::Who::nobody);
+  CHECK(replica->ready());
+  clock.advance(Seconds{1});
+  CHECK_FALSE(replica->ready());
+  api.intercept({});
+  CHECK(test::eventually([&] { return replica->ready() && ask(*replica, 1) == Verdict::allow; }));
+}
+
+TEST_CASE_METHOD(SmallSite, "a replica that has not listed the workloads leaves a free Lease to others",
+                 "[leadership]") {
+  api.intercept(refuse_paths("/jobs?", 500));
+  const auto replica = make();
+  replica->start();
+  REQUIRE(test::eventually([&] { return api.count("GET /apis/batch/v1/jobs?") >= 4; }));
+  CHECK_FALSE(api.get(own_lease).ok());
+  api.intercept({});
+  CHECK(comes_to_have_room_for(*replica, 4));
+}
+
+TEST_CASE_METHOD(SmallSite, "a new leader counts a kind that was installed since it last looked",
+                 "[leadership]") {
+  const ApiResource job_sets{"jobset.x-k8s.io", "v1alpha2", "JobSet", "jobsets"};
+  discovery_interval = std::chrono::hours{1};
+  const auto leader = serve();
+  const auto follower = follow_leader(*this);
+  REQUIRE(test::eventually([&] { return follower->informed(); }));
+  api.serve({job_sets});
+  leader->hand_over();
+  REQUIRE(test::eventually([&] { return follower->engine().can_grant(); }));
+  CHECK(api.count("GET /apis/jobset.x-k8s.io/v1alpha2/jobsets?limit") > 0);
+}
+
+TEST_CASE_METHOD(SmallSite, "a follower with no policy gives the Lease back if the last leader had queues",
+                 "[leadership]") {
+  give_lease_to(api, "a:1");
+  Replica follower({.ns = "own", .advertise = "b:1"}, api, clock);
+  follower.start();
+  REQUIRE(test::eventually([&] { return follower.informed() && follower.leader().address == "a:1"; }));
+
+  Value queues = test::yaml("{metadata: {name: queuegate-queues, namespace: own}, data: {version: '1'}}");
+  queues.set("/data/queues", all_queues(*make()->engine().policy()).front()->definition);
+  api.store({.version = "v1", .resource = "configmaps"}, queues);
+  CHECK(test::eventually([&] {
+    clock.advance(std::chrono::milliseconds{100});
+    return follower.stats().terms == 1 && api.get(own_lease).json()["spec"]["holderIdentity"].text().empty();
+  }));
+  CHECK_FALSE(follower.engine().can_grant());
+  CHECK_FALSE(follower.informed());
+  CHECK_FALSE(follower.ready());
 }
 
 }  // namespace queuegate::controller

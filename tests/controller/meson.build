@@ -3,6 +3,7 @@ test_sources = files(
   'kueue_test.cpp',
   'leadership_test.cpp',
   'policy_source_test.cpp',
+  'release_loop_test.cpp',
   'spend_store_test.cpp',
   'status_writer_test.cpp',
   'workload_watches_test.cpp',

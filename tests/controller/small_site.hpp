@@ -55,6 +55,7 @@ struct SmallSite {
   ManualClock clock{site_epoch};
   test::ScratchFolder folder;
   Strings tolerated_kinds;
+  std::chrono::milliseconds discovery_interval{50};
 
   SmallSite() { set_policy(queue_document("main", "{limits: [{max: {cpu: 4}}]}")); }
 
@@ -64,6 +65,7 @@ struct SmallSite {
     return std::make_unique<Replica>(ReplicaOptions{.policy_paths = {folder.path()},
                                                     .ns = "own",
                                                     .advertise = address,
+                                                    .timers = {.discovery_interval = discovery_interval},
                                                     .tolerated_kinds = tolerated_kinds},
                                      api, clock);
   }

@@ -38,7 +38,8 @@ bool comes_to_find_unreadable(SmallSite& site, const Replica& replica, const Unr
 
 }  // namespace
 
-TEST_CASE_METHOD(SmallSite, "the ledger has the stored Jobs before it grants, and follows them", "[feed]") {
+TEST_CASE_METHOD(SmallSite, "the ledger has the stored Jobs before it grants, and follows them",
+                 "[watches]") {
   api.store(job_kind().api, stored_job("old", 1));
   const auto replica = serve();
   CHECK(ask(*replica, 4) == Verdict::deny);
@@ -53,7 +54,8 @@ TEST_CASE_METHOD(SmallSite, "the ledger has the stored Jobs before it grants, an
   CHECK(comes_to_have_room_after_lag(*this, *replica, 4));
 }
 
-TEST_CASE_METHOD(SmallSite, "a ledger that lost a watch grants nothing until it has listed again", "[feed]") {
+TEST_CASE_METHOD(SmallSite, "a ledger that lost a watch grants nothing until it has listed again",
+                 "[watches]") {
   api.store(job_kind().api, stored_job("gone", 1));
   const auto replica = serve();
   api.intercept(refuse_paths("/jobs?", 500));
@@ -68,7 +70,7 @@ TEST_CASE_METHOD(SmallSite, "a ledger that lost a watch grants nothing until it 
   CHECK(comes_to_have_room_after_lag(*this, *replica, 2));
 }
 
-TEST_CASE_METHOD(SmallSite, "a reservation lapses only after a GET that does not find it", "[feed]") {
+TEST_CASE_METHOD(SmallSite, "a pending charge lapses only after a GET that does not find it", "[watches]") {
   const auto replica = serve();
   REQUIRE(ask(*replica, 3, false) == Verdict::allow);
   api.intercept(refuse_paths("/jobs/new", 500));
@@ -79,7 +81,7 @@ TEST_CASE_METHOD(SmallSite, "a reservation lapses only after a GET that does not
   CHECK(test::eventually([&] { return replica->engine().ledger().counts().pending_charges == 0; }));
 }
 
-TEST_CASE_METHOD(SmallSite, "a limit by a new label counts the Jobs that were there before it", "[feed]") {
+TEST_CASE_METHOD(SmallSite, "a limit by a new label counts the Jobs that were there before it", "[watches]") {
   api.store(job_kind().api, stored_job("old", 1));
   const auto replica = serve();
   set_policy(queue_document("main", "{limits: [{per: label, label: project, max: {cpu: 3}}]}"));
@@ -87,7 +89,7 @@ TEST_CASE_METHOD(SmallSite, "a limit by a new label counts the Jobs that were th
   CHECK(replica->stats().policy_reloads == 1);
 }
 
-TEST_CASE_METHOD(SmallSite, "a new LimitRange changes what stored Jobs are charged", "[feed]") {
+TEST_CASE_METHOD(SmallSite, "a new LimitRange changes what stored Jobs are charged", "[watches]") {
   api.store(job_kind().api, stored_job("old", 0));
   const auto replica = serve();
   api.store({.version = "v1", .resource = "limitranges"},
@@ -99,7 +101,7 @@ TEST_CASE_METHOD(SmallSite, "a new LimitRange changes what stored Jobs are charg
   }));
 }
 
-TEST_CASE_METHOD(SmallSite, "a custom kind is counted for as long as its CRD is there", "[feed]") {
+TEST_CASE_METHOD(SmallSite, "a custom kind is counted for as long as its CRD is there", "[watches]") {
   const auto replica = serve();
   CHECK(api.count("GET /apis/jobset") == 0);
 
@@ -117,7 +119,7 @@ TEST_CASE_METHOD(SmallSite, "a custom kind is counted for as long as its CRD is 
   CHECK(comes_to_have_room_after_lag(*this, *replica, 4));
 }
 
-TEST_CASE_METHOD(SmallSite, "a custom kind that may not be read blocks nothing", "[feed]") {
+TEST_CASE_METHOD(SmallSite, "a custom kind that may not be read blocks nothing", "[watches]") {
   api.serve({job_sets()});
   api.intercept(refuse_paths("/jobsets", 403));
   const auto replica = serve();
@@ -126,7 +128,7 @@ TEST_CASE_METHOD(SmallSite, "a custom kind that may not be read blocks nothing",
 }
 
 TEST_CASE_METHOD(SmallSite, "a leader that cannot read a custom kind grants nothing, but is ready to say why",
-                 "[feed]") {
+                 "[watches]") {
   api.serve({job_sets()});
   api.store(job_sets(), stored_job_set(3));
   api.intercept(refuse_paths("/jobsets", 500));
@@ -153,8 +155,9 @@ TEST_CASE_METHOD(SmallSite, "a leader that cannot read a custom kind grants noth
   }
 }
 
-TEST_CASE_METHOD(SmallSite, "a tolerated kind keeps its last charges, and holds up no other's reservations",
-                 "[feed]") {
+TEST_CASE_METHOD(SmallSite,
+                 "a tolerated kind keeps its last charges, and holds up no other kind's pending charges",
+                 "[watches]") {
   tolerated_kinds = {"*.x-k8s.io"};
   api.serve({job_sets()});
   api.store(job_sets(), stored_job_set(1));

@@ -8,11 +8,13 @@ import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from testbed import wait_for
+
 EXPIRED = {"type": "ERROR", "object": {"kind": "Status", "code": 410, "reason": "Expired"}}
 
 
 class FaultProxy(ThreadingHTTPServer):
-    """`meddle(request)` sees each request first. It may block, and returns a status to answer with, or None."""
+    """`meddle(request)` sees each request first. It may block, and returns None or a status to answer."""
 
     daemon_threads = True
     request_queue_size = 64
@@ -23,6 +25,11 @@ class FaultProxy(ThreadingHTTPServer):
         self.meddle = lambda request: None
         self.paths = []
         self.watches = set()
+        # While this is clear, the events of Job watches are delayed, as behind a lagging API server.
+        self.job_events_flow = threading.Event()
+        self.job_events_flow.set()
+        # Keeps a watch from ending while it is being stalled.
+        self.ending = threading.Lock()
         self.upstream_port = cluster.port
         self.upstream_tls = ssl.create_default_context(cafile=cluster.ca_file)
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -37,18 +44,26 @@ class FaultProxy(ThreadingHTTPServer):
     def handle_error(self, *_):
         """A client that hangs up is part of every test here."""
 
-    def job_lists(self):
-        return sum(path.startswith("/apis/batch/v1/jobs?limit") for path in self.paths)
+    def lists(self, resource):
+        """How many lists of the whole cluster have begun."""
+        return sum(path.endswith(f"/v1/{resource}?limit=500") for path in self.paths)
 
     def stall_watches(self):
-        """Those that are open stay open, and never say another word."""
-        stalled = list(self.watches)
-        for watch in stalled:
-            watch.stalled = True
-        return stalled
+        """The open watches, a Job watch among them, stay open and never send another byte."""
+
+        def stall():
+            with self.ending:
+                stalled = list(self.watches)
+                if not any(watch.is_about_jobs for watch in stalled):
+                    return []
+                for watch in stalled:
+                    watch.stalled = True
+                return stalled
+
+        return wait_for(stall, "a watch of Jobs")
 
     def cut_watches(self):
-        for watch in self.stall_watches():
+        for watch in list(self.watches):
             watch.hang_up()
 
     def expire_watches(self):
@@ -69,6 +84,10 @@ class _Request(BaseHTTPRequestHandler):
     @property
     def is_watch(self):
         return "watch=true" in self.path
+
+    @property
+    def is_list(self):
+        return "?limit=" in self.path and not self.path.endswith("?limit=1")
 
     @property
     def is_about_jobs(self):
@@ -97,6 +116,8 @@ class _Request(BaseHTTPRequestHandler):
         """queuegate's log is the one that matters."""
 
     def hang_up(self):
+        self.stalled = True
+        self.server.watches.discard(self)
         with contextlib.suppress(OSError):
             socket.socket.shutdown(self.connection, socket.SHUT_RDWR)
 
@@ -120,9 +141,14 @@ class _Request(BaseHTTPRequestHandler):
             self.send_header("Transfer-Encoding", "chunked")
             self.end_headers()
             for line in response:
+                if self.is_about_jobs:
+                    self.server.job_events_flow.wait(60)
                 if self.stalled:
                     break
                 self.write_chunk(line)
+            with self.server.ending:
+                if not self.stalled:
+                    self.server.watches.discard(self)
             if self.stalled:
                 self.close_connection = True
                 self.rfile.read(1)

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import re
 import signal
 import ssl
 import threading
@@ -9,11 +10,14 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from quota import SITE, wait_for_room
-from testbed import job, wait_for
+import pytest
+from fault_proxy import FaultProxy
+from quota import SITE, add_gpu_node, wait_for_room
+from testbed import ApiError, job, pod, wait_for
 
 CLIENTS = 50
 QUOTA = 12
+QUICK = ["--handover", "1s"]
 
 
 def leader_and_follower(gate):
@@ -130,7 +134,7 @@ def freeze_with_review(gate, replica, item):
 
 
 def test_a_leader_that_was_frozen_past_its_lease_grants_nothing(cluster, namespace):
-    gate = cluster.serve(SITE, replicas=2, flags=["--handover", "1s"], start=False)
+    gate = cluster.serve(SITE, replicas=2, flags=[*QUICK, "--lease-duration", "2s"], start=False)
     frozen, successor = gate.replicas
     frozen.start()
     successor.start()
@@ -147,7 +151,7 @@ def test_a_leader_that_was_frozen_past_its_lease_grants_nothing(cluster, namespa
     answer = json.load(waiting.getresponse())["response"]
     assert not answer["allowed"]
     assert answer["status"]["code"] in (403, 429)
-    wait_for(lambda: not frozen.metric("queuegate_leader"), "the thawed replica to step down")
+    wait_for(lambda: "lost the Lease" in frozen.log(), "the thawed replica to step down")
     assert frozen.metric("queuegate_reservations") == 0
 
 
@@ -162,3 +166,98 @@ def test_a_sole_replica_is_back_within_kubectls_retries_after_a_kill(cluster, na
 
     kubectl("create", stdin=job("after", namespace, "main", gpus=5))
     wait_for_room(cluster.api("alice"), namespace, "main", 2)
+
+
+def test_a_standby_takes_over_without_a_list_but_not_before_it_has_caught_up(cluster, namespace):
+    # One more than a page, so that neither kind is small enough to be listed again.
+    count = 501
+    stored = cluster.add_namespace(gated=False)
+    idle_job = job("stored-", stored, "main", spec={"managedBy": "example.com/nobody"})
+    idle_pod = pod("stored-", stored, pod_spec={"schedulerName": "nobody"})
+    with ThreadPoolExecutor(4) as clients:
+        list(clients.map(cluster.admin.create, [idle_job, idle_pod] * count))
+    alice = cluster.api("alice")
+
+    with FaultProxy(cluster) as proxy:
+        gate = cluster.serve(SITE, replicas=2, flags=QUICK, api_url=proxy.url)
+        strictest = {"metadata": {"labels": {"pod-security.kubernetes.io/enforce": "restricted"}}}
+        cluster.admin.patch("Namespace", gate.namespace, "", strictest)
+        first, second = leader_and_follower(gate)
+        pages = re.findall(r"^/apis/batch/v1/jobs\?limit=(\d+)", "\n".join(proxy.paths), re.MULTILINE)
+        assert {"500", "1000"} <= set(pages)
+        assert [replica.metric("queuegate_workloads") for replica in (first, second)] == [count, 0]
+
+        lists = proxy.lists("jobs"), proxy.lists("pods")
+        assert first.stop() == 0
+        wait_for_room(alice, namespace, "main", QUOTA)
+        assert second.metric("queuegate_workloads") == count
+        assert (proxy.lists("jobs"), proxy.lists("pods")) == lists
+        assert cluster.admin.items("Job", gate.namespace) + cluster.admin.items("Pod", gate.namespace) == []
+
+        # The next standby's watch is open but behind, and no list can help it.
+        first.start()
+        proxy.job_events_flow.clear()
+        proxy.meddle = lambda request: 503 if request.is_about_jobs and request.is_list else None
+        alice.create(job("unseen", namespace, "main", gpus=5, spec={"suspend": True}))
+        proxy.paths.clear()
+        assert second.stop() == 0
+        wait_for(lambda: any("jobs/queuegate-probe?propagation" in path for path in proxy.paths), "the probe")
+        assert alice.refusal(job("guess", namespace, "main", gpus=QUOTA), retries=1).code == 429
+        proxy.meddle = lambda request: None
+        proxy.job_events_flow.set()
+        wait_for_room(alice, namespace, "main", QUOTA - 5)
+        gate.kill()
+
+
+def test_a_leader_that_is_cut_off_stops_leading_and_leaves_the_service(cluster, namespace):
+    gate = cluster.serve(SITE, replicas=2, flags=QUICK, start=False)
+    cut_off, successor = gate.replicas
+    alice = cluster.api("alice")
+    mended = threading.Event()
+    with FaultProxy(cluster) as proxy:
+        token = cluster.service_account_token("queuegate", gate.namespace)
+        detour = cluster.write_kubeconfig(gate.folder / "detour", {"token": token}, server=proxy.url)
+        cut_off.command[cut_off.command.index(gate.kubeconfig)] = detour
+        cut_off.start()
+        successor.start()
+        alice.create(job("before", namespace, "main", gpus=2))
+
+        proxy.meddle = lambda request: mended.wait(120) and 503
+        proxy.stall_watches()
+        wait_for(lambda: successor.metric("queuegate_leader"), "the successor to lead")
+        assert cut_off.metric("queuegate_leader") == 0
+        wait_for(lambda: not cut_off.ready(), "the old leader to fail its readiness probe")
+        cut_off.in_service = False
+
+        proxy.meddle = lambda request: None
+        mended.set()
+        cut_off.wait_ready()
+        assert successor.stop() == 0
+        wait_for_room(alice, namespace, "main", QUOTA - 2)
+        gate.kill()
+
+
+def test_a_pod_cannot_leave_its_job_during_a_failover(cluster, namespace):
+    add_gpu_node(cluster)
+    gate = cluster.serve(SITE, replicas=2, flags=QUICK)
+    leader, follower = leader_and_follower(gate)
+    alice = cluster.api("alice")
+    alice.create(job("all", namespace, "main", gpus=QUOTA))
+    [running] = cluster.running_pods(namespace)
+    path = alice.path("Pod", running["metadata"]["name"], namespace)
+    orphaning = {"metadata": {"labels": {"controller-uid": None, "batch.kubernetes.io/controller-uid": None}}}
+    codes = set()
+
+    def try_until_the_follower_grants():
+        grants = follower.metric("queuegate_ledger_ready")
+        with pytest.raises(ApiError) as refusal:
+            alice.request("PATCH", path, orphaning, content_type="application/merge-patch+json", retries=0)
+        # A 500 is a call that went to the dead process.
+        if "failed calling webhook" not in refusal.value.message:
+            codes.add(refusal.value.code)
+        return grants
+
+    leader.kill()
+    wait_for(try_until_the_follower_grants, "the failover")
+    assert codes - {429} == {403}
+    assert len(cluster.admin.items("Pod", namespace)) == 1

@@ -17,7 +17,7 @@ class Diary final : public Observer {
   void end_list() override { note("]"); }
   void observe(JsonView object) override { note("+" + object["metadata"]["name"].str()); }
   void forget(JsonView object) override { note("-" + object["metadata"]["name"].str()); }
-  void current() override { note("current"); }
+  void synced() override { note("synced"); }
   void stale(const Response& cause) override { note(fmt::format("stale:{}", cause.status)); }
 
   [[nodiscard]] std::string text() const {
@@ -139,28 +139,28 @@ TEST_CASE_METHOD(Watched, "a watcher lists, watches, and lists again when its ve
                  "[watch]") {
   add("a");
   const Watcher watcher = watch();
-  REQUIRE(diary.reaches("[ +a ] current"));
+  REQUIRE(diary.reaches("[ +a ] synced"));
   add("b");
-  REQUIRE(diary.reaches("[ +a ] current +b"));
+  REQUIRE(diary.reaches("[ +a ] synced +b"));
   api.expire_watches([&] { api.remove("/api/v1/pods/a"); });
-  CHECK(diary.reaches("[ +a ] current +b stale:410 [ +b ] current"));
+  CHECK(diary.reaches("[ +a ] synced +b stale:410 [ +b ] synced"));
 }
 
-TEST_CASE_METHOD(Watched, "a watcher is not current before its watch is open", "[watch]") {
+TEST_CASE_METHOD(Watched, "a watcher is not synced before its watch is open", "[watch]") {
   std::atomic<int> refusals = 2;
   api.intercept([&](const Request& request) {
     const bool refused = request.path.find("watch=") != std::string::npos && refusals-- > 0;
     return refused ? std::optional(Response{.status = 429}) : std::nullopt;
   });
   const Watcher watcher = watch();
-  CHECK(diary.reaches("[ ] stale:429 stale:429 current"));
+  CHECK(diary.reaches("[ ] stale:429 stale:429 synced"));
 }
 
 TEST_CASE_METHOD(Watched, "a relist that was asked for is no fault", "[watch]") {
   Watcher watcher = watch();
-  REQUIRE(diary.reaches("[ ] current"));
+  REQUIRE(diary.reaches("[ ] synced"));
   watcher.relist();
-  CHECK(diary.reaches("[ ] current [ ] current"));
+  CHECK(diary.reaches("[ ] synced [ ] synced"));
 }
 
 TEST_CASE_METHOD(Watched, "a relist that is asked for during every list lets each list finish", "[watch]") {
@@ -175,7 +175,7 @@ TEST_CASE_METHOD(Watched, "a relist that is asked for during every list lets eac
   });
   Watcher watcher = watch();
   running = &watcher;
-  CHECK(diary.reaches("[ +a ] current [ +a ] current"));
+  CHECK(diary.reaches("[ +a ] synced [ +a ] synced"));
   api.intercept({});
   // No call of the interceptor may outlast the watcher.
   REQUIRE(test::eventually([&] { return watcher.last_heard().has_value(); }));
@@ -186,7 +186,7 @@ TEST_CASE_METHOD(Watched, "a 429 in the middle of a watch resumes from the last 
   ScriptedWatches client(*this, {.body = R"({"type":"BOOKMARK","object":{"metadata":{"resourceVersion":"42"}}}
                                             {"type":"ERROR","object":{"code":429}})"});
   const Watcher watcher(client, clock, {.api = pod_kind().api}, diary, {.timeout = Seconds{7}});
-  CHECK(diary.reaches("[ +a ] current stale:429 current"));
+  CHECK(diary.reaches("[ +a ] synced stale:429 synced"));
   CHECK(api.count(
             "GET /api/v1/pods?watch=true&allowWatchBookmarks=true&timeoutSeconds=7&resourceVersion=42") == 1);
 }
@@ -195,40 +195,40 @@ TEST_CASE_METHOD(Watched, "a large collection has caught up only at an event pas
                  "[watch]") {
   std::atomic<int> events_caused = 0;
   Watcher watcher = watch({.cause_event = [&](const std::stop_token&) { ++events_caused; }});
-  REQUIRE(diary.reaches("[ ] current"));
+  REQUIRE(diary.reaches("[ ] synced"));
   pretend_many_at("3");
   watcher.catch_up();
   REQUIRE(test::eventually([&] { return events_caused == 1; }));
   add("a");
   add("b");
-  REQUIRE(diary.reaches("[ ] current +a +b"));
+  REQUIRE(diary.reaches("[ ] synced +a +b"));
   CHECK(watcher.is_catching_up());
 
   api.remove("/api/v1/pods/a");
   CHECK(test::eventually([&] { return !watcher.is_catching_up(); }));
-  CHECK(diary.text() == "[ ] current +a +b -a current");
+  CHECK(diary.text() == "[ ] synced +a +b -a synced");
 }
 
 TEST_CASE_METHOD(Watched, "a 429 does not excuse a watcher from catching up", "[watch]") {
   ScriptedWatches client(*this, {.body = R"({"type":"ERROR","object":{"code":429}})"}, "timeoutSeconds=3");
   Watcher watcher(client, clock, {.api = pod_kind().api}, diary);
-  REQUIRE(diary.reaches("[ ] current"));
+  REQUIRE(diary.reaches("[ ] synced"));
   pretend_many_at("1");
   watcher.catch_up();
   REQUIRE(test::eventually([&] { return api.count("GET /api/v1/pods?watch") == 2; }));
   add("a");
-  CHECK(diary.reaches("[ ] current stale:429 +a current"));
+  CHECK(diary.reaches("[ ] synced stale:429 +a synced"));
 }
 
 TEST_CASE_METHOD(Watched, "a quiet collection catches up by a bookmark, or else by a list", "[watch]") {
   const auto [body, expected] = GENERATE(table<std::string, std::string>({
-      {R"({"type":"BOOKMARK","object":{"metadata":{"resourceVersion":"7"}}})", "[ ] current current"},
-      {R"({"type":"BOOKMARK","object":{"metadata":{"resourceVersion":"0"}}})", "[ ] current [ ] current"},
-      {"", "[ ] current [ ] current"},
+      {R"({"type":"BOOKMARK","object":{"metadata":{"resourceVersion":"7"}}})", "[ ] synced synced"},
+      {R"({"type":"BOOKMARK","object":{"metadata":{"resourceVersion":"0"}}})", "[ ] synced [ ] synced"},
+      {"", "[ ] synced [ ] synced"},
   }));
   ScriptedWatches client(*this, {.body = body, .length = Seconds{3}}, "timeoutSeconds=3");
   Watcher watcher(client, clock, {.api = pod_kind().api}, diary);
-  REQUIRE(diary.reaches("[ ] current"));
+  REQUIRE(diary.reaches("[ ] synced"));
   pretend_many_at("7");
   watcher.catch_up();
   CHECK(test::eventually([&] { return !watcher.is_catching_up(); }));
@@ -239,16 +239,16 @@ TEST_CASE_METHOD(Watched, "a collection is listed to catch up if it is small or 
                  "[watch]") {
   add("a");
   Watcher watcher = watch();
-  REQUIRE(diary.reaches("[ +a ] current"));
+  REQUIRE(diary.reaches("[ +a ] synced"));
   SECTION("small") {
     add("a");
-    REQUIRE(diary.reaches("[ +a ] current +a"));
+    REQUIRE(diary.reaches("[ +a ] synced +a"));
   }
   SECTION("etcd went back") { pretend_many_at("0"); }
   SECTION("not a number") { pretend_many_at("x7"); }
   watcher.catch_up();
   CHECK(test::eventually([&] { return !watcher.is_catching_up(); }));
-  CHECK(diary.text().ends_with(" [ +a ] current"));
+  CHECK(diary.text().ends_with(" [ +a ] synced"));
 }
 
 TEST_CASE_METHOD(Watched, "a watch that ends is resumed from its last bookmark", "[watch]") {
@@ -263,7 +263,7 @@ TEST_CASE_METHOD(Watched, "a watch that ends is resumed from its last bookmark",
                "GET /api/v1/pods?watch=true&allowWatchBookmarks=true&timeoutSeconds=10&resourceVersion=42") ==
            1;
   }));
-  CHECK(diary.text() == "[ ] current");
+  CHECK(diary.text() == "[ ] synced");
 }
 
 TEST_CASE_METHOD(Watched, "a watch that stalls, or ends at once, makes the watcher stale", "[watch]") {
@@ -271,7 +271,7 @@ TEST_CASE_METHOD(Watched, "a watch that stalls, or ends at once, makes the watch
       GENERATE(table<Seconds, Fault>({{Seconds{13}, Fault::timed_out}, {Seconds{0}, Fault::none}}));
   ScriptedWatches client(*this, {.length = length, .fault = fault});
   const Watcher watcher(client, clock, {.api = pod_kind().api}, diary);
-  CHECK(diary.reaches("[ ] current stale:0 [ ] current"));
+  CHECK(diary.reaches("[ ] synced stale:0 [ ] synced"));
 }
 
 }  // namespace queuegate::kube

@@ -23,13 +23,13 @@ inline bool eventually(const std::function<bool()>& holds) {
   return true;
 }
 
-// An API server in memory: discovery, get, create, update, apply, delete, list and watch, with
+// An API server in memory: discovery, get, create, update, apply, JSON Patch, delete, list and watch, with
 // resourceVersions.
 class FakeApi final : public kube::Client {
  public:
   using Interceptor = std::function<std::optional<kube::Response>(const kube::Request&)>;
 
-  // It may answer a request in the server's place.
+  // The interceptor may answer a request in the server's place.
   void intercept(Interceptor interceptor) {
     const std::scoped_lock lock(mutex_);
     interceptor_ = std::move(interceptor);
@@ -48,7 +48,7 @@ class FakeApi final : public kube::Client {
     set_muted(false);
   }
 
-  // Creates or replaces it.
+  // Creates or replaces the object.
   void store(const ApiResource& api, Value object) {
     const Target target =
         parse(kube::path_of(api, object["metadata"]["namespace"].text(), object["metadata"]["name"].text()));
@@ -116,6 +116,18 @@ class FakeApi final : public kube::Client {
   }
 
   static kube::Response answer(const Value& body) { return {.status = ok, .body = body.dump()}; }
+
+  // Enough for the patches that queuegate makes, which never insert into the middle of an array.
+  static Value patched(Value object, JsonView patch) {
+    for (const JsonView step : patch.items()) {
+      if (step["op"].text() == "remove") {
+        object.erase(step["path"].text());
+      } else {
+        object.set(step["path"].text(), step["value"]);
+      }
+    }
+    return object;
+  }
 
   void set_muted(bool muted) {
     const std::scoped_lock lock(mutex_);
@@ -194,7 +206,10 @@ class FakeApi final : public kube::Client {
     if (found == objects_.end()) {
       return {.status = kube::http_status::not_found};
     }
-    if (request.method == "PUT") {
+    if (request.content_type == kube::json_patch_type) {
+      body = patched(found->second, body);
+    }
+    if (request.method == "PUT" || request.content_type == kube::json_patch_type) {
       const bool fresh = body["metadata"]["resourceVersion"] == found->second["metadata"]["resourceVersion"];
       return fresh ? write(target, std::move(body)) : kube::Response{.status = kube::http_status::conflict};
     }
@@ -221,7 +236,7 @@ class FakeApi final : public kube::Client {
   Interceptor interceptor_;
   std::vector<ApiResource> served_;
   std::map<Target, Value> objects_;
-  // By resource. An object's version is its event's number.
+  // Each event's resource and text. An object's version is its event's number.
   std::vector<std::pair<std::string, std::string>> events_;
   std::size_t oldest_ = 0;
   bool muted_ = false;

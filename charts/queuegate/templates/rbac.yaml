@@ -68,7 +68,16 @@ metadata: {{- include "queuegate.metadata" . | nindent 2 }}
 rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    verbs: [get, create, update]
+    verbs: [get, list, watch, create, update]
+  # A new leader creates and deletes a Job and a Pod that never run, to see that its watches have caught up.
+  - apiGroups: [batch]
+    resources: [jobs]
+    resourceNames: [queuegate-probe]
+    verbs: [create, delete]
+  - apiGroups: [""]
+    resources: [pods]
+    resourceNames: [queuegate-probe]
+    verbs: [create, delete]
   # Checkpoints of spend, and queues that are draining.
   - apiGroups: [""]
     resources: [configmaps]

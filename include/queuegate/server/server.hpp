@@ -4,6 +4,7 @@
 #include <string>
 
 #include "queuegate/base/runtime/clock.hpp"
+#include "queuegate/controller/timers.hpp"
 #include "queuegate/kube/client/client.hpp"
 #include "queuegate/net/socket.hpp"
 #include "queuegate/server/certificates/manager.hpp"
@@ -18,7 +19,7 @@ struct ServerOptions {
   net::Address status_listen;
   // Port 0 stands for the one that is listened on.
   net::Address advertise;
-  Seconds handover{};
+  controller::Timers timers;
   Strings tolerated_kinds;
   CertificateOptions certificates;
 };

@@ -37,13 +37,27 @@ net::Address address_to_advertise(const Arguments& arguments, const kube::Cluste
   return address;
 }
 
-Seconds handover_in(const Arguments& arguments) {
-  const auto handover = parse_duration(arguments.value("--handover"));
-  if (!handover) {
-    throw Failure(fmt::format("--handover: \"{}\" is not a duration, such as 5s",
-                              printable(arguments.value("--handover"))));
+Seconds duration_in(const Arguments& arguments, const std::string& flag) {
+  const auto duration = parse_duration(arguments.value(flag));
+  if (!duration) {
+    throw Failure(
+        fmt::format("{}: \"{}\" is not a duration, such as 5s", flag, printable(arguments.value(flag))));
   }
-  return std::min(*handover, longest_span);
+  return std::min(*duration, longest_span);
+}
+
+Seconds timer_in(const Arguments& arguments, const std::string& flag) {
+  const Seconds timer = duration_in(arguments, flag);
+  if (timer < Seconds{1} || timer > std::chrono::hours{1}) {
+    throw Failure(fmt::format("{}: {} is not between 1s and 1h", flag, printable(arguments.value(flag))));
+  }
+  return timer;
+}
+
+controller::Timers timers_in(const Arguments& arguments) {
+  return {.handover = duration_in(arguments, "--handover"),
+          .lease = {.duration = timer_in(arguments, "--lease-duration")},
+          .watch_timeout = timer_in(arguments, "--watch-timeout")};
 }
 
 Strings tolerated_kinds_in(const Arguments& arguments) {
@@ -118,7 +132,7 @@ Exit run_serve(const Arguments& arguments) {
   server::ServerOptions options{.policy_paths = arguments.values("--policy"),
                                 .listen = address_in(arguments, "--listen"),
                                 .status_listen = address_in(arguments, "--status-listen"),
-                                .handover = handover_in(arguments),
+                                .timers = timers_in(arguments),
                                 .tolerated_kinds = tolerated_kinds_in(arguments),
                                 .certificates = certificate_options(arguments)};
   const kube::Cluster cluster =
@@ -191,6 +205,14 @@ Command serve_command() {
                .value_name = "DURATION",
                .help = "How long a new leader waits for the creates that a crashed one allowed",
                .default_value = "5s"},
+              {.name = "--lease-duration",
+               .value_name = "DURATION",
+               .help = "How long the Lease lasts without a renewal",
+               .default_value = "4s"},
+              {.name = "--watch-timeout",
+               .value_name = "DURATION",
+               .help = "How long one watch of workloads lasts, and so how soon a stall is noticed",
+               .default_value = "10s"},
               {.name = "--tolerate-unreadable",
                .value_name = "KIND.GROUP",
                .help = "Go on, though limits may be passed, while this custom kind cannot be read; may be "

@@ -1,123 +1,134 @@
 #include "queuegate/controller/election/term.hpp"
 
-#include <algorithm>
-
 #include "queuegate/base/diagnostics/log.hpp"
+#include "queuegate/base/runtime/wakeup.hpp"
 
 namespace queuegate::controller {
 namespace {
 
-constexpr std::chrono::milliseconds upkeep_interval{250};
-constexpr std::chrono::milliseconds handover_poll_interval{20};
+// Between two passes over the stores, and after a request that failed.
+constexpr std::chrono::milliseconds store_interval{250};
+// For the waits that make no request.
+constexpr std::chrono::milliseconds poll_interval{20};
 
-std::jthread repeat(std::function<void(const std::stop_token&)> pass) {
-  return std::jthread([pass = std::move(pass)](const std::stop_token& stop) {
-    for (bool going = true; going; going = sleep_for(upkeep_interval, stop)) {
-      pass(stop);
-    }
-  });
-}
-
-}  // namespace
-
-Term::Term(const LeaderDependencies& dependencies, const kube::Tenure& tenure,
-           std::function<void()> began_answering)
-    : dependencies_(dependencies),
-      tenure_(tenure),
-      began_answering_(std::move(began_answering)),
-      spend_(
-          dependencies.client, dependencies.clock, dependencies.engine, dependencies.ns,
-          [this] { return may_write(); }, dependencies.spend_stats),
-      drains_(dependencies.client, dependencies.clock, dependencies.engine, dependencies.policy,
-              dependencies.ns) {
-  renewed(tenure.grant_until);
-  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
-}
-
-Term::~Term() {
-  stop_granting();
-  thread_ = {};
-  dependencies_.watches.stop();
-  dependencies_.spend_stats.unreadable = 0;
-}
-
-void Term::renewed(SteadyTime grant_until) {
-  if (grant_until_.exchange(grant_until) != grant_until && granting_) {
-    dependencies_.engine.grant_until(grant_until);
-  }
-}
-
-void Term::stop_granting() {
-  granting_ = false;
-  dependencies_.engine.grant_until(SteadyTime::min());
-}
-
-void Term::finish() {
-  thread_ = {};
-  if (serving_) {
-    spend_.flush();
-  }
-}
-
-void Term::run(const std::stop_token& stop) {
-  if (!prepare(stop)) {
-    return;
-  }
-  std::vector<std::jthread> loops;
-  for (bool going = true; going; going = dependencies_.watches_changed.wait(upkeep_interval, stop)) {
-    dependencies_.watches.follow(dependencies_.served.current());
-    if (!serving_ && dependencies_.watches.has_synced()) {
-      loops = start_serving();
-    }
-    if (!answering_ && (serving_ || std::ranges::any_of(dependencies_.watches.unreadable_kinds(),
-                                                        &UnreadableKind::blocks))) {
-      answering_ = true;
-      began_answering_();
-    }
-  }
-  std::ranges::for_each(loops, &std::jthread::request_stop);
-}
-
-// Nothing is read before the handover is over, since the last holder's writes may still be arriving.
-bool Term::prepare(const std::stop_token& stop) {
-  while (dependencies_.clock.steady() < tenure_.serve_from) {
-    if (!sleep_for(handover_poll_interval, stop)) {
-      return false;
-    }
-  }
-  while (!drains_.load(stop) || !spend_.load(stop)) {
-    if (!sleep_for(upkeep_interval, stop)) {
+// False if a stop came first.
+bool repeat_until(const std::function<bool()>& is_done, std::chrono::milliseconds interval,
+                  const std::stop_token& stop) {
+  while (!is_done()) {
+    if (!sleep_for(interval, stop)) {
       return false;
     }
   }
   return true;
 }
 
-std::vector<std::jthread> Term::start_serving() {
-  spend_.restore();
-  dependencies_.watches.open();
-  serving_ = true;
-  log(Level::info, "serving as the leader",
-      {{"objects", std::to_string(dependencies_.engine.ledger().counts().objects)}});
+}  // namespace
 
-  std::vector<std::jthread> loops(dependencies_.loops.begin(), dependencies_.loops.end());
-  loops.push_back(repeat([this](const std::stop_token& stop) {
-    dependencies_.watches.settle_overdue(dependencies_.served.current(), stop);
-  }));
-  loops.push_back(repeat([this](const std::stop_token& stop) {
-    dependencies_.watches.reread(dependencies_.served.current(), stop);
-  }));
-  loops.push_back(repeat([this](const std::stop_token& stop) {
+Term::Term(Engine& engine, kube::Client& client, const Clock& clock, WorkloadWatches& watches,
+           PolicySource& policy, SpendStats& spend_stats, const std::string& ns, const kube::Tenure& tenure,
+           Hooks hooks)
+    : engine_(engine),
+      clock_(clock),
+      watches_(watches),
+      policy_(policy),
+      spend_stats_(spend_stats),
+      tenure_(tenure),
+      hooks_(std::move(hooks)),
+      grant_until_(tenure.grant_until),
+      spend_(
+          client, clock, engine, ns, [this] { return may_write(); }, spend_stats),
+      queues_(client, clock, engine, policy, ns),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+Term::~Term() {
+  stop_granting();
+  thread_ = {};
+  spend_stats_.unreadable = 0;
+}
+
+std::optional<SteadyTime> Term::last_unconfirmed_grant() const {
+  return engine_.ledger().last_unconfirmed_grant();
+}
+
+void Term::renewed(SteadyTime grant_until) {
+  const std::scoped_lock lock(mutex_);
+  grant_until_ = grant_until;
+  update_deadline_locked();
+}
+
+void Term::stop_granting() {
+  const std::scoped_lock lock(mutex_);
+  stopped_granting_ = true;
+  update_deadline_locked();
+}
+
+void Term::finish() {
+  thread_ = {};
+  if (began_granting_) {
+    spend_.flush();
+  }
+}
+
+void Term::run(const std::stop_token& stop) {
+  if (!catch_up(stop)) {
+    return;
+  }
+  spend_.restore();
+  begin_granting();
+  begin_answering();
+  log(Level::info, "serving as the leader", {{"objects", std::to_string(engine_.ledger().counts().objects)}});
+
+  const std::jthread leading([&] { hooks_.lead(stop); });
+  for (bool going = true; going; going = sleep_for(store_interval, stop)) {
     spend_.keep(stop);
     if (may_write()) {
-      drains_.keep(stop);
+      queues_.keep(stop);
     }
-  }));
-  return loops;
+  }
+}
+
+bool Term::catch_up(const std::stop_token& stop) {
+  if (!repeat_until([&] { return clock_.steady() >= tenure_.serve_from; }, poll_interval, stop) ||
+      !repeat_until([&] { return queues_.load(stop); }, store_interval, stop)) {
+    return false;
+  }
+  if (!policy_.is_usable()) {
+    given_up_ = true;
+    hooks_.changed();
+    return false;
+  }
+  const auto has_caught_up = [this] {
+    if (watches_.is_blocked_by_unreadable_kind()) {
+      begin_answering();
+    }
+    return watches_.has_caught_up();
+  };
+  // The checkpoints are read while the watches catch up.
+  return repeat_until([&] { return watches_.begin_catch_up(stop); }, store_interval, stop) &&
+         repeat_until([&] { return spend_.load(stop); }, store_interval, stop) &&
+         repeat_until(has_caught_up, poll_interval, stop);
+}
+
+void Term::begin_granting() {
+  const std::scoped_lock lock(mutex_);
+  began_granting_ = true;
+  update_deadline_locked();
+}
+
+void Term::begin_answering() {
+  if (!answering_.exchange(true)) {
+    hooks_.changed();
+  }
+}
+
+void Term::update_deadline_locked() {
+  engine_.grant_until(began_granting_ && !stopped_granting_ ? grant_until_ : SteadyTime::min());
 }
 
 bool Term::may_write() const {
-  return dependencies_.watches.has_synced() && dependencies_.clock.steady() < grant_until_.load();
+  const bool is_synced = watches_.has_synced();
+  const std::scoped_lock lock(mutex_);
+  return is_synced && clock_.steady() < grant_until_;
 }
 
 }  // namespace queuegate::controller

@@ -131,6 +131,9 @@ void PolicySource::remember_files(Strings files) {
 
 void PolicySource::check_usable() {
   const Problems problems = emptied_files(files_, earlier_files_, !earlier_queues_.empty());
+  if (problems.empty()) {
+    earlier_files_.clear();
+  }
   if (usable_.exchange(problems.empty()) && !problems.empty()) {
     log(Level::error, "the site had a policy that the files lack, so this replica decides nothing",
         {{"at", problems.front().position.file}, {"cause", problems.front().message}, {"fix", how_to_empty}});

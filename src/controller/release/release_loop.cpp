@@ -1,12 +1,12 @@
 #include "queuegate/controller/release/release_loop.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "queuegate/controller/status/held_events.hpp"
 #include "queuegate/controller/status/status_writer.hpp"
 #include "queuegate/schedule/schedule.hpp"
 #include "release/releaser.hpp"
-#include "watches/node_watch.hpp"
 
 namespace queuegate::controller {
 namespace {
@@ -22,51 +22,48 @@ constexpr Pause longest_release_run{1000};
 constexpr Pause outdated_pause{100};
 constexpr Pause failure_pause{300};
 constexpr Pause idle_pause{30'000};
-// Rather than tell every owner that the nodes are not known yet.
-constexpr Seconds first_list_patience{3};
+// The first list of Nodes is waited for this long, before every owner is told that the nodes are not known
+// yet.
+constexpr Seconds first_list_timeout{3};
 
 }  // namespace
 
 class ReleaseLoop::Impl {
  public:
-  Impl(Replica& replica, const Clock& clock, ReleaseListener on_release)
-      : replica_(replica),
-        engine_(replica.engine()),
+  Impl(Engine& engine, kube::Client& client, const Clock& clock, ResourceFinder resource_of,
+       ReleaseListener on_release)
+      : engine_(engine),
         clock_(clock),
+        resource_of_(std::move(resource_of)),
         on_release_(std::move(on_release)),
-        nodes_(replica.client(), clock, engine_, [&replica] { replica.relist_pods(); }),
-        releaser_(engine_, replica.client()),
-        events_(engine_, replica.client(), clock,
-                [&replica](std::string_view kind) { return replica.resource_of(kind); }),
-        statuses_(engine_, replica.client(), clock) {
-    replica.on_change([this] {
-      wakeup_.notify();
-      statuses_.notify();
-    });
-    replica.while_leading([this](const std::stop_token& stop) { run(stop); });
-    replica.while_leading([this](const std::stop_token& stop) { events_.run(stop); });
-    replica.while_leading([this](const std::stop_token& stop) { statuses_.run(stop); });
-  }
+        releaser_(engine, client),
+        events_(engine, client, clock, resource_of_),
+        statuses_(engine, client, clock) {}
 
- private:
   void run(const std::stop_token& stop) {
+    const std::jthread events([&] { events_.run(stop); });
+    const std::jthread statuses([&] { statuses_.run(stop); });
     nodes_wanted_since_ = clock_.steady();
     Pause pause{0};
     while (wakeup_.wait(pause, stop)) {
       pause = step(stop);
     }
-    nodes_.stop();
   }
 
-  // Gives the longest time to sleep.
+  void notify() {
+    wakeup_.notify();
+    statuses_.notify();
+  }
+
+ private:
+  // Makes one plan and its releases. Gives the longest time to sleep before the next.
   Pause step(const std::stop_token& stop) {
     if (!engine_.needs_nodes()) {
       nodes_wanted_since_ = clock_.steady();
     }
-    nodes_.follow_policy();
     const SteadyTime began = clock_.steady();
     const bool awaits_nodes =
-        engine_.needs_nodes() && !engine_.knows_nodes() && began < nodes_wanted_since_ + first_list_patience;
+        engine_.needs_nodes() && !engine_.knows_nodes() && began < nodes_wanted_since_ + first_list_timeout;
     if (awaits_nodes || !engine_.can_grant()) {
       return outdated_pause;
     }
@@ -89,7 +86,7 @@ class ReleaseLoop::Impl {
   Pause release_all(const std::vector<RecordPtr>& releases, const std::stop_token& stop) {
     const SteadyTime deadline = clock_.steady() + longest_release_run;
     for (const RecordPtr& workload : releases) {
-      const std::optional<ApiResource> api = replica_.resource_of(workload->kind);
+      const std::optional<ApiResource> api = resource_of_(workload->kind);
       const ReleaseResult result =
           api ? releaser_.release(*workload, *api, stop)
               : ReleaseResult{.next = engine_.release_finished(*workload, ReleaseOutcome::refused,
@@ -107,22 +104,25 @@ class ReleaseLoop::Impl {
     return releases.empty() ? idle_pause : outdated_pause;
   }
 
-  Replica& replica_;
   Engine& engine_;
   const Clock& clock_;
-  ReleaseListener on_release_;
+  const ResourceFinder resource_of_;
+  const ReleaseListener on_release_;
   Wakeup wakeup_;
-
-  NodeWatch nodes_;
   Releaser releaser_;
   HeldEvents events_;
   StatusWriter statuses_;
   SteadyTime nodes_wanted_since_;
 };
 
-ReleaseLoop::ReleaseLoop(Replica& replica, const Clock& clock, ReleaseListener on_release)
-    : impl_(std::make_unique<Impl>(replica, clock, std::move(on_release))) {}
+ReleaseLoop::ReleaseLoop(Engine& engine, kube::Client& client, const Clock& clock, ResourceFinder resource_of,
+                         ReleaseListener on_release)
+    : impl_(std::make_unique<Impl>(engine, client, clock, std::move(resource_of), std::move(on_release))) {}
 
 ReleaseLoop::~ReleaseLoop() = default;
+
+void ReleaseLoop::run(const std::stop_token& stop) { impl_->run(stop); }
+
+void ReleaseLoop::notify() { impl_->notify(); }
 
 }  // namespace queuegate::controller

@@ -10,7 +10,7 @@
 namespace queuegate::controller {
 namespace {
 
-// A burst of refusals must not become a burst of lists, nor keep its callers long.
+// A burst of refusals must not become a burst of lists, and must not keep the reviews waiting long.
 constexpr std::chrono::milliseconds read_spacing{50};
 constexpr Seconds wide_read_spacing{1};
 constexpr Seconds read_timeout{2};
@@ -18,7 +18,7 @@ constexpr int most_readers = 16;
 
 const std::string& kueue_group() { return kueue_policy_resources().front().group; }
 
-std::vector<ApiResource> site_resources(const Served& served) {
+std::vector<ApiResource> watched_resources(const Served& served) {
   std::vector<ApiResource> resources{
       {.version = "v1", .kind = "LimitRange", .resource = "limitranges"},
       {.version = "v1", .kind = "Namespace", .resource = "namespaces"},
@@ -35,42 +35,42 @@ std::vector<ApiResource> site_resources(const Served& served) {
 
 class ClusterWatches::Source final : public kube::Observer {
  public:
-  Source(ClusterWatches& site, const ApiResource& api)
-      : site_(site),
+  Source(ClusterWatches& watches, const ApiResource& api)
+      : watches_(watches),
         api_(api),
         is_kueue_(api.group == kueue_group()),
-        watcher_(site.client_, site.clock_, {.api = api}, *this) {}
+        watcher_(watches.client_, watches.clock_, {.api = api}, *this, {.timeout = watches_.timeout_}) {}
 
   [[nodiscard]] const ApiResource& api() const { return api_; }
   [[nodiscard]] bool settled() const { return settled_; }
 
   void begin_list() override {
-    site_.engine_.begin_list(api_);
+    watches_.engine_.begin_list(api_);
     listed_.emplace();
   }
 
   void observe(JsonView object) override {
-    site_.engine_.observe(object);
+    watches_.engine_.observe(object);
     if (is_kueue_ && listed_) {
       listed_->emplace_back(object);
     } else {
-      tell(is_kueue_ && site_.kueue_.observe(api_.kind, object));
+      tell(is_kueue_ && watches_.kueue_.observe(api_.kind, object));
     }
   }
 
   void forget(JsonView object) override {
-    site_.engine_.forget(object);
-    tell(is_kueue_ && site_.kueue_.forget(api_.kind, object));
+    watches_.engine_.forget(object);
+    tell(is_kueue_ && watches_.kueue_.forget(api_.kind, object));
   }
 
   void end_list() override {
-    site_.engine_.end_list(api_);
+    watches_.engine_.end_list(api_);
     const std::vector<Value> objects = std::exchange(listed_, std::nullopt).value_or(std::vector<Value>{});
-    tell(is_kueue_ && site_.kueue_.replace_all(api_.kind, objects));
+    tell(is_kueue_ && watches_.kueue_.replace_all(api_.kind, objects));
     settle();
   }
 
-  // A kind that the API server keeps refusing stays unknown, rather than keep every submission waiting.
+  // A kind that the API server keeps refusing is left unknown. Otherwise every submission would wait.
   void stale(const kube::Response& cause) override {
     constexpr int most_refusals = 15;
     const bool final =
@@ -86,11 +86,11 @@ class ClusterWatches::Source final : public kube::Observer {
 
   void tell(bool changed) const {
     if (changed) {
-      site_.changed_();
+      watches_.changed_();
     }
   }
 
-  ClusterWatches& site_;
+  ClusterWatches& watches_;
   const ApiResource api_;
   const bool is_kueue_;
   std::optional<std::vector<Value>> listed_;
@@ -100,13 +100,18 @@ class ClusterWatches::Source final : public kube::Observer {
 };
 
 ClusterWatches::ClusterWatches(kube::Client& client, const Clock& clock, Engine& engine, KueueCache& kueue,
-                               std::function<void()> changed)
-    : client_(client), clock_(clock), engine_(engine), kueue_(kueue), changed_(std::move(changed)) {}
+                               Seconds timeout, std::function<void()> changed)
+    : client_(client),
+      clock_(clock),
+      engine_(engine),
+      kueue_(kueue),
+      timeout_(timeout),
+      changed_(std::move(changed)) {}
 
 ClusterWatches::~ClusterWatches() = default;
 
 void ClusterWatches::follow(const Served& served) {
-  const std::vector<ApiResource> wanted = site_resources(served);
+  const std::vector<ApiResource> wanted = watched_resources(served);
   const std::scoped_lock lock(sources_mutex_);
   Strings ended;
   std::erase_if(sources_, [&](const auto& entry) {
@@ -121,7 +126,7 @@ void ClusterWatches::follow(const Served& served) {
       source = std::make_unique<Source>(*this, api);
     }
   }
-  // One that only changed its version keeps its objects until they are listed again.
+  // A kind that only changed its version keeps its objects until they are listed again.
   std::erase_if(ended, [this](const std::string& kind) { return sources_.contains(kind); });
   for (const std::string& kind : ended) {
     log(Level::info, "the cluster no longer serves a kind of Kueue", {{"kind", kind}});
@@ -177,7 +182,7 @@ void ClusterWatches::read_kueue_again(const std::string& ns, const Served& serve
 bool ClusterWatches::read_again(const ApiResource& api, const std::string& ns) {
   const std::uint64_t removals = kueue_.removals();
   std::vector<Value> objects;
-  // What a failed list did bring is true all the same.
+  // The objects that a list brings before it fails are still true.
   kube::list(client_, {.api = api, .ns = ns, .list_timeout = read_timeout},
              [&](Value object) { objects.push_back(std::move(object)); });
   return kueue_.catch_up(api.kind, objects, removals);

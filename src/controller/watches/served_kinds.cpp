@@ -1,11 +1,22 @@
 #include "queuegate/controller/watches/served_kinds.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "queuegate/decide/record_of.hpp"
 #include "queuegate/kube/client/api.hpp"
 #include "queuegate/policy/kueue/api.hpp"
 
 namespace queuegate::controller {
+namespace {
+
+// A new CRD in a group version that is already served does not change the list of groups, so some polls must
+// refresh anyway.
+constexpr int cheap_polls_between_refreshes = 4;
+// An API server that stays unready for this long is not merely starting, and is believed.
+constexpr Seconds longest_start{30};
+
+}  // namespace
 
 const ApiResource* Served::find(const ApiResource& wanted) const {
   const auto found = std::ranges::find_if(resources, [&](const ApiResource& api) {
@@ -14,23 +25,66 @@ const ApiResource* Served::find(const ApiResource& wanted) const {
   return found == resources.end() ? nullptr : &*found;
 }
 
+std::map<std::string, ApiResource> Served::workload_resources(const Policy& policy) const {
+  std::map<std::string, ApiResource> by_kind;
+  for (const Kind& kind : policy.kinds) {
+    if (const ApiResource* api = find(kind.api); api != nullptr && kind.role != Role::template_owner) {
+      by_kind.emplace(ledger_kind(kind.api), *api);
+    }
+  }
+  return by_kind;
+}
+
+std::optional<ApiResource> Served::workload_resource(const Policy& policy, std::string_view kind) const {
+  const auto by_kind = workload_resources(policy);
+  const auto found = by_kind.find(std::string(kind));
+  return found == by_kind.end() ? std::nullopt : std::optional(found->second);
+}
+
 Served ServedKinds::current() const {
-  const std::scoped_lock lock(mutex_);
+  const std::scoped_lock lock(served_mutex_);
   return served_;
 }
 
 bool ServedKinds::refresh(const Policy& policy, const std::stop_token& stop) {
-  const Served before = current();
-  std::optional<Served> found = ask(policy, stop);
-  if (!found || *found == before) {
+  const std::scoped_lock lock(asking_mutex_);
+  return refresh_locked(policy, stop);
+}
+
+void ServedKinds::poll(const Policy& policy, const std::stop_token& stop) {
+  const std::scoped_lock lock(asking_mutex_);
+  if (cheap_polls_left_ > 0 && policy.records_signature == current().records_signature) {
+    --cheap_polls_left_;
+    const kube::Response groups = client_.get("/apis", stop);
+    if (!groups.ok() || std::exchange(groups_, groups.body) == groups.body) {
+      return;
+    }
+  }
+  refresh_locked(policy, stop);
+}
+
+bool ServedKinds::refresh_locked(const Policy& policy, const std::stop_token& stop) {
+  // The next poll refreshes too, unless this answer is the same as the last. An operator's CRDs come in a
+  // row.
+  cheap_polls_left_ = 0;
+  const std::optional<Served> found = ask(policy, stop);
+  if (!found) {
     return false;
+  }
+  if (*found == current()) {
+    cheap_polls_left_ = cheap_polls_between_refreshes;
+    unready_since_.reset();
+    return true;
   }
   // An API server that is starting leaves the custom kinds out, which must not pass for their removal.
   if (server_is_starting(stop) || ask(policy, stop) != found) {
     return false;
   }
-  const std::scoped_lock lock(mutex_);
-  served_ = std::move(*found);
+  {
+    const std::scoped_lock lock(served_mutex_);
+    served_ = *found;
+  }
+  changed_(*found);
   return true;
 }
 
@@ -55,12 +109,13 @@ std::optional<Served> ServedKinds::ask(const Policy& policy, const std::stop_tok
 }
 
 bool ServedKinds::server_is_starting(const std::stop_token& stop) {
-  // One that stays unready for some other reason is believed in the end.
-  constexpr int most_doubts = 30;
   const kube::Response readiness = client_.get("/readyz", stop);
-  const bool unready = !readiness.ok() && readiness.status != kube::http_status::not_found;
-  doubts_ = unready ? std::min(doubts_ + 1, most_doubts) : 0;
-  return unready && doubts_ < most_doubts;
+  if (readiness.ok() || readiness.status == kube::http_status::not_found) {
+    unready_since_.reset();
+    return false;
+  }
+  unready_since_ = unready_since_.value_or(clock_.steady());
+  return clock_.steady() < *unready_since_ + longest_start;
 }
 
 }  // namespace queuegate::controller

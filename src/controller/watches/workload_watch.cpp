@@ -2,13 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
+
+#include "watches/probe.hpp"
 
 namespace queuegate::controller {
 namespace {
 
-// An API server turns a custom kind away for a moment while it fills that kind's cache.
+// An API server refuses to list a custom kind for a moment, while it fills that kind's cache.
 constexpr Seconds unreadable_after{5};
 
 }  // namespace
@@ -17,10 +18,21 @@ WorkloadWatches::Source::Source(WorkloadWatches& watches, std::string kind, cons
     : watches_(watches),
       kind_(std::move(kind)),
       api_(api),
-      tolerated_(any_glob_matches(watches.tolerated_, kind_)),
+      tolerated_(any_glob_matches(watches.options_.tolerated_kinds, kind_)),
       errors_("count the workloads of kind " + kind_),
       behind_since_(watches.clock_.steady()),
-      watcher_(watches.client_, watches.clock_, {.api = api}, *this) {}
+      watcher_(watches.client_, watches.clock_, {.api = api}, *this, watch_options()) {}
+
+kube::WatchOptions WorkloadWatches::Source::watch_options() const {
+  kube::WatchOptions options{.timeout = watches_.options_.timeout};
+  // A custom kind has no probe, because its operator might run any object that passes its schema.
+  if (!is_custom()) {
+    options.cause_event = [this](const std::stop_token& stop) {
+      write_probe(watches_.client_, api_, watches_.options_.ns, stop);
+    };
+  }
+  return options;
+}
 
 void WorkloadWatches::Source::begin_list() { watches_.engine_.begin_list(api_); }
 
@@ -32,10 +44,10 @@ void WorkloadWatches::Source::end_list() {
 void WorkloadWatches::Source::observe(JsonView object) { watches_.engine_.observe(object); }
 void WorkloadWatches::Source::forget(JsonView object) { watches_.engine_.forget(object); }
 
-void WorkloadWatches::Source::current() {
+void WorkloadWatches::Source::synced() {
   behind_since_.reset();
   errors_.clear();
-  become(State::current);
+  become(State::synced);
 }
 
 void WorkloadWatches::Source::stale(const kube::Response& cause) {
@@ -74,7 +86,7 @@ void WorkloadWatches::Source::log_unreadable(const kube::Response& cause) {
 void WorkloadWatches::Source::become(State state) {
   const std::scoped_lock lock(watches_.mutex_);
   if (std::exchange(state_, state) != state) {
-    watches_.tell_ledger();
+    watches_.tell_engine_locked();
   }
 }
 

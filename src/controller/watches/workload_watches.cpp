@@ -2,38 +2,18 @@
 
 #include <algorithm>
 
-#include "queuegate/decide/record_of.hpp"
 #include "watches/workload_watch.hpp"
 
 namespace queuegate::controller {
-namespace {
 
-// By WorkloadRecord::kind.
-std::map<std::string, ApiResource> resources_to_watch(const Policy& policy, const Served& served) {
-  std::map<std::string, ApiResource> resources;
-  for (const Kind& kind : policy.kinds) {
-    if (const ApiResource* api = served.find(kind.api); api != nullptr && kind.role != Role::template_owner) {
-      resources.emplace(ledger_kind(kind.api), *api);
-    }
-  }
-  return resources;
-}
-
-}  // namespace
-
-std::optional<ApiResource> find_resource(const Policy& policy, const Served& served,
-                                         std::string_view ledger_kind) {
-  const auto resources = resources_to_watch(policy, served);
-  const auto found = resources.find(std::string(ledger_kind));
-  return found == resources.end() ? std::nullopt : std::optional(found->second);
-}
-
-WorkloadWatches::WorkloadWatches(kube::Client& client, const Clock& clock, Engine& engine, Strings tolerated,
+WorkloadWatches::WorkloadWatches(kube::Client& client, const Clock& clock, Engine& engine,
+                                 ServedKinds& served, WorkloadWatchOptions options,
                                  std::function<void()> changed)
     : client_(client),
       clock_(clock),
       engine_(engine),
-      tolerated_(std::move(tolerated)),
+      served_(served),
+      options_(std::move(options)),
       changed_(std::move(changed)) {}
 
 WorkloadWatches::~WorkloadWatches() { stop(); }
@@ -42,24 +22,18 @@ void WorkloadWatches::set_policy(const PolicyPtr& policy) {
   const std::scoped_lock lock(mutex_);
   if (engine_.set_policy(policy)) {
     outdated_ = true;
-    tell_ledger();
+    tell_engine_locked();
   }
 }
 
-void WorkloadWatches::relist_pods() {
-  const std::scoped_lock lock(mutex_);
-  if (const auto pods = sources_.find(ledger_kind(pod_kind().api)); pods != sources_.end()) {
-    pods->second->watcher().relist();
-  }
-}
-
-void WorkloadWatches::follow(const Served& served) {
+void WorkloadWatches::follow() {
+  const Served served = served_.current();
   std::unique_lock lock(mutex_);
   const PolicyPtr policy = engine_.policy();
   if (served.records_signature != policy->records_signature || (!outdated_ && served == followed_)) {
     return;
   }
-  const auto wanted = resources_to_watch(*policy, served);
+  const auto wanted = served.workload_resources(*policy);
   Sources ended;
   for (auto next = sources_.begin(); next != sources_.end();) {
     const auto source = next++;
@@ -70,14 +44,15 @@ void WorkloadWatches::follow(const Served& served) {
   }
   outdated_ = false;
   followed_ = {};
-  tell_ledger();
+  tell_engine_locked();
 
-  // A source may be waiting for the lock, so it cannot be joined under it.
+  // A source's thread may be waiting for the lock, so the thread cannot be joined under the lock.
   lock.unlock();
   for (auto& [kind, source] : ended) {
     const ApiResource api = source->api();
     source.reset();
     if (!wanted.contains(kind)) {
+      // An empty list makes the engine forget the kind's objects.
       engine_.begin_list(api);
       engine_.end_list(api);
     }
@@ -90,29 +65,22 @@ void WorkloadWatches::follow(const Served& served) {
     }
   }
   followed_ = served;
-  tell_ledger();
-}
-
-void WorkloadWatches::open() {
-  const std::scoped_lock lock(mutex_);
-  open_ = true;
-  tell_ledger();
+  tell_engine_locked();
 }
 
 void WorkloadWatches::stop() {
+  // The sources end after the lock is released.
   Sources ended;
-  {
-    const std::scoped_lock lock(mutex_);
-    ended.swap(sources_);
-    outdated_ = true;
-    open_ = false;
-    tell_ledger();
-  }
-  for (auto& [kind, source] : ended) {
-    const ApiResource api = source->api();
-    source.reset();
-    engine_.begin_list(api);
-    engine_.end_list(api);
+  const std::scoped_lock lock(mutex_);
+  ended.swap(sources_);
+  outdated_ = true;
+  engine_.set_synced(false);
+}
+
+void WorkloadWatches::relist_pods() {
+  const std::scoped_lock lock(mutex_);
+  if (const auto pods = sources_.find(ledger_kind(pod_kind().api)); pods != sources_.end()) {
+    pods->second->watcher().relist();
   }
 }
 
@@ -126,6 +94,25 @@ bool WorkloadWatches::has_synced_locked() const {
          std::ranges::none_of(sources_, [](const auto& entry) { return entry.second->blocks(); });
 }
 
+bool WorkloadWatches::begin_catch_up(const std::stop_token& stop) {
+  // The last leader may have granted workloads of a CRD that this replica has yet to notice.
+  if (!served_.refresh(*engine_.policy(), stop)) {
+    return false;
+  }
+  // A source that starts after this begins with a list, which is proof enough.
+  const std::scoped_lock lock(mutex_);
+  std::ranges::for_each(sources_, [](const auto& entry) { entry.second->watcher().catch_up(); });
+  return true;
+}
+
+bool WorkloadWatches::has_caught_up() const {
+  const Served served = served_.current();
+  const std::scoped_lock lock(mutex_);
+  return followed_ == served && has_synced_locked() && std::ranges::none_of(sources_, [](const auto& entry) {
+           return entry.second->watcher().is_catching_up();
+         });
+}
+
 bool WorkloadWatches::reads_core_kinds() const {
   const std::scoped_lock lock(mutex_);
   return std::ranges::all_of(
@@ -133,7 +120,8 @@ bool WorkloadWatches::reads_core_kinds() const {
 }
 
 std::vector<UnreadableKind> WorkloadWatches::unreadable_kinds() const {
-  // Or no kind is at fault, but the API server or the way to it.
+  // If Jobs or Pods cannot be read either, the fault is with the API server or the network, and not with a
+  // kind.
   if (!reads_core_kinds()) {
     return {};
   }
@@ -147,9 +135,8 @@ std::vector<UnreadableKind> WorkloadWatches::unreadable_kinds() const {
   return kinds;
 }
 
-void WorkloadWatches::tell_ledger() {
-  engine_.set_synced(open_ && has_synced_locked());
-  changed_();
+bool WorkloadWatches::is_blocked_by_unreadable_kind() const {
+  return std::ranges::any_of(unreadable_kinds(), &UnreadableKind::blocks);
 }
 
 std::optional<SteadyTime> WorkloadWatches::last_heard() const {
@@ -163,43 +150,9 @@ std::optional<SteadyTime> WorkloadWatches::last_heard() const {
   return oldest;
 }
 
-void WorkloadWatches::reread(const Served& served, const std::stop_token& stop) {
-  for (const std::string& ns : engine_.take_namespaces_to_reread()) {
-    add_once(namespaces_to_reread_, ns);
-  }
-  // A namespace stays on the list until the API server has answered for every kind.
-  std::erase_if(namespaces_to_reread_, [&](const std::string& ns) {
-    bool is_done = true;
-    for (const auto& [kind, api] : resources_to_watch(*engine_.policy(), served)) {
-      if (api != pod_kind().api) {
-        const kube::Listed listed = kube::list(
-            client_, {.api = api, .ns = ns}, [this](const Value& object) { engine_.reread(object); }, stop);
-        is_done = is_done && !(listed.failure && listed.failure->is_retryable());
-      }
-    }
-    return is_done;
-  });
-}
-
-void WorkloadWatches::settle_overdue(const Served& served, const std::stop_token& stop) {
-  const PolicyPtr policy = engine_.policy();
-  // The rest of such a kind would fail too. They stay reserved until the next pass.
-  Strings failing_kinds;
-  for (const Overdue& overdue : engine_.ledger().overdue()) {
-    if (contains(failing_kinds, overdue.kind)) {
-      continue;
-    }
-    const auto api = find_resource(*policy, served, overdue.kind);
-    const kube::Response found = api ? client_.get(kube::path_of(*api, overdue.ns, overdue.name), stop)
-                                     : kube::Response{.status = kube::http_status::not_found};
-    if (found.ok()) {
-      engine_.settle(overdue, found.json());
-    } else if (found.status == kube::http_status::not_found) {
-      engine_.settle(overdue, {});
-    } else if (found.status != kube::http_status::forbidden) {
-      failing_kinds.push_back(overdue.kind);
-    }
-  }
+void WorkloadWatches::tell_engine_locked() {
+  engine_.set_synced(has_synced_locked());
+  changed_();
 }
 
 }  // namespace queuegate::controller

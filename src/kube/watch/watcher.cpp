@@ -191,7 +191,7 @@ class Watcher::Running {
     announced_ = true;
     needs_proof_ = false;
     errors_.clear();
-    observer_.current();
+    observer_.synced();
     catch_ups_answered_ = catch_ups_taken_;
   }
 

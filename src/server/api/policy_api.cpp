@@ -85,12 +85,12 @@ void require_access_to(const std::vector<offline::Result>& results, const Caller
 
 }  // namespace
 
-PolicyApi::PolicyApi(controller::Replica& replica, const net::Tls& tls)
-    : replica_(replica), engine_(replica.engine()), forwarder_(tls, leader_timeout) {}
+PolicyApi::PolicyApi(controller::Replica& replica, kube::Client& client, const net::Tls& tls)
+    : replica_(replica), client_(client), engine_(replica.engine()), forwarder_(tls, leader_timeout) {}
 
 net::Response PolicyApi::check(net::Request& request) {
   request.require_method("POST");
-  const Caller caller(replica_.client(), request);
+  const Caller caller(client_, request);
   const offline::Submitter submitter{
       .ns = permitted_namespace(request, caller), .user = caller.user(), .groups = caller.groups()};
   const std::string file = file_name_in(request);
@@ -123,7 +123,7 @@ net::Response PolicyApi::check(net::Request& request) {
 
 net::Response PolicyApi::queues(net::Request& request) {
   request.require_method("GET");
-  const Caller caller(replica_.client(), request);
+  const Caller caller(client_, request);
   const std::string ns = permitted_namespace(request, caller);
   if (auto response = answer_of_leader(request)) {
     return std::move(*response);
@@ -154,9 +154,9 @@ std::optional<net::Response> PolicyApi::answer_of_leader(net::Request& request) 
 Strings PolicyApi::visible_namespaces(const Caller& caller, const LedgerSnapshot& snapshot) {
   const Strings active = status::active_namespaces(snapshot);
   Namespaces known(active.begin(), active.end());
-  const kube::Listed listed =
-      kube::list(replica_.client(), controller::gated_namespaces(),
-                 [&](const Value& object) { known.insert(object.at("/metadata/name").str()); });
+  const kube::Listed listed = kube::list(client_, controller::gated_namespaces(), [&](const Value& object) {
+    known.insert(object.at("/metadata/name").str());
+  });
   if (listed.failure) {
     throw net::Refusal(net::Status::unavailable,
                        "the API server did not list the namespaces; try again, or name one");

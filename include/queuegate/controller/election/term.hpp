@@ -2,10 +2,9 @@
 
 #include <atomic>
 #include <functional>
+#include <mutex>
 #include <thread>
-#include <vector>
 
-#include "queuegate/base/runtime/wakeup.hpp"
 #include "queuegate/controller/store/queue_store.hpp"
 #include "queuegate/controller/store/spend_store.hpp"
 #include "queuegate/controller/watches/workload_watches.hpp"
@@ -13,59 +12,71 @@
 
 namespace queuegate::controller {
 
-// What a leader works with. All of it outlives every term.
-struct LeaderDependencies {
-  kube::Client& client;
-  const Clock& clock;
-  std::string ns;
-  Engine& engine;
-  WorkloadWatches& watches;
-  PolicySource& policy;
-  const ServedKinds& served;
-  SpendStats& spend_stats;
-  // Notified when the feed has work or has changed.
-  Wakeup& watches_changed;
-  std::vector<std::function<void(std::stop_token)>> loops;
-};
-
-// One time as leader: it waits out the handover, fills the ledger, and runs what only a leader may.
+// One unbroken time as the leader. On a thread of its own, a term
+//
+//   1. waits out the handover, since the last leader's writes may still be arriving;
+//   2. reads the queues that the last leader stored, and has the watches prove that they have caught up;
+//   3. restores the spend from the checkpoints;
+//   4. lets the engine grant, and runs all that writes to the cluster.
+//
+// The watches and the ledger belong to the replica, and outlive the term. One thread calls the methods.
 class Term {
  public:
-  // `began_answering` is called on the term's own thread.
-  Term(const LeaderDependencies& dependencies, const kube::Tenure& tenure,
-       std::function<void()> began_answering);
+  struct Hooks {
+    // Runs from step 4 until the token says stop.
+    std::function<void(const std::stop_token&)> lead;
+    // Called when answering() or has_given_up() becomes true.
+    std::function<void()> changed;
+  };
+
+  Term(Engine& engine, kube::Client& client, const Clock& clock, WorkloadWatches& watches,
+       PolicySource& policy, SpendStats& spend_stats, const std::string& ns, const kube::Tenure& tenure,
+       Hooks hooks);
   Term(const Term&) = delete;
   Term& operator=(const Term&) = delete;
-  // Leaves the ledger closed and empty.
   ~Term();
 
   [[nodiscard]] const kube::Tenure& tenure() const { return tenure_; }
-  // Since the ledger was first whole, or an unreadable kind was first found to keep it from that. A replica
-  // that is out of the Service could not tell anybody why, nor admit what needs no ledger.
+  // True from step 4, or from when an unreadable kind is found to prevent that step. A replica that stayed
+  // out of the Service could not tell submitters about that kind, nor admit the workloads that need no
+  // ledger.
   [[nodiscard]] bool answering() const { return answering_; }
+  // True if step 2 showed that this replica's policy files are empty by mistake.
+  [[nodiscard]] bool has_given_up() const { return given_up_; }
+  [[nodiscard]] std::optional<SteadyTime> last_unconfirmed_grant() const;
 
   void renewed(SteadyTime grant_until);
-  // For good. The watches go on, so that reservations are confirmed.
+  // This cannot be undone.
   void stop_granting();
   // Ends the loops, and writes a last checkpoint.
   void finish();
 
  private:
   void run(const std::stop_token& stop);
-  bool prepare(const std::stop_token& stop);
-  [[nodiscard]] std::vector<std::jthread> start_serving();
+  // False if the term must not go on.
+  bool catch_up(const std::stop_token& stop);
+  void begin_granting();
+  void begin_answering();
+  void update_deadline_locked();
   [[nodiscard]] bool may_write() const;
 
-  const LeaderDependencies& dependencies_;
+  Engine& engine_;
+  const Clock& clock_;
+  WorkloadWatches& watches_;
+  const PolicySource& policy_;
+  SpendStats& spend_stats_;
   const kube::Tenure tenure_;
-  const std::function<void()> began_answering_;
-  std::atomic<SteadyTime> grant_until_;
-  // Since the ledger was first whole.
-  std::atomic<bool> serving_ = false;
+  const Hooks hooks_;
   std::atomic<bool> answering_ = false;
-  bool granting_ = true;
+  std::atomic<bool> given_up_ = false;
+
+  mutable std::mutex mutex_;
+  SteadyTime grant_until_;
+  bool began_granting_ = false;
+  bool stopped_granting_ = false;
+
   SpendStore spend_;
-  QueueStore drains_;
+  QueueStore queues_;
   std::jthread thread_;
 };
 

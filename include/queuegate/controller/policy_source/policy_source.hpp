@@ -67,6 +67,7 @@ class PolicySource {
   // Newer files that do not load. Each rebuild tries them, since Kueue may yet supply what they lack.
   std::optional<Documents> newer_files_;
   Strings earlier_queues_;
+  // These files had documents under an earlier leader. The list is dropped once the files are found in order.
   Strings earlier_files_;
   std::uint64_t kueue_revision_ = 0;
   std::set<std::string> logged_problems_;

@@ -3,23 +3,34 @@
 #include <chrono>
 #include <functional>
 #include <memory>
-#include <string>
+#include <optional>
+#include <stop_token>
+#include <string_view>
 
-#include "queuegate/controller/replica.hpp"
+#include "queuegate/engine/engine.hpp"
+#include "queuegate/kube/client/client.hpp"
 
 namespace queuegate::controller {
 
-// Runs the line while the replica leads: it releases held workloads, tells the others why they wait, and
-// keeps the QueueStatus objects current. Make it before Replica::start(), and keep it until Replica::stop().
-// Safe to share between threads.
+// Carries out the engine's plans: it releases held workloads, tells the owners of the others why they wait,
+// and keeps the QueueStatus objects up to date.
 class ReleaseLoop {
  public:
+  // Gives the served resource of a WorkloadRecord::kind.
+  using ResourceFinder = std::function<std::optional<ApiResource>(std::string_view kind)>;
   using ReleaseListener = std::function<void(std::chrono::microseconds waited)>;
 
-  ReleaseLoop(Replica& replica, const Clock& clock, ReleaseListener on_release);
+  ReleaseLoop(Engine& engine, kube::Client& client, const Clock& clock, ResourceFinder resource_of,
+              ReleaseListener on_release);
   ReleaseLoop(const ReleaseLoop&) = delete;
   ReleaseLoop& operator=(const ReleaseLoop&) = delete;
   ~ReleaseLoop();
+
+  // Runs for one term as leader. Releases are made on the caller's thread. Events and statuses each get a
+  // thread of their own, so that a slow write of either delays no release.
+  void run(const std::stop_token& stop);
+  // Any thread calls this after the engine has changed.
+  void notify();
 
  private:
   class Impl;

@@ -18,19 +18,20 @@ namespace queuegate::controller {
 class ClusterWatches {
  public:
   // `changed` is called when Kueue's objects have changed, or a kind has been read for the first time.
-  ClusterWatches(kube::Client& client, const Clock& clock, Engine& engine, KueueCache& kueue,
+  ClusterWatches(kube::Client& client, const Clock& clock, Engine& engine, KueueCache& kueue, Seconds timeout,
                  std::function<void()> changed);
   ClusterWatches(const ClusterWatches&) = delete;
   ClusterWatches& operator=(const ClusterWatches&) = delete;
   ~ClusterWatches();
 
-  // For one thread. They start and stop the watches.
+  // These two start and stop the watches.
   void follow(const Served& served);
   void stop();
 
-  // Whether each kind has been listed, or has proved that it cannot be.
+  // Whether each kind has been listed, or has been refused for good.
   [[nodiscard]] bool settled() const;
-  // Reads the namespace's LocalQueues, and what they lead to, without waiting for the watches.
+  // Reads the namespace's LocalQueues, and Kueue's objects that they refer to, without waiting for the
+  // watches.
   void read_kueue_again(const std::string& ns, const Served& served);
 
  private:
@@ -41,6 +42,7 @@ class ClusterWatches {
   const Clock& clock_;
   Engine& engine_;
   KueueCache& kueue_;
+  const Seconds timeout_;
   const std::function<void()> changed_;
 
   mutable std::mutex sources_mutex_;
@@ -50,7 +52,7 @@ class ClusterWatches {
   std::mutex reading_mutex_;
   std::atomic<std::uint64_t> reads_begun_ = 0;
   std::atomic<int> readers_ = 0;
-  // The number of the latest read of each namespace, while any caller waits.
+  // The number of the latest read of each namespace. It is kept while any caller waits.
   std::map<std::string, std::uint64_t> last_reads_;
   SteadyTime next_read_;
   SteadyTime next_wide_read_;

@@ -20,8 +20,8 @@ class Observer {
   // The object was deleted. This is its last state.
   virtual void forget(JsonView object) = 0;
   // Changes are arriving, for the first time or again.
-  virtual void current() {}
-  // Changes may be missed from now until the next current(). Called for each failed attempt.
+  virtual void synced() {}
+  // Changes may be missed from now until the next synced(). Called for each failed attempt.
   virtual void stale(const Response& /*cause*/) {}
 };
 
@@ -62,7 +62,7 @@ class Watcher {
   // A small collection is simply listed again. So is a large collection whose watch stays silent for a few
   // seconds, as it does if no event can be caused and etcd does not report its progress.
   void catch_up();
-  // True from catch_up() until the observer is told the outcome. After a stale(), the next current() still
+  // True from catch_up() until the observer is told the outcome. After a stale(), the next synced() still
   // waits for the proof.
   [[nodiscard]] bool is_catching_up() const;
 

@@ -17,7 +17,7 @@ inline constexpr std::size_t most_namespaces_per_check = 100;
 // throws Refusal. Safe to share between threads.
 class PolicyApi {
  public:
-  PolicyApi(controller::Replica& replica, const net::Tls& tls);
+  PolicyApi(controller::Replica& replica, kube::Client& client, const net::Tls& tls);
 
   net::Response check(net::Request& request);
   net::Response queues(net::Request& request);
@@ -28,6 +28,7 @@ class PolicyApi {
   Strings visible_namespaces(const Caller& caller, const LedgerSnapshot& snapshot);
 
   controller::Replica& replica_;
+  kube::Client& client_;
   const Engine& engine_;
   Forwarder forwarder_;
   // One check at a time, so that callers can never take the memory or the cores that reviews need.
