@@ -31,7 +31,7 @@ def _admitted_job(rig: Rig) -> Object:
     return job
 
 
-def _fill(rig: Rig, count: int) -> None:
+def fill(rig: Rig, count: int) -> None:
     admin, job = rig.cluster.admin, _admitted_job(rig)
     path = admin.path("Job", namespace=NAMESPACE)
 
@@ -57,7 +57,7 @@ def measure(sizes: Sizes) -> list[Row]:
         )
         for count, target, most_memory in zip(sizes.ledgers, ("must", "goal"), (48, 128), strict=True):
             rig.gate.stop()
-            _fill(rig, count)
+            fill(rig, count)
             ready = seconds_of(rig.gate.start)
             full, empty = by_turns(sizes, rig.load_gate, without_jobs.load_gate)
             memory = peak_mebibytes(rig.pid)

@@ -6,11 +6,13 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import check
 import create
+import failover
+import idle
 import large_policy
 import reviews
 import statuses
@@ -27,6 +29,8 @@ MEASURES: dict[str, Callable[[Sizes], list[Row]]] = {
     "reviews": reviews.measure,
     "check": check.measure,
     "ledger": ledger.measure,
+    "failover": failover.measure,
+    "idle": idle.measure,
     "create": create.measure,
     "policy": large_policy.measure,
     "wide": wide.measure,
@@ -70,6 +74,7 @@ def _write_page() -> None:
 def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench", allow_abbrev=False)
     parser.add_argument("measures", nargs="*", choices=[*MEASURES, "soak"])
+    parser.add_argument("--failover-jobs", type=int)
     either = parser.add_mutually_exclusive_group()
     either.add_argument("--quick", action="store_true")
     either.add_argument("--write", action="store_true")
@@ -80,6 +85,9 @@ def main() -> int:
     """1 if a "must" is missed."""
     options = _options()
     provide_wrk()
+    sizes = QUICK if options.quick else Sizes()
+    if options.failover_jobs is not None:
+        sizes = replace(sizes, failover_jobs=options.failover_jobs)
     rows: list[Row] = []
     for name in options.measures or MEASURES:
         print(f"==> {name}")
@@ -88,7 +96,7 @@ def main() -> int:
                 [sys.executable, BENCH / "soak.py", *(["--seconds=60"] * options.quick)], check=True
             )
             continue
-        measured = MEASURES[name](QUICK if options.quick else Sizes())
+        measured = MEASURES[name](sizes)
         rows += measured
         if not options.quick:
             _save(name, measured)

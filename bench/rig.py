@@ -36,6 +36,8 @@ class Sizes:
     namespaces: int = 1000
     offered_queues: int = 200
     status_seconds: int = 60
+    failover_jobs: int = 100_000
+    idle_seconds: int = 60
 
 
 QUICK = Sizes(
@@ -50,6 +52,8 @@ QUICK = Sizes(
     namespaces=30,
     offered_queues=5,
     status_seconds=3,
+    failover_jobs=600,
+    idle_seconds=5,
 )
 
 
@@ -169,11 +173,11 @@ class Rig:
 
 
 @contextmanager
-def bare_gate(policy: str | Path) -> Iterator[Rig]:
-    """One replica on a control plane whose controllers are stopped, so that Jobs stay as they are made."""
+def bare_gate(policy: str | Path, replicas: int = 1) -> Iterator[Rig]:
+    """queuegate on a control plane whose controllers are stopped, so that Jobs stay as they are made."""
     with tempfile.TemporaryDirectory(prefix="queuegate-bench-") as folder, Cluster(Path(folder)) as cluster:
         cluster.add_namespace(NAMESPACE)
-        gate = cluster.serve(policy)
+        gate = cluster.serve(policy, replicas=replicas)
         cluster.controller_manager.kill()
         cluster.scheduler.kill()
         cluster.kubelet.stop()
@@ -181,9 +185,9 @@ def bare_gate(policy: str | Path) -> Iterator[Rig]:
 
 
 @contextmanager
-def running_gate(policy: str | Path = POLICY) -> Iterator[Rig]:
+def running_gate(policy: str | Path = POLICY, replicas: int = 1) -> Iterator[Rig]:
     """A bare_gate() with the reviews of the recorded Job, which the policy must allow."""
-    with bare_gate(policy) as rig:
+    with bare_gate(policy, replicas) as rig:
         stored = rig.cluster.api("alice").create(manifest(), dry_run=True)
         request = {**REVIEW["request"], "name": stored["metadata"]["name"], "object": stored}
         yield Rig(rig.cluster, rig.gate, {"mutate": REVIEW, "validate": {**REVIEW, "request": request}})
