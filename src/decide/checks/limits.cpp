@@ -1,9 +1,23 @@
 // A workload that does not fit beside the others is refused, or told that it waits.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "checks/checks.hpp"
 
 namespace queuegate {
+
+namespace {
+
+// The assessed amount includes the workload's real pods, which may be larger than its spec says and will end.
+bool never_fits(const Assessment& assessment, const WorkloadRecord& record, const Charge& assessed,
+                const std::string& resource) {
+  return std::ranges::any_of(charges_of(*assessment.policy, record).limits, [&](const Charge& charge) {
+    return charge.account == assessed.account && charge.amount.get(resource) > charge.max.get(resource);
+  });
+}
+
+}  // namespace
 
 Finding in_words_of(const Charge& charge, const WorkloadRecord& record, Finding finding) {
   finding.source = charge.limit->source;
@@ -31,7 +45,8 @@ Findings excess_findings(const Assessment& assessment, const WorkloadRecord& rec
     const bool waits = charge.waits() && charge.enforced() && !record.is_released();
     // Another check reports a workload that never fits, and one that its owner suspended is not in the line
     // yet.
-    if (amount > most || (waits && !record.held_since)) {
+    if ((amount > most && never_fits(assessment, record, charge, resource)) ||
+        (waits && !record.held_since)) {
       continue;
     }
     const std::string usage =
