@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
 
+import audit
 import check
 import create
 import failover
@@ -28,6 +29,7 @@ import ledger
 MEASURES: dict[str, Callable[[Sizes], list[Row]]] = {
     "reviews": reviews.measure,
     "check": check.measure,
+    "audit": audit.measure,
     "ledger": ledger.measure,
     "failover": failover.measure,
     "idle": idle.measure,

@@ -29,6 +29,7 @@ class Sizes:
     turns: int = 5
     repeats: int = 30
     many_manifests: int = 5000
+    audited_jobs: int = 4000
     ledgers: tuple[int, int] = (10_000, 100_000)
     queues: int = 1000
     parts: int = 9000
@@ -45,6 +46,7 @@ QUICK = Sizes(
     turns=1,
     repeats=3,
     many_manifests=50,
+    audited_jobs=200,
     ledgers=(100, 200),
     queues=20,
     parts=40,
