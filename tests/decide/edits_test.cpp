@@ -72,13 +72,14 @@ TEST_CASE("forging the edits stamp is the same as submitting what it says") {
   check_rows(cluster, {{"no JSON", job().gpus(8).annotation(stamp::edits, "[{"), "never-fits"}});
 }
 
-TEST_CASE("warn mode changes nothing but the user's stamp") {
+TEST_CASE("warn mode changes nothing but the stamps of the user and the queue") {
   ToyCluster cluster(document("Settings", "site", "{mode: warn}") +
                      main_queue("{defaults: {wallTime: 1h}, pauseScheduling: true}"));
   const Admitted admitted = cluster.create(job());
   CHECK(admitted.decision.verdict == Verdict::allow);
   CHECK(admitted.codes() == "held changed");
-  CHECK(admitted.object["metadata"]["annotations"].dump() == R"({"queuegate.io/user":"alice"})");
+  CHECK(admitted.object["metadata"]["annotations"].dump() ==
+        R"({"queuegate.io/queue":"main","queuegate.io/user":"alice"})");
   CHECK_FALSE(admitted.object.at("/spec/activeDeadlineSeconds").exists());
   CHECK_THAT(cluster.dry_run(job().no_queue()).text(),
              ContainsSubstring("warning: queue-missing: would be refused"));
