@@ -12,7 +12,7 @@ constexpr std::chrono::milliseconds shortest_status_round{1000};
 constexpr std::int64_t status_writes_per_second = 10;
 // Choosing the writes is linear in the workloads. A round lasts this many times as long as the choosing took,
 // so a large cluster has fewer rounds with more writes in each.
-constexpr int status_round_factor = 50;
+constexpr int status_round_factor = 20;
 // Spend grows with no event, so a round also starts after this long.
 constexpr Seconds longest_status_round{30};
 constexpr Seconds crd_look_interval{10};
