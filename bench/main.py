@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 import audit
@@ -41,6 +42,7 @@ MEASURES: dict[str, Callable[[Sizes], list[Row]]] = {
     "status-memory": statuses.measure_memory,
     "status-writes": statuses.measure_writes,
 }
+ONLY_IF_NAMED = {"status-stored": partial(statuses.measure_memory, all_stored=True)}
 RESULTS = ROOT / "build" / "bench-results"
 PAGE = ROOT / "docs" / "performance.md"
 
@@ -75,7 +77,7 @@ def _write_page() -> None:
 
 def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench", allow_abbrev=False)
-    parser.add_argument("measures", nargs="*", choices=[*MEASURES, "soak"])
+    parser.add_argument("measures", nargs="*", choices=[*MEASURES, *ONLY_IF_NAMED, "soak"])
     parser.add_argument("--failover-jobs", type=int)
     either = parser.add_mutually_exclusive_group()
     either.add_argument("--quick", action="store_true")
@@ -98,7 +100,7 @@ def main() -> int:
                 [sys.executable, BENCH / "soak.py", *(["--seconds=60"] * options.quick)], check=True
             )
             continue
-        measured = MEASURES[name](sizes)
+        measured = (MEASURES | ONLY_IF_NAMED)[name](sizes)
         rows += measured
         if not options.quick:
             _save(name, measured)

@@ -41,43 +41,27 @@ def _store_copies(rig: Rig, originals: list[Object], namespace: str) -> None:
         )
 
 
-def measure_memory(sizes: Sizes) -> list[Row]:
+def measure_memory(sizes: Sizes, *, all_stored: bool = False) -> list[Row]:
+    """queuegate takes hours to write every status, so with `all_stored` the benchmark stores copies first."""
     names = [f"queue-{number:03}" for number in range(sizes.offered_queues)]
-    policy = "".join(queue(name, "limits: [{max: {cpu: 100}}]") for name in names)
-    with bare_gate(policy) as rig:
+    with bare_gate("".join(queue(name, "limits: [{max: {cpu: 100}}]") for name in names)) as rig:
         admin = rig.cluster.admin
-
-        def shared_queues(namespace: str) -> list[Object]:
-            return [
-                item for item in admin.items("QueueStatus", namespace) if item["status"]["queue"] in names
-            ]
-
-        wait_for(lambda: len(shared_queues(NAMESPACE)) == len(names), "one namespace's statuses", 300)
-        originals = shared_queues(NAMESPACE)
+        wait_for(lambda: len(admin.items("QueueStatus", NAMESPACE)) == len(names), "the first statuses", 300)
+        originals = admin.items("QueueStatus", NAMESPACE)
         rig.gate.stop()
         namespaces = _add_namespaces(rig, sizes.namespaces)
-        rig.gate.start()
-        wait_for(lambda: shared_queues(namespaces[0]), "the first statuses", 300)
-        time.sleep(sizes.status_seconds)
-        while_writing = peak_mebibytes(rig.pid)
-
-        # queuegate would take hours to write every object, so the benchmark stores copies.
-        rig.gate.stop()
-        print(f"Storing {len(names) * len(namespaces):,} statuses")
-        begun = {item["metadata"]["namespace"] for item in admin.items("QueueStatus")} & set(namespaces)
-        for namespace in begun:
-            admin.delete("QueueStatus", namespace=namespace)
-        with ThreadPoolExecutor(4) as pool:
-            list(pool.map(lambda namespace: _store_copies(rig, originals, namespace), namespaces))
+        if all_stored:
+            print(f"Storing {len(names) * len(namespaces):,} statuses")
+            with ThreadPoolExecutor(4) as pool:
+                list(pool.map(lambda namespace: _store_copies(rig, originals, namespace), namespaces))
+        # This name sorts first, so the namespace gets the first write after queuegate's list.
         newest = rig.cluster.add_namespace("a-new-lab")
         rig.gate.start()
-        wait_for(lambda: shared_queues(newest), "the list of the statuses to end", 1800)
+        wait_for(lambda: admin.items("QueueStatus", newest), "the list of the statuses to end", 1800)
         time.sleep(sizes.status_seconds)
         size = f"{len(namespaces):,} namespaces × {len(names):,} queues"
-        return [
-            Row(f"{size}: peak memory while the statuses are first written", while_writing, "MiB", must=100),
-            Row(f"{size}: peak memory with every status stored", peak_mebibytes(rig.pid), "MiB", must=100),
-        ]
+        when = "with every status stored" if all_stored else "while the statuses are first written"
+        return [Row(f"{size}: peak memory {when}", peak_mebibytes(rig.pid), "MiB", must=100)]
 
 
 def _ask_why(rig: Rig, namespace: str) -> str:
