@@ -130,11 +130,16 @@ net::Response PolicyApi::queues(net::Request& request) {
   }
   const LedgerSnapshot snapshot = engine_.ledger().snapshot();
   const Strings namespaces = ns.empty() ? visible_namespaces(caller, snapshot) : Strings{ns};
-  Value queues = Value::array();
-  for (const status::QueueStatus& status : status::queue_statuses(snapshot, *engine_.plan(), namespaces)) {
-    queues.push(status::to_json(status));
+  const PlanPtr plan = engine_.plan();
+  const status::StatusBuilder statuses(snapshot, *plan);
+  // Each status becomes text at once, because its tree takes many times the memory of its text.
+  std::string body = R"({"queues":[)";
+  for (const std::string& each : namespaces) {
+    for (const std::string& queue : statuses.queues(each)) {
+      body.append(body.back() == '[' ? "" : ",").append(status::to_json(statuses.build(each, queue)).dump());
+    }
   }
-  return {.body = Value::object({{"queues", std::move(queues)}}).dump() + "\n"};
+  return {.body = std::move(body.append("]}\n"))};
 }
 
 std::optional<net::Response> PolicyApi::answer_of_leader(net::Request& request) {
