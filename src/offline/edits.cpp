@@ -15,18 +15,18 @@ bool apply_operation(Value& object, JsonView operation) {
 
 }  // namespace
 
-Value with_edits(JsonView written, JsonView defaulted, JsonView placed) {
+Value with_edits(JsonView written, JsonView defaulted, JsonView mutated) {
   Value edited(written);
-  const Value patch = json_patch(defaulted, placed);
+  const Value patch = json_patch(defaulted, mutated);
   for (const JsonView operation : patch.view().items()) {
-    // Removing a default that was never written fails, and needs nothing.
+    // Removing a default that was never written fails, which leaves the manifest as it should be.
     apply_operation(edited, operation);
   }
   // Labels that a Job inherits from its template are lost once it has one of its own, so they are spelt out.
   const bool inherits =
       written["metadata"]["labels"].size() == 0 && defaulted["metadata"]["labels"].size() > 0;
   if (inherits && patch.view().size() > 0) {
-    edited.set("/metadata/labels", placed["metadata"]["labels"]);
+    edited.set("/metadata/labels", mutated["metadata"]["labels"]);
   }
   return edited;
 }

@@ -22,12 +22,13 @@ std::string lost_flavor_of(const Policy& policy, const QueueRef& queue, const Wo
 Candidate Candidate::of(const Policy& policy, Time now, RecordPtr record, const WorkloadRecord* stored) {
   static const Queue gone;
   Charges charges = charges_of(policy, *record);
-  // A limit that refuses has counted the workload since it was created, but not on a flavor that it moves to.
+  // A `reject` limit has counted the workload since its creation, except on a flavor that the workload moves
+  // to.
   std::erase_if(charges.limits, [stored](const Charge& charge) {
     const bool is_new = stored != nullptr && !charge.limit->flavor.empty();
     return !charge.enforced() || (!charge.waits() && !is_new);
   });
-  // Likewise a budget that refuses has yet to pay only for a dearer flavor, unless its start has been moved
+  // Likewise a `reject` budget has yet to pay only for a dearer flavor, unless its start has been moved
   // to the future.
   if (auto& bill = charges.bill;
       bill && bill->budget->when_exceeded == WhenExceeded::reject && bill->budget->start <= now) {

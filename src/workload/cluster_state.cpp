@@ -21,7 +21,8 @@ ContainerDefaults read_limit_range(JsonView object) {
     if (item["type"].text() != "Container") {
       continue;
     }
-    // The API server fills a LimitRange in like this; one read from a file has not been through it.
+    // The API server fills a LimitRange in like this, but a LimitRange from a file has not been through the
+    // API server.
     Resources limits = read_resources(item["default"]);
     limits.fill_from(read_resources(item["max"]));
     Resources requests = read_resources(item["defaultRequest"]);

@@ -44,7 +44,7 @@ Resources containers_peak(JsonView pod_spec, const ContainerDefaults& defaults, 
   return peak;
 }
 
-// A pod's own limit is its request too, but for CPU or memory that a container names.
+// A pod-level limit is the pod's request too, except for CPU or memory that a container asks for.
 Resources pod_level_requests(JsonView pod_spec, Arithmetic arithmetic) {
   Resources requests = read_resources(pod_spec["resources"]["requests"]);
   Resources limits = read_resources(pod_spec["resources"]["limits"]);

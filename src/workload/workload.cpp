@@ -10,7 +10,7 @@
 namespace queuegate {
 namespace {
 
-// Products and sums of counts stay in range, and no real workload comes near.
+// This cap keeps products and sums of counts in range. No real workload comes near it.
 constexpr std::int64_t most_pods = std::numeric_limits<std::int32_t>::max();
 
 std::int64_t count_at(JsonView node, std::int64_t absent) {
@@ -45,7 +45,7 @@ std::int64_t index_count(std::string_view ranges) {
   return count;
 }
 
-// A Job near its end needs fewer pods, and one whose parallelism was lowered still has the old ones.
+// A Job near its end needs fewer pods, and a Job whose parallelism was lowered still has its old pods.
 std::int64_t pods_still_needed(JsonView job, std::int64_t wanted) {
   const JsonView status = job["status"];
   const std::int64_t done = count_at(status["succeeded"], 0) + index_count(status["failedIndexes"].text());
@@ -96,7 +96,7 @@ std::optional<Owner> controller_of(JsonView object) {
 
 Workload read_workload(const Kind& kind, JsonView object, std::string_view ns, const ClusterState& cluster,
                        Stage stage) {
-  // A stored Pod has its defaults and overhead in it; those of today would not apply to it.
+  // A stored Pod already has its defaults and overhead, and today's LimitRanges do not apply to it.
   const bool stored_pod = stage == Stage::stored && kind.is_pod();
   const ContainerDefaults defaults = stored_pod ? ContainerDefaults() : cluster.container_defaults(ns);
   Workload workload{.kind = &kind, .object = object};

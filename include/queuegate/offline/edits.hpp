@@ -4,13 +4,13 @@
 
 namespace queuegate::offline {
 
-// The manifest as it was written, plus what changed between its defaulted and its placed form.
-Value with_edits(JsonView written, JsonView defaulted, JsonView placed);
+// The manifest as it was written, plus what changed between its defaulted and its mutated form.
+Value with_edits(JsonView written, JsonView defaulted, JsonView mutated);
 
-// RFC 6902, for the operations that json_patch() makes. False if one does not apply.
+// Applies the RFC 6902 operations that json_patch() makes. False if an operation does not apply.
 bool apply_patch(Value& object, JsonView patch);
 
-// RFC 7386.
+// Applies an RFC 7386 merge patch.
 Value merge_patched(JsonView object, JsonView patch);
 
 }  // namespace queuegate::offline

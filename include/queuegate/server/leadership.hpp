@@ -7,9 +7,9 @@ namespace queuegate::server {
 
 // Where this replica stands among its peers, asked anew for each request.
 struct Leadership {
-  // The address of the leader if that is another replica; else empty.
+  // The leader's address if another replica leads. Empty otherwise.
   std::function<std::string()> other_leader;
-  // It has read the part of the policy that is in the cluster.
+  // This replica has read the part of the policy that is in the cluster.
   std::function<bool()> informed;
 };
 

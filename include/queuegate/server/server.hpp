@@ -13,11 +13,11 @@ namespace queuegate::server {
 
 struct ServerOptions {
   Strings policy_paths;
-  // queuegate's own.
+  // queuegate's own namespace.
   std::string ns;
   net::Address listen;
   net::Address status_listen;
-  // Port 0 stands for the one that is listened on.
+  // Port 0 stands for the port of `listen`.
   net::Address advertise;
   controller::Timers timers;
   Strings tolerated_kinds;

@@ -13,15 +13,16 @@ namespace queuegate {
 
 // Where a kind keeps one sort of pod. All paths are JSON Pointers.
 struct PodSetPath {
-  // The pod set's place, where * is every element; empty is the object. Absent places are skipped.
+  // Where the pod set is. A * stands for every element, and an empty pointer for the object itself. A pod set
+  // that is absent is skipped.
   std::string each;
-  // These are relative to that place.
+  // The template, the counts and `at_most` are relative to `each`.
   std::string pod_template;
-  // Multiplied. An absent one is 1, and so is a 0 in any but the first.
+  // The counts are multiplied. An absent count is 1, and so is a 0 in any count but the first.
   Strings counts;
   // Caps the last of the counts where it is present, as completions cap parallelism.
   std::string at_most;
-  // Counts only if the object's value at `when` is absent or `when_equals`.
+  // The pod set counts only if the object's value at `when` is absent or equals `when_equals`.
   std::string when;
   std::string when_equals;
   // What one pod asks for when the template is absent and the kind's controller makes its own.
@@ -40,11 +41,11 @@ struct ApiResource {
 };
 
 enum class Role : std::uint8_t {
-  // Judged, edited and charged.
+  // The object is decided on, edited and charged.
   workload,
-  // Holds a template of which controllers make workloads.
+  // The object has a template from which a controller makes workloads, as a CronJob has.
   template_owner,
-  // Stands between a workload and its pods, as a RayCluster does.
+  // The object stands between a workload and its pods, as a RayCluster does.
   intermediate_owner,
 };
 
@@ -52,19 +53,19 @@ struct Kind {
   ApiResource api;
   Role role = Role::workload;
   std::vector<PodSetPath> pod_sets;
-  // Pointers, empty where the kind lacks the field. Those of the last three may hold *.
+  // These four are pointers, and are empty where the kind lacks the field. The last three may have a *.
   std::string suspend;
   std::string wall_time;
   std::string retries;
   std::string ttl;
   // Types of status conditions that mean finished.
   Strings finished_conditions;
-  // Or the status field that holds one of these values.
+  // The workload has also finished when the field at `state` has one of the `finished_states`.
   std::string state;
   Strings finished_states;
-  // Globs of the users that make its children.
+  // Globs of the users that make the kind's children.
   Strings controllers;
-  // For a holder: the template, and whether it is a Job's rather than a Pod's.
+  // For a template owner: where the template is, and whether it is a Job's rather than a Pod's.
   std::string owned_template;
   bool makes_jobs = false;
   Position source;
@@ -73,7 +74,7 @@ struct Kind {
   [[nodiscard]] bool is_job() const { return api.group == "batch" && api.kind == "Job"; }
 };
 
-// Job, Pod and the holders of their templates.
+// Job, Pod, and the kinds that own templates of those two.
 const std::vector<Kind>& core_kinds();
 const Kind& job_kind();
 const Kind& pod_kind();

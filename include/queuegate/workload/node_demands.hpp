@@ -24,7 +24,7 @@ struct LabelRequirement {
 
 struct NodeTerm {
   std::vector<LabelRequirement> expressions;
-  // On metadata.name.
+  // Requirements on the node's metadata.name.
   std::vector<LabelRequirement> fields;
   bool operator==(const NodeTerm&) const = default;
 };
@@ -51,28 +51,28 @@ struct Toleration {
   bool operator==(const Toleration&) const = default;
 };
 
-// From a pod's spec to its required node affinity terms.
+// The pointer from a pod's spec to its required node affinity terms.
 inline constexpr std::string_view node_terms_pointer =
     "/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution/nodeSelectorTerms";
 
-// What a pod asks of a node, apart from room.
+// What a pod asks of a node, apart from resources.
 struct NodeDemands {
   Labels selector;
-  // Any one of them must hold.
+  // At least one term must hold.
   std::vector<NodeTerm> terms;
   std::vector<Toleration> tolerations;
 
   static NodeDemands read(JsonView pod_spec);
 
-  // As kube-scheduler decides for a real node.
+  // Matches the selector and the affinity as kube-scheduler does.
   [[nodiscard]] bool accepts_node(std::string_view name, const Labels& labels) const;
   // The first NoSchedule or NoExecute taint that is not tolerated.
   [[nodiscard]] const Taint* untolerated(const std::vector<Taint>& taints) const;
-  // Judges only the keys that the labels have, as Kueue does for a flavor.
+  // Looks only at the keys that the labels have, as Kueue does for a flavor.
   [[nodiscard]] bool contradicts(const Labels& labels) const;
   // The values that the selector or an In expression names for the key.
   [[nodiscard]] Strings values_asked(std::string_view key) const;
-  // Whether no node without this key would do, and this value would.
+  // Whether the pod needs a node with this label key, and would accept this value for it.
   [[nodiscard]] bool insists_on(std::string_view key, std::string_view value) const;
 
   bool operator==(const NodeDemands&) const = default;

@@ -11,11 +11,11 @@ namespace queuegate {
 // How far a stored workload has come.
 struct Progress {
   bool suspended = false;
-  // Started once, so that its place on the nodes is fixed.
+  // The workload has started at some time, so its choice of nodes is fixed.
   bool ever_started = false;
-  // Its wall time runs.
+  // The workload's wall time is running.
   bool running = false;
-  // A suspended Job whose pods have not all stopped yet still has some.
+  // The status shows active or terminating pods, as a suspended Job's does until they have all stopped.
   bool has_pods = false;
   bool finished = false;
   // The latest start and the end, where the object records them.
@@ -25,7 +25,8 @@ struct Progress {
 
 Progress read_progress(const Kind& kind, JsonView object);
 
-// The longest of the kind's wall times, and under Kueue no more than maxExecTime. Nothing is endless.
+// The longest of the kind's wall times, and under Kueue no more than maxExecTime. nullopt: the workload has
+// no wall time.
 std::optional<Seconds> read_wall_time(const Kind& kind, JsonView object, bool under_kueue);
 
 }  // namespace queuegate

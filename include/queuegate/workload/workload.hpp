@@ -16,7 +16,7 @@ namespace queuegate {
 
 // Pods made of one template.
 struct PodSet {
-  // To the template; empty for a Pod, which is its own.
+  // Points to the template. Empty for a Pod, which is its own template.
   std::string pointer;
   // False where the kind's controller supplies the template, so that there is nothing to read or edit.
   bool has_template = true;
@@ -41,7 +41,7 @@ struct Workload {
   const Kind* kind = nullptr;
   JsonView object;
   std::vector<PodSet> pod_sets;
-  // The most that run at once, from now on.
+  // The most pods that will run at once, from now on.
   std::int64_t pods = 0;
   Resources total;
 };
@@ -54,9 +54,9 @@ Workload read_workload(const Kind& kind, JsonView object, std::string_view ns, c
 
 // The pointer and has_template of each pod set that read_workload would give.
 std::vector<std::pair<std::string, bool>> pod_set_places(const Kind& kind, JsonView object);
-// The pointers to an object's pod templates; for a holder, to the one that it holds.
+// The pointers to an object's pod templates.
 Strings template_pointers(const Kind& kind, JsonView object);
-// Of a pod spec's init containers and containers.
+// The pointers to a pod spec's init containers and containers.
 Strings container_pointers(JsonView object, std::string_view spec_pointer);
 
 // The name, or the prefix of a name that is yet to be generated.

@@ -12,13 +12,13 @@ namespace {
 
 constexpr std::string_view queues_map_name = "queuegate-queues";
 constexpr std::string_view queues_map_version = "1";
-// A look copies the ledger's list of workloads.
+// Each look for drained queues copies the ledger's list of workloads.
 constexpr Seconds drain_look_interval{5};
 constexpr Seconds queues_retry_interval{2};
 // A ConfigMap holds 1 MiB.
 constexpr std::size_t most_queue_bytes = 1'000'000;
 
-// Live queues too, since one may leave the policy while queuegate is down; unless they do not fit.
+// Live queues are stored too if they fit, since a queue may leave the policy while queuegate is down.
 Strings definitions_to_store(const Policy& policy) {
   Strings all;
   Strings draining;
@@ -92,7 +92,7 @@ void QueueStore::keep(const std::stop_token& stop) {
   if (next_write_ && now >= *next_write_) {
     store(*seen_, stop);
   }
-  // A reservation from before the queue left the policy may yet become a workload in it.
+  // A pending charge from before the queue left the policy may yet become a workload in it.
   if (now >= next_look_ &&
       (engine_.ledger().counts().pending_charges == 0 || now >= seen_at_ + pending_charge_lifetime)) {
     next_look_ = now + drain_look_interval;

@@ -11,7 +11,7 @@
 namespace queuegate::controller {
 namespace {
 
-// Under the promised minute, to leave time for the writes.
+// The docs promise a write every minute, and the writes themselves take time.
 constexpr Seconds full_write_interval{55};
 constexpr Seconds repair_check_interval{2};
 constexpr Seconds rest_after_failure{1};

@@ -134,7 +134,7 @@ std::string encode_edits(const Edits& edits) {
 }
 
 bool Draft::fits_stamp() const {
-  // Every decision asks, and nearly all are so far below the limit that nothing need be written out.
+  // Every decision calls this, and nearly all stamps are so far below the limit that an estimate is enough.
   std::size_t most = 0;
   for (const Edit& edit : edits_) {
     most += most_bytes(edit.path) + most_bytes(edit.was) + most_bytes(edit.now);

@@ -18,7 +18,7 @@ std::size_t parts_of(const Kind& kind, JsonView object) {
   std::size_t parts = 0;
   for (const std::string& pointer : template_pointers(kind, object)) {
     const JsonView spec = object.at(pointer)["spec"];
-    // A template with no containers is work too.
+    // A template with no containers also takes time to decide on.
     parts += std::max<std::size_t>(spec["containers"].size(), 1) + spec["initContainers"].size() +
              spec["ephemeralContainers"].size() + spec.at(node_terms_pointer).size();
   }

@@ -23,7 +23,7 @@ Value status_of_review(kube::Client& client, std::string_view api_version, std::
       client.post(fmt::format("/apis/{}/{}", api_version, resource),
                   Value::object({{"apiVersion", api_version}, {"kind", kind}, {"spec", spec}}));
   if (!response.ok()) {
-    // Not the answer's own words, which might quote the token.
+    // The API server's own message is not passed on, because it might quote the token.
     log(Level::error, "cannot check a caller",
         {{"kind", kind},
          {"error", response.status == 0 ? response.fault_text : fmt::format("HTTP {}", response.status)}});

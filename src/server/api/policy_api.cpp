@@ -16,7 +16,8 @@ namespace {
 constexpr Seconds leader_timeout{30};
 constexpr Seconds longest_wait_for_turn{10};
 constexpr std::size_t most_problems_shown = 20;
-// Memory goes by values, of which a few bytes or an alias can make many. This is about 4,000 plain Jobs.
+// A check's memory grows with the number of JSON values, and a few bytes or a YAML alias can make many. This
+// limit is about 4,000 plain Jobs.
 constexpr std::size_t most_values_per_check = 100'000;
 constexpr std::size_t longest_file_name = 512;
 
@@ -24,7 +25,7 @@ constexpr std::string_view usage_unknown = "no replica has the cluster's current
 
 using Namespaces = std::set<std::string>;
 
-// Empty if the request names none.
+// Gives the request's namespace, or "" if the request names none.
 std::string permitted_namespace(const net::Request& request, const Caller& caller) {
   std::string ns = request.parameter("namespace");
   if (ns.empty()) {

@@ -56,7 +56,7 @@ std::string Reviews::decide(Phase phase, const std::string& body) {
                     max_nesting));
   }
   if (!leadership_.informed()) {
-    // Half a policy would refuse good workloads for good.
+    // A policy that lacks Kueue's objects would give valid workloads a final refusal.
     return admission::answer_try_again(*review, "queuegate is starting", /*from_controller=*/false);
   }
   const bool could_grant = phase == Phase::validate && engine_.can_grant();

@@ -9,20 +9,20 @@
 
 namespace queuegate::controller {
 
-// Remembers the queues in a ConfigMap, so that one that leaves the policy drains across restarts too, and
-// forgets it when it is empty. For one term, and one thread at a time.
+// Remembers the queues in a ConfigMap, so that a queue that leaves the policy drains across restarts too, and
+// forgets that queue when it is empty. For one term, and one thread at a time.
 class QueueStore {
  public:
   QueueStore(kube::Client& client, const Clock& clock, const Engine& engine, PolicySource& policy,
              const std::string& ns);
 
-  // False if it has to be tried again.
+  // False if the call has to be repeated.
   bool load(const std::stop_token& stop = {});
-  // Only while the ledger is whole.
+  // Call this only while the ledger is synced.
   void keep(const std::stop_token& stop = {});
 
  private:
-  // False if the API server did not say.
+  // False if the API server gave no answer.
   bool read(const std::stop_token& stop);
   void forget_drained();
   void store(const Policy& policy, const std::stop_token& stop);
@@ -33,12 +33,12 @@ class QueueStore {
   ConfigMap map_;
   RepeatedErrorLog errors_{"remember the queues, which a drain across restarts needs"};
   Strings stored_;
-  // It is damaged, or from a newer version.
+  // The ConfigMap is damaged, or from a newer queuegate.
   bool untouchable_ = false;
   PolicyPtr seen_;
   SteadyTime seen_at_;
   SteadyTime next_look_;
-  // Nothing while the ConfigMap is up to date.
+  // nullopt: the ConfigMap is up to date.
   std::optional<SteadyTime> next_write_;
 };
 

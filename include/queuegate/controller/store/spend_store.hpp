@@ -19,17 +19,17 @@ struct SpendStats {
 // Keeps the ledger's spend in the checkpoint ConfigMaps, for one term. For one thread at a time.
 class SpendStore {
  public:
-  // `may_write` says whether this replica still leads and its ledger is whole.
+  // `may_write` says whether this replica still leads and its ledger is synced.
   SpendStore(kube::Client& client, const Clock& clock, Engine& engine, const std::string& ns,
              std::function<bool()> may_write, SpendStats& stats);
 
-  // False if it has to be tried again.
+  // False if the call has to be repeated.
   bool load(const std::stop_token& stop = {});
-  // After load() and the ledger's first lists.
+  // Call this after load(), once the ledger is synced.
   void restore();
   // Writes what is due, and looks again at the checkpoints that could not be read.
   void keep(const std::stop_token& stop = {});
-  // Writes all, at the end of a term.
+  // Writes every checkpoint, at the end of a term.
   void flush(const std::stop_token& stop = {});
 
  private:

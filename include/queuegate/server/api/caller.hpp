@@ -13,13 +13,13 @@ namespace queuegate::server {
 // once. Each call throws Refusal, also when the API server does not answer.
 class Caller {
  public:
-  // By a TokenReview of the bearer token.
+  // Identifies the caller by a TokenReview of the bearer token.
   Caller(kube::Client& client, const net::Request& request);
 
   [[nodiscard]] std::string user() const { return user_info_["username"].str(); }
   [[nodiscard]] Strings groups() const;
 
-  // By a SubjectAccessReview. An empty namespace is all of them.
+  // Asks by a SubjectAccessReview. An empty namespace stands for all namespaces.
   [[nodiscard]] bool may_list_jobs(const std::string& ns) const;
   void require_access(const std::string& ns) const;
 

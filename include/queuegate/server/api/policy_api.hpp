@@ -13,8 +13,8 @@ namespace queuegate::server {
 inline constexpr std::size_t largest_check = 2 * net::mebibyte;
 inline constexpr std::size_t most_namespaces_per_check = 100;
 
-// /v1, as docs/openapi.yaml describes it. Only the leader has the ledger, so followers forward. Each call
-// throws Refusal. Safe to share between threads.
+// Serves /v1, as docs/openapi.yaml describes it. Only the leader knows the pending charges, so followers
+// forward. Each call throws Refusal. Safe to share between threads.
 class PolicyApi {
  public:
   PolicyApi(controller::Replica& replica, kube::Client& client, const net::Tls& tls);
@@ -23,7 +23,7 @@ class PolicyApi {
   net::Response queues(net::Request& request);
 
  private:
-  // Nothing if this replica can answer.
+  // nullopt: this replica can answer by itself.
   std::optional<net::Response> answer_of_leader(net::Request& request);
   Strings visible_namespaces(const Caller& caller, const LedgerSnapshot& snapshot);
 
@@ -31,7 +31,7 @@ class PolicyApi {
   kube::Client& client_;
   const Engine& engine_;
   Forwarder forwarder_;
-  // One check at a time, so that callers can never take the memory or the cores that reviews need.
+  // Only one check runs at a time, so that callers can never take the memory or the cores that reviews need.
   std::timed_mutex checking_;
 };
 

@@ -34,7 +34,7 @@ class Reviews {
   Forwarder forwarder_;
   Senders senders_;
   Metrics& metrics_;
-  // Its patience leaves half of the webhook's timeout.
+  // A large review waits for its turn for at most half of the webhook's timeout.
   LargeReviews large_{4 * net::mebibyte, Seconds{5}};
 };
 
