@@ -101,8 +101,9 @@ def test_audit_counts_what_was_spent_once(cluster, namespace, queuegate, tmp_pat
         cluster.admin.patch("Job", name, namespace, {"status": status}, subresource="status")
     gate = cluster.serve(BUDGETED % 100)
     spend = "queuegate.io/state=spend"
-    checkpoint = wait_for(lambda: cluster.admin.items("ConfigMap", gate.namespace, labels=spend), "spend")[0]
-    wait_for(lambda: len(cluster.admin.items("ConfigMap", labels=spend)) == 1, "earlier tests' spend to go")
+    wait_for(lambda: len(cluster.admin.items("ConfigMap", gate.namespace, labels=spend)) == 16, "spend")
+    wait_for(lambda: len(cluster.admin.items("ConfigMap", labels=spend)) == 16, "earlier tests' spend to go")
+    checkpoint = cluster.admin.items("ConfigMap", gate.namespace, labels=spend)[0]
 
     def audit(amount, *flags):
         (tmp_path / "draft.yaml").write_text(BUDGETED % amount)

@@ -82,7 +82,9 @@ def test_a_checkpoint_that_cannot_be_read_is_reported_and_never_overwritten(clus
     gate = cluster.serve(POLICY)
     alice = cluster.api("alice")
     spent = delete_and_settle(cluster, gate, namespace, start_running(cluster, gate, namespace))
-    (good,) = checkpoints(cluster, gate)
+    (good,) = (
+        checkpoint for checkpoint in checkpoints(cluster, gate) if "alice" in checkpoint["data"]["accounts"]
+    )
     name = good["metadata"]["name"]
 
     for damage, complaint in [
