@@ -55,8 +55,13 @@ void inherit_accounts(const Policy& policy, JsonView stamps, WorkloadRecord& rec
   if (rules.empty()) {
     return;
   }
+  // A Rule that is gone may have been renamed, and a child lacks the fields that its workload was tested on.
+  const bool names_lost_rule = std::ranges::any_of(rules, [&policy](const std::string& name) {
+    return std::ranges::find(policy.rules, name, &Rule::name) == policy.rules.end();
+  });
   for (const Rule& rule : policy.rules) {
-    if (counts_by_condition(rule) && rule_counts(rule, record)) {
+    if (counts_by_condition(rule) &&
+        (names_lost_rule ? rule_covers(rule, record) : rule_counts(rule, record))) {
       add_once(rules, rule.name);
     }
   }

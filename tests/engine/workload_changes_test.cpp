@@ -64,6 +64,19 @@ TEST_CASE("an orphaned pod stays on its Job's accounts") {
   CHECK(cluster.dry_run(cpu_job("d").label("project", "y").parallelism(2)).allowed());
 }
 
+TEST_CASE("an orphaned pod stays under a Rule that is renamed") {
+  ToyCluster cluster(licence_site());
+  const Value job = cluster.create(cpu_job("a").label("solver", "yes")).object;
+  cluster.remove(job);
+  cluster.clock.advance(pod_watch_lag);
+  cluster.set_policy(
+      main_queue() +
+      document("Rule", "new", "{when: {labels: {solver: {exists: true}}}, limits: [{max: {pods: 1}}]}"));
+  cluster.store(pod_of(job, "a-1"));
+  cluster.engine.set_synced(true);
+  CHECK(cluster.dry_run(cpu_job("b").label("solver", "yes")).codes() == "over-limit");
+}
+
 TEST_CASE("a Job is charged for the pods that it got under an earlier LimitRange") {
   ToyCluster cluster(main_queue("{limits: [{max: {cpu: 8}}]}"));
   cluster.engine.observe(limit_range(4));
