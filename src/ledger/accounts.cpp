@@ -55,8 +55,12 @@ Assessment Accounts::assess_posted(const WorkloadRecord& record, const Entry* ow
 Assessment Accounts::assess(const WorkloadRecord& record, const Entry* own, const Posting& own_posting) {
   const Charges charges = charges_of(*policy_, record);
   Assessment assessment{.policy = policy_, .depends_on_usage = charges.are_enforced()};
+  // Only a stored workload keeps its charge past a limit. An earlier create of the name may have been allowed
+  // in the place of a workload that has since been deleted, and whose pods now count by themselves.
+  static const LimitAccounts::Posting nothing;
+  const LimitAccounts::Posting& kept = own != nullptr && own->stored ? own_posting.limits : nothing;
   for (const Charge& charge : charges.limits) {
-    limits.assess(charge, record, own_posting.limits, assessment);
+    limits.assess(charge, record, kept, assessment);
   }
   if (charges.bill && charges.bill->rate != Rate()) {
     budgets.assess(*charges.bill, record, own == nullptr ? nullptr : own->counted(), assessment);

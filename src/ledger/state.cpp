@@ -61,15 +61,29 @@ void LedgerState::observe(WorkloadRecord record) {
 
 void LedgerState::forget(const std::string& key) {
   runs.forget(key);
-  store(key, [this](Entry& entry) {
+  std::vector<PendingCharge> unseen;
+  store(key, [&](Entry& entry) {
     if (entry.stored) {
       std::erase_if(entry.pending_charges, [&entry](const PendingCharge& pending) {
         return pending.record->uid == entry.stored->uid && pending.purpose != PendingFor::unseen_pods;
       });
       charge_unseen_pods(entry, nullptr);
       entry.stored = nullptr;
+      std::erase_if(entry.pending_charges, [&unseen](const PendingCharge& pending) {
+        if (!pending.is_grant()) {
+          unseen.push_back(pending);
+        }
+        return !pending.is_grant();
+      });
     }
   });
+  // An entry counts once, so the pods move to an entry of their own before a new workload takes the name.
+  for (PendingCharge& pending : unseen) {
+    const std::string own_key = key + "/" + pending.record->uid;
+    pending.expires = clock.steady() + pod_watch_lag;
+    expiries_.emplace_back(pending.expires, own_key);
+    entries.edit(own_key, [&pending](Entry& entry) { entry.pending_charges.push_back(std::move(pending)); });
+  }
 }
 
 void LedgerState::store(const std::string& key, const std::function<void(Entry&)>& change) {

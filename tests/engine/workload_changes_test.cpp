@@ -77,6 +77,23 @@ TEST_CASE("an orphaned pod stays under a Rule that is renamed") {
   CHECK(cluster.dry_run(cpu_job("b").label("solver", "yes")).codes() == "over-limit");
 }
 
+TEST_CASE("a new Job does not hide the unseen pods of a deleted Job of the same name") {
+  ToyCluster cluster(main_queue("{limits: [{max: {cpu: 1}}]}"));
+  cluster.remove(cluster.create(cpu_job("a")).object);
+  CHECK(cluster.dry_run(cpu_job("a")).codes() == "over-limit");
+  cluster.clock.advance(pod_watch_lag);
+  CHECK(cluster.dry_run(cpu_job("a")).allowed());
+}
+
+TEST_CASE("a create that met a taken name does not let the next create pass the old Job's pods") {
+  ToyCluster cluster(main_queue("{limits: [{max: {cpu: 1}}]}"));
+  const Value job = cluster.create(cpu_job("a")).object;
+  cluster.store(pod_of(job, "a-1"));
+  REQUIRE(cluster.admit(cpu_job("a")).allowed());
+  cluster.remove(job);
+  CHECK(cluster.dry_run(cpu_job("a")).codes() == "over-limit");
+}
+
 TEST_CASE("a Job is charged for the pods that it got under an earlier LimitRange") {
   ToyCluster cluster(main_queue("{limits: [{max: {cpu: 8}}]}"));
   cluster.engine.observe(limit_range(4));
