@@ -94,6 +94,15 @@ TEST_CASE("a create that met a taken name does not let the next create pass the 
   CHECK(cluster.dry_run(cpu_job("a")).codes() == "over-limit");
 }
 
+TEST_CASE("a Job that started in warn mode cannot name another queue once the site enforces") {
+  const std::string queues = main_queue() + document("Queue", "other");
+  ToyCluster cluster(document("Settings", "site", "{mode: warn, defaultQueue: main}") + queues);
+  const Admitted job = cluster.create(cpu_job("a").no_queue());
+  cluster.set_policy(document("Settings", "site", "{defaultQueue: main}") + queues);
+  CHECK(cluster.update(job.changed(label_pointer("", queue_label), "other")).codes() == "forbidden-change");
+  CHECK(cluster.update(job.changed(label_pointer("", queue_label), "main")).allowed());
+}
+
 TEST_CASE("a Job is charged for the pods that it got under an earlier LimitRange") {
   ToyCluster cluster(main_queue("{limits: [{max: {cpu: 8}}]}"));
   cluster.engine.observe(limit_range(4));

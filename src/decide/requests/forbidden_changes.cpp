@@ -54,6 +54,15 @@ Findings check_queue_and_nodes_kept(const Update& update) {
                   fmt::format("keep the label {}: {}, or delete it and submit it again", queue_label, queue),
                   label_pointer("", queue_label)));
   }
+  // In warn mode, a workload with no label got the default queue as a stamp alone.
+  const std::string_view stamped = annotation_of(update.old_object, stamp::queue);
+  const std::string_view added = queue.empty() ? label_of(object, queue_label) : "";
+  if (!stamped.empty() && !added.empty() && added != stamped) {
+    findings.push_back(forbidden(
+        fmt::format("{} has started in queue {}, so its queue cannot be changed", subject.noun(), stamped),
+        fmt::format("leave out the label {}, or delete it and submit it again", queue_label),
+        label_pointer("", queue_label)));
+  }
   // The API server lets a Pod's choice of nodes only narrow.
   if (has_own_decision(update.old_object) && !subject.kind.is_pod() && !moves_to_other_flavor(update) &&
       nodes_differ(subject.kind, object, update.old_object)) {
