@@ -38,6 +38,19 @@ void run_for(ToyCluster& cluster, int seconds) {
 
 }  // namespace
 
+TEST_CASE("a resume is a new start, even if the watch has not brought the suspension") {
+  ToyCluster cluster(budget_site("windows: [{amount: 100}]"));
+  Value job =
+      cluster.store(with_times(cluster.create(cpu_job("a").wall_time(100)).object, cluster.clock.now()));
+  cluster.clock.advance(Seconds{50});
+  Value suspended = job;
+  suspended.set("/spec/suspend", true);
+  suspended.set("/metadata/generation", 2);
+  suspended.set("/metadata/resourceVersion", "unseen");
+  job.set("/metadata/generation", 3);
+  CHECK(cluster.validate(job, {}, suspended).verdict == Verdict::deny);
+}
+
 TEST_CASE("spend follows a Job's own start and end, however late the watch is") {
   ToyCluster cluster(budget_site("windows: [{amount: 1000}]"));
   const Time start = cluster.clock.now();

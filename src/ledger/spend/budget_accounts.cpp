@@ -101,8 +101,11 @@ void BudgetAccounts::assess(const Bill& bill, const WorkloadRecord& record, cons
   if (stored != nullptr) {
     // An update that asks for no more than was promised passes, even if the budget has been lowered since.
     const std::optional<Bill> before = charges_of(*policy_, *stored).bill;
+    // A workload that the ledger shows running resumes too, if the watch has yet to bring its suspension.
     const bool resumes =
-        !stored->is_running() && !stored->held_since && (record.is_running() || record.held_since);
+        stored->is_running()
+            ? !record.started && (record.held_since || record.generation > stored->generation + 1)
+            : !stored->held_since && (record.is_running() || record.held_since);
     if (before && before->account() == bill.account() && is_promised(*stored, bill) && !resumes &&
         bill.rate <= before->rate && !outlasts(record.wall_time, stored->wall_time) &&
         (bill.budget->start <= now() || stored->is_released())) {
