@@ -2,9 +2,12 @@
 
 from .api import Object
 from .cluster import Cluster
+from .manifests import job
+from .policies import queue
 from .waiting import wait_for
 
 HELD = "queuegate.io/held"
+MARKER_QUEUE = queue("marker", "limits: [{max: {jobs: 100}, whenExceeded: wait}]")
 
 
 def is_held(cluster: Cluster, name: str, namespace: str, kind: str = "Job") -> bool:
@@ -27,3 +30,15 @@ def wait_for_reason(cluster: Cluster, name: str, namespace: str, words: str = ""
         lambda: [reason for reason in held_reasons(cluster, name, namespace) if words in reason],
         f"an Event on {name} that says '{words}'",
     )[-1]
+
+
+def released_jobs(cluster: Cluster, namespace: str) -> list[Object]:
+    """The Jobs of the namespace that are not held, once the release loop has been through the whole line.
+
+    The policy must have MARKER_QUEUE. A new Job there is last in line, so its release ends the pass.
+    """
+    elsewhere = cluster.add_namespace()
+    cluster.admin.create(job("marker", elsewhere, "marker"))
+    wait_for_release(cluster, "marker", elsewhere)
+    jobs = cluster.admin.items("Job", namespace)
+    return [item for item in jobs if HELD not in item["metadata"]["annotations"]]
