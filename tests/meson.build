@@ -12,6 +12,7 @@ suites = [
   'decide',
   'schedule',
   'engine',
+  'engine/model',
   'status',
   'offline',
   'admission',
@@ -24,9 +25,9 @@ suites = [
 foreach suite : suites
   subdir(suite)
   test(
-    suite,
+    fs.name(suite),
     executable(
-      suite + '_test',
+      fs.name(suite) + '_test',
       test_sources,
       include_directories: test_headers,
       dependencies: [catch2, test_dependencies],

@@ -15,7 +15,7 @@ from .tally import Tally, read_catch2, read_junit
 from .tidy import tidy
 
 _QUICK = ("lint", "unit", "commands")
-_THREADED_SUITES = ("ledger", "engine", "net", "kube", "controller", "server")
+_THREADED_SUITES = ("ledger", "engine", "model", "net", "kube", "controller", "server")
 _SANITIZER_OPTIONS = {
     "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1",
     "TSAN_OPTIONS": "halt_on_error=1",
