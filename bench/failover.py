@@ -12,9 +12,8 @@ from testbed import Replica, wait_for
 
 from ledger import fill
 
-# A kubectl starts this often, whether or not the earlier ones have ended.
-_SPACING_SECONDS = 0.25
-_MOST_AT_ONCE = 64
+_SUBMITTERS = 3
+_PAUSE_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -51,24 +50,26 @@ def _fail_over(rig: Rig, end: Callable[[Replica], object]) -> _Failover:
         creates.append(_Create(began, time.monotonic(), result.returncode != 0))
 
     def submit() -> None:
-        while not done.wait(_SPACING_SECONDS):
-            threads.submit(create)
+        while not done.wait(_PAUSE_SECONDS):
+            create()
 
     def wait_for_creates_after(moment: float) -> None:
-        wait_for(lambda: sum(each.began > moment for each in creates) >= 8, "more creates")
+        wait_for(lambda: sum(each.began > moment for each in creates) >= 2 * _SUBMITTERS, "more creates")
 
     def takeovers() -> int:
         # The log is cheap to poll, and /metrics is not with a large ledger.
         return successor.log().count("serving as the leader")
 
     create()
-    with ThreadPoolExecutor(_MOST_AT_ONCE) as threads:
-        submitter = threads.submit(submit)
+    with ThreadPoolExecutor(_SUBMITTERS + 2) as threads:
+        submitters = [threads.submit(submit) for _ in range(_SUBMITTERS)]
         try:
             wait_for_creates_after(time.monotonic())
             require(not any(each.failed for each in creates), "creates fail without any fault")
             before, signalled = takeovers(), time.monotonic()
             ending = threads.submit(end, leader)
+            # This create has the longest wait ahead of it.
+            submitters.append(threads.submit(create))
             while takeovers() == before:
                 require(time.monotonic() < signalled + 120, "the successor never took over")
                 time.sleep(0.01)
@@ -77,7 +78,8 @@ def _fail_over(rig: Rig, end: Callable[[Replica], object]) -> _Failover:
             wait_for_creates_after(taken_over)
         finally:
             done.set()
-            submitter.result()
+    for submitter in submitters:
+        submitter.result()
     leader.start()
     failed = [each for each in creates if each.failed]
     in_flight = sum(each.began <= signalled for each in failed)
