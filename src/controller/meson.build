@@ -1,5 +1,6 @@
 controller_sources = files(
   'election/election.cpp',
+  'election/reviews_in_flight.cpp',
   'election/term.cpp',
   'policy_source/file_changes.cpp',
   'policy_source/kueue_cache.cpp',

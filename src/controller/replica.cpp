@@ -198,6 +198,9 @@ void Replica::stop() {
 }
 
 Engine& Replica::engine() { return parts_->engine; }
+ReviewsInFlight::Ticket Replica::begin_review() {
+  return ReviewsInFlight::Ticket(parts_->election.reviews());
+}
 const ReplicaOptions& Replica::options() const { return parts_->options; }
 Leader Replica::leader() const { return parts_->election.leader(); }
 bool Replica::informed() const { return parts_->is_informed(); }

@@ -114,6 +114,7 @@ class Server::Parts {
   net::Response route(net::Request& request) {
     const std::string_view path = request.path();
     if (path == "/mutate" || path == "/validate") {
+      const auto ticket = replica_.begin_review();
       return reviews_.answer(path == "/mutate" ? Phase::mutate : Phase::validate, request);
     }
     if (path == "/v1/check") {

@@ -39,6 +39,7 @@ struct Releasing {
 bool submit(test::FakeApi& api, Replica& replica, const std::string& name) {
   Value job = stored_job(name, 1);
   job.erase("/status");
+  const auto ticket = replica.begin_review();
   const Mutation mutation = replica.engine().mutate({.object = job, .ns = "team", .user = "alice"});
   if (mutation.decision.verdict == Verdict::retry ||
       !replica.engine()

@@ -11,6 +11,7 @@
 
 #include "queuegate/base/runtime/clock.hpp"
 #include "queuegate/controller/election/leader.hpp"
+#include "queuegate/controller/election/reviews_in_flight.hpp"
 #include "queuegate/controller/timers.hpp"
 #include "queuegate/controller/watches/unreadable_kind.hpp"
 #include "queuegate/engine/engine.hpp"
@@ -76,6 +77,8 @@ class Replica {
   void stop();
 
   [[nodiscard]] Engine& engine();
+  // Keep the ticket while a review is decided, so that hand_over() is quick.
+  [[nodiscard]] ReviewsInFlight::Ticket begin_review();
   [[nodiscard]] const ReplicaOptions& options() const;
 
   [[nodiscard]] Leader leader() const;

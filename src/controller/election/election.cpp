@@ -133,7 +133,7 @@ void Election::hand_over(kube::Lease& lease) {
   if (!term_) {
     return;
   }
-  term_->stop_granting();
+  reviews_.between_reviews(clock_, [this] { term_->stop_granting(); });
   // A create that failed is never seen stored, so the wait ends where it would after a crash.
   const auto unsettled = [this] {
     const auto grant = term_->last_unconfirmed_grant();

@@ -119,8 +119,7 @@ class Watcher::Running {
 
   // Sets the version that the watch must reach, or clears version_ so that the collection is listed.
   std::optional<Response> choose_target(const std::stop_token& stop) {
-    Response response =
-        client_.send({.path = collection_.path_with("limit=1"), .timeout = catch_up_timeout, .stop = stop});
+    Response response = client_.get(collection_.path_with("limit=1"), stop);
     if (!response.ok()) {
       return response;
     }

@@ -9,6 +9,7 @@
 
 #include "queuegate/base/runtime/wakeup.hpp"
 #include "queuegate/controller/election/leader.hpp"
+#include "queuegate/controller/election/reviews_in_flight.hpp"
 #include "queuegate/controller/election/term.hpp"
 #include "queuegate/kube/lease/lease.hpp"
 #include "queuegate/kube/watch/watcher.hpp"
@@ -37,6 +38,7 @@ class Election final : private kube::Observer {
   void retire();
   void stop();
 
+  [[nodiscard]] ReviewsInFlight& reviews() { return reviews_; }
   [[nodiscard]] Leader leader() const;
   // True from when this replica is qualified and some leader answers, until retire(). It is false while the
   // Lease cannot be read, because the replica then cannot know where to forward.
@@ -61,6 +63,7 @@ class Election final : private kube::Observer {
   const Seconds watch_timeout_;
   const Candidate candidate_;
   Wakeup wakeup_;
+  ReviewsInFlight reviews_;
   std::atomic<bool> lease_changed_ = false;
   std::atomic<bool> retiring_ = false;
   std::atomic<bool> retired_ = false;
