@@ -11,10 +11,10 @@
 
 namespace queuegate::controller {
 
-// Those with the label that the chart selects by default.
+// The namespaces with the label that the chart selects by default.
 kube::Collection gated_namespaces();
 
-// Their names, without those that are being deleted. Any thread may read it.
+// The names of the gated namespaces that are not being deleted. Any thread may read the names.
 class GatedNamespaces final : public kube::Observer {
  public:
   explicit GatedNamespaces(Wakeup& changed) : changed_(changed) {}
@@ -25,7 +25,7 @@ class GatedNamespaces final : public kube::Observer {
   void forget(JsonView object) override;
   void stale(const kube::Response& cause) override;
 
-  // Whether they have been listed, or have proved that they cannot be.
+  // Whether the namespaces have been listed, or the list has been refused for good.
   [[nodiscard]] bool is_known() const { return known_; }
   [[nodiscard]] Strings names() const;
 
