@@ -103,7 +103,8 @@ void LedgerState::store(const std::string& key, const std::function<void(Entry&)
 // charge then stands in for them, for as long as that watch may lag.
 void LedgerState::charge_unseen_pods(Entry& entry, const WorkloadRecord* next) {
   const WorkloadRecord* before = entry.counted();
-  if (before == nullptr || !before->is_running() || before->kind == "Pod") {
+  if (before == nullptr || before->kind == "Pod" ||
+      (!before->is_running() && before->state != WorkloadState::stopping)) {
     return;
   }
   const bool is_gone = next == nullptr || next->uid != before->uid;

@@ -130,6 +130,11 @@ TEST_CASE("a Job that is stopped before its pods are seen keeps its charge while
   SECTION("suspended") { cluster.update(running.changed("/spec/suspend", true)); }
   SECTION("scaled to 0") { cluster.update(running.changed("/spec/parallelism", 0)); }
   SECTION("deleted") { cluster.remove(running.object); }
+  SECTION("suspended with a pod in its status, and then deleted") {
+    Value stopping = cluster.store(running.changed("/status/active", 1));
+    stopping.set("/spec/suspend", true);
+    cluster.remove(cluster.update(stopping).object);
+  }
   CHECK(cluster.release_all().empty());
   CHECK(cluster.engine.plan()->wake_at == cluster.clock.now() + pod_watch_lag);
 
