@@ -1,4 +1,5 @@
-# A library, so that the model is optimised whenever the engine is. The tests themselves never are.
+# A library, so that the model is optimised whenever the engine is. The test case is in the library too, or the
+# linker would take the standard library's templates from that unoptimised file.
 model = static_library(
   'model',
   files(
@@ -7,6 +8,7 @@ model = static_library(
     'fault_steps.cpp',
     'job_controller.cpp',
     'meter.cpp',
+    'model_test.cpp',
     'nodes.cpp',
     'object.cpp',
     'oracle.cpp',
@@ -20,7 +22,8 @@ model = static_library(
     'world.cpp',
   ),
   cpp_args: strict,
-  dependencies: engine_dep,
+  dependencies: [catch2, engine_dep],
+  override_options: ['unity_size=20'],
 )
-test_sources = files('model_test.cpp')
-test_dependencies = [declare_dependency(link_with: model, dependencies: engine_dep)]
+test_sources = []
+test_dependencies = [declare_dependency(link_whole: model, dependencies: engine_dep)]

@@ -16,6 +16,11 @@ Value without_arrival(Value object) {
   return object;
 }
 
+// Warn mode refuses nothing, so an engine in that mode never answers "retry".
+bool is_comparable(const Engine& leader) {
+  return leader.can_grant() && leader.policy()->settings.mode == Mode::enforce;
+}
+
 // `hold` and `allow` both let the request through. They differ in a warning.
 std::string summary_of(const Decision& decision) {
   std::string text(decision.verdict == Verdict::deny ? "deny" : "pass");
@@ -41,7 +46,7 @@ Replicas::Replicas(const PolicyPtr& policy, bool has_standby, const ApiServer& a
 
 Mutation Replicas::mutate(const Submission& submission) {
   Mutation mutation = leader_->engine.mutate(submission);
-  if (leader_->engine.can_grant()) {
+  if (is_comparable(leader_->engine)) {
     const Mutation guess = unsynced_.engine.mutate(submission);
     if (guess.decision.verdict != Verdict::retry && guess.object != mutation.object &&
         without_arrival(guess.object) != without_arrival(mutation.object)) {
@@ -54,7 +59,7 @@ Mutation Replicas::mutate(const Submission& submission) {
 
 Decision Replicas::validate(const Submission& submission) {
   Decision decision = leader_->engine.validate(submission, false);
-  if (leader_->engine.can_grant()) {
+  if (is_comparable(leader_->engine)) {
     const Decision guess = unsynced_.engine.validate(submission, true);
     ++journal_.counts[guess.verdict == Verdict::retry ? "retry while not synced" : "answer while not synced"];
     if (guess.verdict != Verdict::retry && summary_of(guess) != summary_of(decision)) {

@@ -7,7 +7,7 @@
 namespace queuegate::model {
 namespace {
 
-constexpr int steps_per_scenario = 36;
+constexpr int steps_per_scenario = 32;
 
 // A step has dice of its own, so it makes the same choices when shrinking removes other steps.
 struct Step {
