@@ -147,7 +147,7 @@ RecordPtr Pass::wait(Candidate& candidate) {
     const bool is_due = is_overdue(candidate);
     const bool lacks_nodes = obstacle.scope == Scope::nodes;
     const auto forecast =
-        is_due && lacks_nodes ? nodes_.choose(*candidate.record, candidate.nodes.asks) : std::nullopt;
+        is_due && lacks_nodes ? nodes_.choose(*candidate.record, candidate.nodes.pod_sets) : std::nullopt;
     // The forecast may find a placement of several pod sets that packing them in order did not find.
     if (forecast && nodes_.is_free(forecast->placement)) {
       candidate.nodes.placement = forecast->placement;
@@ -156,7 +156,7 @@ RecordPtr Pass::wait(Candidate& candidate) {
     waiting.estimated_start = forecast ? forecast->start : estimate(candidate);
     waiting.reserving = is_due && reserve(candidate, forecast);
     if (lacks_nodes) {
-      waiting_for_nodes_.emplace_back(plan_.waiting.size(), std::move(candidate.nodes.asks));
+      waiting_for_nodes_.emplace_back(plan_.waiting.size(), std::move(candidate.nodes.pod_sets));
     }
   }
   waiting.place = ++places_[{candidate.queue, candidate.record->queue}];

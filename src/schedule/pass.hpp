@@ -52,7 +52,7 @@ class Pass {
   // How many workloads of each queue have been told to wait.
   std::map<std::pair<const Queue*, std::string>, std::size_t> places_;
   // By index in the plan's `waiting`.
-  std::vector<std::pair<std::size_t, PodDemands>> waiting_for_nodes_;
+  std::vector<std::pair<std::size_t, UnboundPodSets>> waiting_for_nodes_;
 };
 
 }  // namespace queuegate::schedule

@@ -51,31 +51,31 @@ struct NodeCache::Tables {
   };
 
   std::mutex mutex;
-  std::map<std::string, NodeEntry> hosts;
+  std::map<std::string, NodeEntry> nodes;
   std::unordered_map<std::string, PodEntry> pods;
   // How many lists of each have begun.
   std::uint64_t node_list = 0;
   std::uint64_t pod_list = 0;
 
   void drop_if_unused(const std::string& name) {
-    if (const auto host = hosts.find(name);
-        host != hosts.end() && !host->second.node && host->second.pods == 0) {
-      hosts.erase(host);
+    if (const auto entry = nodes.find(name);
+        entry != nodes.end() && !entry->second.node && entry->second.pods == 0) {
+      nodes.erase(entry);
     }
   }
 
   bool put_node(ClusterNode node) {
-    NodeEntry& host = hosts[node.name];
-    host.list = node_list;
-    if (host.node && *host.node == node) {
+    NodeEntry& entry = nodes[node.name];
+    entry.list = node_list;
+    if (entry.node && *entry.node == node) {
       return false;
     }
-    host.node = std::make_shared<const ClusterNode>(std::move(node));
+    entry.node = std::make_shared<const ClusterNode>(std::move(node));
     return true;
   }
 
   bool drop_node(const std::string& name) {
-    const bool was_known = std::exchange(hosts[name].node, nullptr) != nullptr;
+    const bool was_known = std::exchange(nodes[name].node, nullptr) != nullptr;
     drop_if_unused(name);
     return was_known;
   }
@@ -86,11 +86,11 @@ struct NodeCache::Tables {
       return false;
     }
     drop_pod(key);
-    NodeEntry& host = hosts[pod.node];
-    ++host.pods;
-    host.used += pod.request;
+    NodeEntry& entry = nodes[pod.node];
+    ++entry.pods;
+    entry.used += pod.request;
     if (pod.lifetime == PodLifetime::permanent) {
-      host.permanent += pod.request;
+      entry.permanent += pod.request;
     }
     pods[key] = {.pod = std::make_shared<const ClusterPod>(std::move(pod)), .list = pod_list};
     return true;
@@ -102,48 +102,48 @@ struct NodeCache::Tables {
       return false;
     }
     const ClusterPod& pod = *known.mapped().pod;
-    NodeEntry& host = hosts[pod.node];
-    --host.pods;
-    host.used -= pod.request;
+    NodeEntry& entry = nodes[pod.node];
+    --entry.pods;
+    entry.used -= pod.request;
     if (pod.lifetime == PodLifetime::permanent) {
-      host.permanent -= pod.request;
+      entry.permanent -= pod.request;
     }
     drop_if_unused(pod.node);
     return true;
   }
 
-  [[nodiscard]] static Resources open_capacity(const NodeEntry& host, const NodePlan& plan) {
-    Resources capacity = host.without(host.used);
-    if (const auto promised = plan.promised.find(host.node->name); promised != plan.promised.end()) {
+  [[nodiscard]] static Resources open_capacity(const NodeEntry& entry, const NodePlan& plan) {
+    Resources capacity = entry.without(entry.used);
+    if (const auto promised = plan.promised.find(entry.node->name); promised != plan.promised.end()) {
       capacity -= promised->second;
     }
     return capacity;
   }
 
   // Each group is judged by itself, which is close enough for a warning.
-  [[nodiscard]] std::optional<Reason> shortage(const PodSetRecord& group, const NodePlan& plan,
+  [[nodiscard]] std::optional<Reason> shortage(const PodSetRecord& pod_set, const NodePlan& plan,
                                                std::optional<Time> end) const {
-    NodeShortage found{.request = with_pod_slot(group.per_pod)};
-    for (const auto& [name, host] : hosts) {
-      if (!host.suits(*group.demands)) {
+    NodeShortage found{.request = with_pod_slot(pod_set.per_pod)};
+    for (const auto& [name, entry] : nodes) {
+      if (!entry.suits(*pod_set.demands)) {
         continue;
       }
       ++found.suitable;
-      if (found.pods < group.count) {
-        found.pods += times_within(host.without(host.permanent), found.request, group.count - found.pods);
+      if (found.pods < pod_set.count) {
+        found.pods += times_within(entry.without(entry.permanent), found.request, pod_set.count - found.pods);
       }
-      const std::int64_t fitting = times_within(open_capacity(host, plan), found.request, group.count);
+      const std::int64_t fitting = times_within(open_capacity(entry, plan), found.request, pod_set.count);
       const auto reserved = plan.reserved.find(name);
       const bool is_closed = reserved != plan.reserved.end() &&
                              !reserved->second.reservation.ends_in_time(end) &&
                              !covers(reserved->second.reservation.spare, found.request.times(fitting));
       found.some_are_reserved = found.some_are_reserved || is_closed;
       found.fitting += is_closed ? 0 : fitting;
-      if (found.fitting >= group.count) {
+      if (found.fitting >= pod_set.count) {
         return std::nullopt;
       }
     }
-    if (found.pods == 0 && group.count > 0) {
+    if (found.pods == 0 && pod_set.count > 0) {
       return no_node_ever(found.request, found.suitable);
     }
     return found.fitting < found.pods ? std::optional(no_node_now(found)) : std::nullopt;
@@ -192,7 +192,7 @@ void NodeCache::end_list(std::string_view kind) {
     return keys;
   };
   if (kind == "Node") {
-    for (const std::string& name : unlisted(tables_->hosts, tables_->node_list)) {
+    for (const std::string& name : unlisted(tables_->nodes, tables_->node_list)) {
       tables_->drop_node(name);
     }
     return;
@@ -204,22 +204,22 @@ void NodeCache::end_list(std::string_view kind) {
 
 void NodeCache::clear() {
   const std::scoped_lock lock(tables_->mutex);
-  tables_->hosts.clear();
+  tables_->nodes.clear();
   tables_->pods.clear();
 }
 
 bool NodeCache::has_nodes() const {
   const std::scoped_lock lock(tables_->mutex);
-  return std::ranges::any_of(tables_->hosts, [](const auto& entry) { return entry.second.node != nullptr; });
+  return std::ranges::any_of(tables_->nodes, [](const auto& entry) { return entry.second.node != nullptr; });
 }
 
 NodeTable NodeCache::table(const Ledger& ledger) const {
   NodeTable table;
   {
     const std::scoped_lock lock(tables_->mutex);
-    for (const auto& [name, host] : tables_->hosts) {
-      if (host.node) {
-        table.nodes.push_back(host.node);
+    for (const auto& [name, entry] : tables_->nodes) {
+      if (entry.node) {
+        table.nodes.push_back(entry.node);
       }
     }
     table.pods.reserve(tables_->pods.size());
@@ -252,8 +252,8 @@ void NodeCache::warn_of_wait(const Policy& policy, const NodePlan& plan, Time no
   }
   const auto reason_for = [&](const WorkloadRecord& flavored) -> std::optional<Reason> {
     const std::scoped_lock lock(tables_->mutex);
-    for (const PodSetRecord& group : flavored.pods) {
-      if (auto reason = tables_->shortage(group, plan, end_of(flavored, now))) {
+    for (const PodSetRecord& pod_set : flavored.pods) {
+      if (auto reason = tables_->shortage(pod_set, plan, end_of(flavored, now))) {
         return reason;
       }
     }
@@ -283,18 +283,18 @@ Strings NodeCache::nodes_to_avoid(const NodePlan& plan, const std::string& charg
   const std::scoped_lock lock(tables_->mutex);
   Strings names;
   for (const auto& [name, reserved] : plan.reserved) {
-    const auto host = tables_->hosts.find(name);
-    if (host != tables_->hosts.end() && host->second.suits(demands) &&
+    const auto entry = tables_->nodes.find(name);
+    if (entry != tables_->nodes.end() && entry->second.suits(demands) &&
         !may_use(plan, charged_uid, name, reserved)) {
       names.push_back(name);
     }
   }
-  const auto is_elsewhere = [&](const auto& entry) {
-    const auto& [name, host] = entry;
-    return host.suits(demands) && !std::ranges::binary_search(names, name) &&
-           covers(host.without(host.permanent), request);
+  const auto is_other_fit = [&](const auto& named) {
+    const auto& [name, entry] = named;
+    return entry.suits(demands) && !std::ranges::binary_search(names, name) &&
+           covers(entry.without(entry.permanent), request);
   };
-  return !names.empty() && std::ranges::any_of(tables_->hosts, is_elsewhere) ? names : Strings();
+  return !names.empty() && std::ranges::any_of(tables_->nodes, is_other_fit) ? names : Strings();
 }
 
 }  // namespace queuegate::schedule

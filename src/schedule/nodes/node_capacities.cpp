@@ -21,18 +21,18 @@ std::uint64_t hash_of(const NodeDemands& demands) {
   return stable_hash(text);
 }
 
-bool is_steered_off(const NodeCapacity& node, const NodeCapacities::Visitor& visitor) {
-  return visitor.steered != nullptr && node.was_reserved != nullptr &&
-         !node.was_reserved->reservation.ends_in_time(visitor.end) &&
-         !contains(visitor.steered->permitted_nodes, node.node->name);
+bool pods_will_avoid(const NodeCapacity& node, const NodeCapacities::PlacementTerms& terms) {
+  return terms.future_pods != nullptr && node.was_reserved != nullptr &&
+         !node.was_reserved->reservation.ends_in_time(terms.end) &&
+         !contains(terms.future_pods->permitted_nodes, node.node->name);
 }
 
-std::int64_t pods_when_empty(const PodDemand& ask) {
+std::int64_t pods_when_empty(const UnboundPodSet& pod_set) {
   std::int64_t pods = 0;
-  for (const SuitableNodes::Size& size : ask.pool->sizes) {
-    pods += size.nodes * times_within(*size.empty, ask.request, ask.pods);
-    if (pods >= ask.pods) {
-      return ask.pods;
+  for (const SuitableNodes::Size& size : pod_set.suitable->sizes) {
+    pods += size.nodes * times_within(*size.empty, pod_set.request, pod_set.pods);
+    if (pods >= pod_set.pods) {
+      return pod_set.pods;
     }
   }
   return pods;
@@ -40,7 +40,7 @@ std::int64_t pods_when_empty(const PodDemand& ask) {
 
 }  // namespace
 
-NodeCapacities::NodeCapacities(const NodeTable& table, const NodePlan& earlier) {
+NodeCapacities::NodeCapacities(const NodeTable& table, const NodePlan& previous) {
   nodes_.reserve(table.nodes.size());
   for (const auto& node : table.nodes) {
     if (!node->usable) {
@@ -49,9 +49,9 @@ NodeCapacities::NodeCapacities(const NodeTable& table, const NodePlan& earlier) 
     by_name_.emplace(node->name, nodes_.size());
     NodeCapacity capacity{
         .node = node.get(), .capacity = Capacity(node->allocatable), .empty = node->allocatable};
-    if (const auto reserved = earlier.reserved.find(node->name); reserved != earlier.reserved.end()) {
+    if (const auto reserved = previous.reserved.find(node->name); reserved != previous.reserved.end()) {
       capacity.was_reserved = &reserved->second;
-      guarded_.push_back(nodes_.size());
+      reserved_nodes_.push_back(nodes_.size());
     }
     nodes_.push_back(std::move(capacity));
   }
@@ -69,128 +69,129 @@ void NodeCapacities::note_empty_sizes() {
   }
 }
 
-SuitableNodes& NodeCapacities::pool_for(const NodeDemands& demands) {
+SuitableNodes& NodeCapacities::suitable_nodes_for(const NodeDemands& demands) {
   const std::uint64_t hash = hash_of(demands);
-  for (auto [known, end] = pools_by_hash_.equal_range(hash); known != end; ++known) {
+  for (auto [known, end] = suitable_by_hash_.equal_range(hash); known != end; ++known) {
     if (known->second->demands == demands) {
       return *known->second;
     }
   }
-  SuitableNodes& pool =
-      pools_.emplace_back(SuitableNodes{.demands = demands, .has_node = std::vector<bool>(nodes_.size())});
-  pools_by_hash_.emplace(hash, &pool);
+  SuitableNodes& suitable = suitable_nodes_.emplace_back(
+      SuitableNodes{.demands = demands, .has_node = std::vector<bool>(nodes_.size())});
+  suitable_by_hash_.emplace(hash, &suitable);
   std::map<std::size_t, SuitableNodes::Size> sizes;
   for (std::size_t index = 0; index < nodes_.size(); ++index) {
     const NodeCapacity& node = nodes_[index];
     if (node.node->suits(demands)) {
-      pool.nodes.push_back(index);
-      pool.has_node[index] = true;
+      suitable.nodes.push_back(index);
+      suitable.has_node[index] = true;
       ++sizes.try_emplace(node.size, SuitableNodes::Size{.empty = &node.empty}).first->second.nodes;
     }
   }
   for (const auto& [index, size] : sizes) {
-    pool.sizes.push_back(size);
+    suitable.sizes.push_back(size);
   }
-  return pool;
+  return suitable;
 }
 
-SuitableNodes& NodeCapacities::pool_for(const std::shared_ptr<const NodeDemands>& demands) {
-  SuitableNodes*& pool = pools_by_address_[demands];
-  if (pool == nullptr) {
-    pool = &pool_for(*demands);
+SuitableNodes& NodeCapacities::suitable_nodes_for(const std::shared_ptr<const NodeDemands>& demands) {
+  SuitableNodes*& suitable = suitable_by_address_[demands];
+  if (suitable == nullptr) {
+    suitable = &suitable_nodes_for(*demands);
   }
-  return *pool;
+  return *suitable;
 }
 
-const PodDemand* NodeCapacities::cap(PodDemands& asks) {
-  for (PodDemand& ask : asks) {
-    ask.pods = pods_when_empty(ask);
-    if (ask.pods == 0) {
-      return &ask;
+const UnboundPodSet* NodeCapacities::limit_to_empty_nodes(UnboundPodSets& pod_sets) {
+  for (UnboundPodSet& pod_set : pod_sets) {
+    pod_set.pods = pods_when_empty(pod_set);
+    if (pod_set.pods == 0) {
+      return &pod_set;
     }
   }
-  if (asks.size() > 1) {
-    place_when_empty(asks);
+  if (pod_sets.size() > 1) {
+    place_when_empty(pod_sets);
   }
   return nullptr;
 }
 
-Placement NodeCapacities::place_when_empty(PodDemands& asks) {
-  Packing packing(asks);
-  for (PodDemand& ask : asks) {
-    packing.begin(ask);
-    for (std::size_t step = 0; step < ask.pool->nodes.size() && packing.wanted() > 0; ++step) {
-      const std::size_t node = ask.pool->nodes[step];
-      packing.put(node, ask, packing.fitting(node, nodes_[node].empty, ask));
+Placement NodeCapacities::place_when_empty(UnboundPodSets& pod_sets) {
+  Packing packing(pod_sets);
+  for (UnboundPodSet& pod_set : pod_sets) {
+    packing.begin(pod_set);
+    for (std::size_t step = 0; step < pod_set.suitable->nodes.size() && packing.wanted() > 0; ++step) {
+      const std::size_t node = pod_set.suitable->nodes[step];
+      packing.put(node, pod_set, packing.fitting(node, nodes_[node].empty, pod_set));
     }
-    ask.pods -= packing.wanted();
+    pod_set.pods -= packing.wanted();
   }
   return packing.finish();
 }
 
 // Several groups are packed in the order of place_when_empty, so that they do fit once the nodes are empty.
-void NodeCapacities::place_on_unreserved(const PodDemand& ask, bool alone, Packing& packing) {
-  SuitableNodes& pool = *ask.pool;
-  if (const SuitableNodes::Shortage* shortage = known_shortage(ask);
+void NodeCapacities::place_on_unreserved(const UnboundPodSet& pod_set, bool is_only_set, Packing& packing) {
+  SuitableNodes& suitable = *pod_set.suitable;
+  if (const SuitableNodes::Shortage* shortage = known_shortage(pod_set);
       shortage != nullptr && shortage->pods == 0) {
     return;
   }
-  const std::size_t first = alone ? pool.last_used : 0;
-  const bool is_first_ask = packing.is_empty();
-  for (std::size_t step = 0; step < pool.nodes.size() && packing.wanted() > 0; ++step) {
-    const std::size_t place = (first + step) % pool.nodes.size();
-    const std::size_t node = pool.nodes[place];
-    if (!nodes_[node].is_guarded()) {
-      packing.put(node, ask, packing.fitting(node, nodes_[node].capacity.free(), ask));
-      pool.last_used = place;
+  const std::size_t first = is_only_set ? suitable.last_used : 0;
+  const bool is_first_set = packing.is_empty();
+  for (std::size_t step = 0; step < suitable.nodes.size() && packing.wanted() > 0; ++step) {
+    const std::size_t position = (first + step) % suitable.nodes.size();
+    const std::size_t node = suitable.nodes[position];
+    if (!nodes_[node].is_reserved()) {
+      packing.put(node, pod_set, packing.fitting(node, nodes_[node].capacity.free(), pod_set));
+      suitable.last_used = position;
     }
   }
-  if (is_first_ask && packing.wanted() > 0) {
-    note_shortage(ask, ask.pods - packing.wanted());
+  if (is_first_set && packing.wanted() > 0) {
+    note_shortage(pod_set, pod_set.pods - packing.wanted());
   }
 }
 
-void NodeCapacities::place_on_reserved(const PodDemand& ask, const Visitor& visitor, Packing& packing) {
-  for (std::size_t step = 0; step < guarded_.size() && packing.wanted() > 0; ++step) {
-    const std::size_t index = guarded_[step];
+void NodeCapacities::place_on_reserved(const UnboundPodSet& pod_set, const PlacementTerms& terms,
+                                       Packing& packing) {
+  for (std::size_t step = 0; step < reserved_nodes_.size() && packing.wanted() > 0; ++step) {
+    const std::size_t index = reserved_nodes_[step];
     const NodeCapacity& node = nodes_[index];
-    if (!ask.pool->has_node[index] || is_steered_off(node, visitor)) {
+    if (!pod_set.suitable->has_node[index] || pods_will_avoid(node, terms)) {
       continue;
     }
-    const std::int64_t fitting = packing.fitting(index, node.capacity.free(), ask);
+    const std::int64_t fitting = packing.fitting(index, node.capacity.free(), pod_set);
     if (fitting == 0) {
       continue;
     }
     // Once the node is open to a workload, kube-scheduler may put there all of its pods that fit.
-    Resources most = ask.request.times(fitting);
+    Resources most = pod_set.request.times(fitting);
     most += packing.taken(index);
-    if (node.capacity.spares(most, visitor.end)) {
-      packing.put(index, ask, fitting);
+    if (node.capacity.spares(most, terms.end)) {
+      packing.put(index, pod_set, fitting);
     }
   }
 }
 
-Placement NodeCapacities::place(const PodDemands& asks, const Visitor& visitor) {
-  Packing packing(asks);
-  for (const PodDemand& ask : asks) {
-    packing.begin(ask);
-    place_on_unreserved(ask, asks.size() == 1, packing);
-    place_on_reserved(ask, visitor, packing);
+Placement NodeCapacities::place(const UnboundPodSets& pod_sets, const PlacementTerms& terms) {
+  Packing packing(pod_sets);
+  for (const UnboundPodSet& pod_set : pod_sets) {
+    packing.begin(pod_set);
+    place_on_unreserved(pod_set, pod_sets.size() == 1, packing);
+    place_on_reserved(pod_set, terms, packing);
   }
   return packing.finish();
 }
 
-Placement NodeCapacities::place_all(const PodDemands& asks, const Visitor& visitor) {
+Placement NodeCapacities::place_all(const UnboundPodSets& pod_sets, const PlacementTerms& terms) {
   std::int64_t missing = 0;
-  for (const PodDemand& ask : asks) {
-    if (const SuitableNodes::Shortage* shortage = known_shortage(ask)) {
-      Packing guarded({});
-      guarded.begin(ask);
-      place_on_reserved(ask, visitor, guarded);
-      missing += std::max<std::int64_t>(0, guarded.wanted() - shortage->pods);
+  for (const UnboundPodSet& pod_set : pod_sets) {
+    if (const SuitableNodes::Shortage* shortage = known_shortage(pod_set)) {
+      Packing on_reserved({});
+      on_reserved.begin(pod_set);
+      place_on_reserved(pod_set, terms, on_reserved);
+      missing += std::max<std::int64_t>(0, on_reserved.wanted() - shortage->pods);
     }
   }
-  return missing > 0 ? Placement{.pods = pods_in(asks) - missing} : place(asks, visitor);
+  return missing > 0 ? Placement{.pods = pods_in(pod_sets) - missing} : place(pod_sets, terms);
 }
 
 void NodeCapacities::take(const Placement& placement, std::optional<Time> end) {
@@ -199,17 +200,18 @@ void NodeCapacities::take(const Placement& placement, std::optional<Time> end) {
   }
 }
 
-bool NodeCapacities::has_awaited_node(const PodDemands& asks) const {
-  return std::ranges::any_of(guarded_, [&](std::size_t node) {
-    return nodes_[node].is_awaited && std::ranges::any_of(asks, [node](const PodDemand& ask) -> bool {
-             return ask.pool->has_node[node];
+bool NodeCapacities::has_awaited_node(const UnboundPodSets& pod_sets) const {
+  return std::ranges::any_of(reserved_nodes_, [&](std::size_t node) {
+    return nodes_[node].is_awaited &&
+           std::ranges::any_of(pod_sets, [node](const UnboundPodSet& pod_set) -> bool {
+             return pod_set.suitable->has_node[node];
            });
   });
 }
 
-NodeCapacity& NodeCapacities::charge_request(std::size_t node, const std::string& reserved_for) {
-  if (!nodes_[node].is_guarded()) {
-    guarded_.push_back(node);
+NodeCapacity& NodeCapacities::mark_reserved(std::size_t node, const std::string& reserved_for) {
+  if (!nodes_[node].is_reserved()) {
+    reserved_nodes_.push_back(node);
   }
   nodes_[node].reserved_for = reserved_for;
   return nodes_[node];
@@ -218,16 +220,16 @@ NodeCapacity& NodeCapacities::charge_request(std::size_t node, const std::string
 void NodeCapacities::reserve(const Placement& placement, const std::string& reserved_for,
                              std::optional<Time> until) {
   for (const auto& [index, need] : by_node(placement)) {
-    NodeCapacity& node = charge_request(index, reserved_for);
+    NodeCapacity& node = mark_reserved(index, reserved_for);
     node.capacity.reserve_for(need, until);
     node.is_awaited = true;
   }
 }
 
-void NodeCapacities::guard(const Placement& placement, const std::string& reserved_for) {
+void NodeCapacities::reserve_until_bound(const Placement& placement, const std::string& reserved_for) {
   for (const NodePlacement& part : placement.parts) {
     if (!nodes_[part.node].capacity.reservation()) {
-      charge_request(part.node, reserved_for).capacity.reserve_for({}, Time::min());
+      mark_reserved(part.node, reserved_for).capacity.reserve_for({}, Time::min());
     }
   }
 }

@@ -26,7 +26,7 @@ struct NodeCapacity {
   // Its holder still lacks room, rather than only having pods on their way.
   bool is_awaited = false;
 
-  [[nodiscard]] bool is_guarded() const {
+  [[nodiscard]] bool is_reserved() const {
     return was_reserved != nullptr || capacity.reservation().has_value();
   }
 };
@@ -34,13 +34,13 @@ struct NodeCapacity {
 // The nodes through one pass.
 class NodeCapacities {
  public:
-  struct Visitor {
+  struct PlacementTerms {
     std::optional<Time> end;
     // For a released workload whose pods are yet to be made, and will be steered by the pass before.
-    const PendingBinding* steered = nullptr;
+    const PendingBinding* future_pods = nullptr;
   };
 
-  NodeCapacities(const NodeTable& table, const NodePlan& earlier);
+  NodeCapacities(const NodeTable& table, const NodePlan& previous);
 
   [[nodiscard]] std::vector<NodeCapacity>& nodes() { return nodes_; }
   [[nodiscard]] const std::vector<NodeCapacity>& nodes() const { return nodes_; }
@@ -49,34 +49,34 @@ class NodeCapacities {
   // Call it once the bound pods are in.
   void note_empty_sizes();
 
-  SuitableNodes& pool_for(const NodeDemands& demands);
-  SuitableNodes& pool_for(const std::shared_ptr<const NodeDemands>& demands);
+  SuitableNodes& suitable_nodes_for(const NodeDemands& demands);
+  SuitableNodes& suitable_nodes_for(const std::shared_ptr<const NodeDemands>& demands);
 
   // Lowers the counts to what the empty nodes could hold. Gives a group of which they hold not one pod.
-  const PodDemand* cap(PodDemands& asks);
-  Placement place_when_empty(PodDemands& asks);
+  const UnboundPodSet* limit_to_empty_nodes(UnboundPodSets& pod_sets);
+  Placement place_when_empty(UnboundPodSets& pod_sets);
   // As many of the pods as have room now.
-  Placement place(const PodDemands& asks, const Visitor& visitor);
+  Placement place(const UnboundPodSets& pod_sets, const PlacementTerms& terms);
   // The same, but if they do not all fit, only the count is of use, and that as an upper bound.
-  Placement place_all(const PodDemands& asks, const Visitor& visitor);
+  Placement place_all(const UnboundPodSets& pod_sets, const PlacementTerms& terms);
   void take(const Placement& placement, std::optional<Time> end);
 
-  [[nodiscard]] bool has_awaited_node(const PodDemands& asks) const;
+  [[nodiscard]] bool has_awaited_node(const UnboundPodSets& pod_sets) const;
   void reserve(const Placement& placement, const std::string& reserved_for, std::optional<Time> until);
   // For a holder that has taken its room, until its pods are bound.
-  void guard(const Placement& placement, const std::string& reserved_for);
+  void reserve_until_bound(const Placement& placement, const std::string& reserved_for);
 
  private:
-  void place_on_unreserved(const PodDemand& ask, bool alone, Packing& packing);
-  void place_on_reserved(const PodDemand& ask, const Visitor& visitor, Packing& packing);
-  NodeCapacity& charge_request(std::size_t node, const std::string& reserved_for);
+  void place_on_unreserved(const UnboundPodSet& pod_set, bool is_only_set, Packing& packing);
+  void place_on_reserved(const UnboundPodSet& pod_set, const PlacementTerms& terms, Packing& packing);
+  NodeCapacity& mark_reserved(std::size_t node, const std::string& reserved_for);
 
   std::vector<NodeCapacity> nodes_;
   std::unordered_map<std::string_view, std::size_t> by_name_;
-  std::vector<std::size_t> guarded_;
-  std::deque<SuitableNodes> pools_;
-  std::unordered_multimap<std::uint64_t, SuitableNodes*> pools_by_hash_;
-  std::unordered_map<std::shared_ptr<const NodeDemands>, SuitableNodes*> pools_by_address_;
+  std::vector<std::size_t> reserved_nodes_;
+  std::deque<SuitableNodes> suitable_nodes_;
+  std::unordered_multimap<std::uint64_t, SuitableNodes*> suitable_by_hash_;
+  std::unordered_map<std::shared_ptr<const NodeDemands>, SuitableNodes*> suitable_by_address_;
 };
 
 }  // namespace queuegate::schedule

@@ -11,12 +11,12 @@ constexpr std::size_t most_nodes_examined = 4000;
 
 }  // namespace
 
-NodePlanner::NodePlanner(const LedgerSnapshot& snapshot, const NodeTable& table, const NodePlan& earlier)
-    : snapshot_(snapshot), earlier_(earlier), complete_(table.complete), capacities_(table, earlier) {
+NodePlanner::NodePlanner(const LedgerSnapshot& snapshot, const NodeTable& table, const NodePlan& previous)
+    : snapshot_(snapshot), previous_(previous), complete_(table.complete), capacities_(table, previous) {
   if (table.nodes.empty()) {
     return;
   }
-  for (const auto& [name, reserved] : earlier.reserved) {
+  for (const auto& [name, reserved] : previous.reserved) {
     had_reservation_.insert(reserved.reserved_for);
   }
   const std::vector<Released> workloads = add_pods(table);
@@ -32,16 +32,16 @@ void NodePlanner::add_started(const WorkloadRecord& record) {
   }
 }
 
-PodDemands NodePlanner::asks_of(const WorkloadRecord& record) {
-  PodDemands asks;
-  for (const PodSetRecord& group : record.pods) {
-    if (group.count > 0) {
-      asks.push_back({.pool = &capacities_.pool_for(group.demands),
-                      .request = with_pod_slot(group.per_pod),
-                      .pods = group.count});
+UnboundPodSets NodePlanner::pod_sets_of(const WorkloadRecord& record) {
+  UnboundPodSets pod_sets;
+  for (const PodSetRecord& pod_set : record.pods) {
+    if (pod_set.count > 0) {
+      pod_sets.push_back({.suitable = &capacities_.suitable_nodes_for(pod_set.demands),
+                          .request = with_pod_slot(pod_set.per_pod),
+                          .pods = pod_set.count});
     }
   }
-  return asks;
+  return pod_sets;
 }
 
 NodeFit NodePlanner::fit_ever(const WorkloadRecord& held) {
@@ -51,9 +51,9 @@ NodeFit NodePlanner::fit_ever(const WorkloadRecord& held) {
                                             .message = "queuegate has not been able to read the nodes yet"},
                                  .scope = Scope::nodes}};
   }
-  NodeFit fit{.asks = asks_of(held)};
-  if (const PodDemand* too_large = capacities_.cap(fit.asks)) {
-    fit.obstacle = {.reason = no_node_ever(too_large->request, too_large->pool->nodes.size())};
+  NodeFit fit{.pod_sets = pod_sets_of(held)};
+  if (const UnboundPodSet* too_large = capacities_.limit_to_empty_nodes(fit.pod_sets)) {
+    fit.obstacle = {.reason = no_node_ever(too_large->request, too_large->suitable->nodes.size())};
   }
   return fit;
 }
@@ -63,14 +63,14 @@ NodeFit NodePlanner::fit(const WorkloadRecord& held) {
   if (fit.obstacle) {
     return fit;
   }
-  fit.placement = capacities_.place_all(fit.asks, {.end = end_of(held, snapshot_.time)});
-  if (const std::int64_t pods = pods_in(fit.asks); fit.placement.pods < pods) {
-    const PodDemand& most = *std::ranges::max_element(fit.asks, {}, &PodDemand::pods);
+  fit.placement = capacities_.place_all(fit.pod_sets, {.end = end_of(held, snapshot_.time)});
+  if (const std::int64_t pods = pods_in(fit.pod_sets); fit.placement.pods < pods) {
+    const UnboundPodSet& most = *std::ranges::max_element(fit.pod_sets, {}, &UnboundPodSet::pods);
     fit.obstacle = {.reason = no_node_now({.request = most.request,
-                                           .suitable = most.pool->nodes.size(),
+                                           .suitable = most.suitable->nodes.size(),
                                            .pods = pods,
                                            .fitting = fit.placement.pods,
-                                           .some_are_reserved = capacities_.has_awaited_node(fit.asks)}),
+                                           .some_are_reserved = capacities_.has_awaited_node(fit.pod_sets)}),
                     .scope = Scope::nodes};
   }
   return fit;
@@ -80,11 +80,11 @@ void NodePlanner::promise(const WorkloadRecord& record, const Placement& placeme
   capacities_.take(placement, end_of(record, snapshot_.time));
   for (const NodePlacement& part : placement.parts) {
     plan_.promised[capacities_.nodes()[part.node].node->name] += part.amount;
-    given_[record.uid].push_back(part.node);
+    promised_nodes_[record.uid].push_back(part.node);
   }
   // Until its pods are bound, others could still take what was drained for it.
   if (had_reservation_.contains(record.uid)) {
-    capacities_.guard(placement, record.uid);
+    capacities_.reserve_until_bound(placement, record.uid);
   }
 }
 
@@ -95,21 +95,21 @@ void NodePlanner::release(const WorkloadRecord& held, const Placement& placement
   }
 }
 
-std::optional<NodeForecast> NodePlanner::choose(const WorkloadRecord& held, PodDemands asks) {
+std::optional<NodeForecast> NodePlanner::choose(const WorkloadRecord& held, UnboundPodSets pod_sets) {
   // One that has nodes already does not lose them to an overlap.
-  const bool overlaps = capacities_.has_awaited_node(asks);
-  if (asks.empty() || (overlaps && !had_reservation_.contains(held.uid))) {
+  const bool overlaps = capacities_.has_awaited_node(pod_sets);
+  if (pod_sets.empty() || (overlaps && !had_reservation_.contains(held.uid))) {
     return std::nullopt;
   }
-  NodeForecast forecast = soonest_nodes(capacities_, asks, held.uid, Avoiding::is_awaited, snapshot_.time);
-  if (forecast.placement.pods == pods_in(asks)) {
+  NodeForecast forecast = soonest_nodes(capacities_, pod_sets, held.uid, Avoiding::awaited, snapshot_.time);
+  if (forecast.placement.pods == pods_in(pod_sets)) {
     return forecast;
   }
   if (overlaps) {
     return std::nullopt;
   }
   // Its groups get in each other's way when each takes the soonest nodes.
-  return NodeForecast{.placement = capacities_.place_when_empty(asks)};
+  return NodeForecast{.placement = capacities_.place_when_empty(pod_sets)};
 }
 
 bool NodePlanner::is_free(const Placement& placement) {
@@ -144,7 +144,7 @@ NodePlan NodePlanner::capacity_so_far() const {
 
 NodePlan NodePlanner::finish() {
   plan_.reserved = reserved_nodes();
-  for (const auto& [uid, nodes] : given_) {
+  for (const auto& [uid, nodes] : promised_nodes_) {
     for (const std::size_t index : nodes) {
       if (const NodeCapacity& node = capacities_.nodes()[index]; node.capacity.reservation()) {
         add_once(plan_.pending_bindings[uid].permitted_nodes, node.node->name);
@@ -154,14 +154,15 @@ NodePlan NodePlanner::finish() {
   return std::move(plan_);
 }
 
-std::optional<Time> NodePlanner::estimate_start(const WorkloadRecord& held, const PodDemands& asks) {
-  if (asks.empty() || nodes_examined_ >= most_nodes_examined) {
+std::optional<Time> NodePlanner::estimate_start(const WorkloadRecord& held, const UnboundPodSets& pod_sets) {
+  if (pod_sets.empty() || nodes_examined_ >= most_nodes_examined) {
     return std::nullopt;
   }
-  for (const PodDemand& ask : asks) {
-    nodes_examined_ += std::max<std::size_t>(ask.pool->nodes.size(), 20);
+  for (const UnboundPodSet& pod_set : pod_sets) {
+    nodes_examined_ += std::max<std::size_t>(pod_set.suitable->nodes.size(), 20);
   }
-  const NodeForecast forecast = soonest_nodes(capacities_, asks, held.uid, Avoiding::none, snapshot_.time);
+  const NodeForecast forecast =
+      soonest_nodes(capacities_, pod_sets, held.uid, Avoiding::none, snapshot_.time);
   const bool is_near = forecast.start && *forecast.start < snapshot_.time + longest_span;
   capacities_.take(forecast.placement, is_near ? end_of(held, *forecast.start) : std::nullopt);
   return forecast.start;

@@ -11,10 +11,10 @@ constexpr std::size_t most_shortages = 128;
 
 }  // namespace
 
-std::int64_t pods_in(const PodDemands& asks) {
+std::int64_t pods_in(const UnboundPodSets& pod_sets) {
   std::int64_t pods = 0;
-  for (const PodDemand& ask : asks) {
-    pods += ask.pods;
+  for (const UnboundPodSet& pod_set : pod_sets) {
+    pods += pod_set.pods;
   }
   return pods;
 }
@@ -32,21 +32,21 @@ Resources with_pod_slot(Resources per_pod) {
   return per_pod;
 }
 
-const SuitableNodes::Shortage* known_shortage(const PodDemand& ask) {
+const SuitableNodes::Shortage* known_shortage(const UnboundPodSet& pod_set) {
   const auto found =
-      std::ranges::find_if(ask.pool->shortages, [&ask](const SuitableNodes::Shortage& shortage) {
-        return shortage.pods < ask.pods && covers(ask.request, shortage.request);
+      std::ranges::find_if(pod_set.suitable->shortages, [&pod_set](const SuitableNodes::Shortage& shortage) {
+        return shortage.pods < pod_set.pods && covers(pod_set.request, shortage.request);
       });
-  return found == ask.pool->shortages.end() ? nullptr : &*found;
+  return found == pod_set.suitable->shortages.end() ? nullptr : &*found;
 }
 
-void note_shortage(const PodDemand& ask, std::int64_t pods) {
-  auto& shortages = ask.pool->shortages;
+void note_shortage(const UnboundPodSet& pod_set, std::int64_t pods) {
+  auto& shortages = pod_set.suitable->shortages;
   std::erase_if(shortages, [&](const SuitableNodes::Shortage& shortage) {
-    return shortage.pods >= pods && covers(shortage.request, ask.request);
+    return shortage.pods >= pods && covers(shortage.request, pod_set.request);
   });
   if (shortages.size() < most_shortages) {
-    shortages.push_back({.request = ask.request, .pods = pods});
+    shortages.push_back({.request = pod_set.request, .pods = pods});
   }
 }
 
@@ -55,23 +55,24 @@ Resources Packing::taken(std::size_t node) const {
   return found == taken_.end() ? Resources() : found->second;
 }
 
-std::int64_t Packing::fitting(std::size_t node, const Resources& capacity, const PodDemand& ask) const {
+std::int64_t Packing::fitting(std::size_t node, const Resources& capacity,
+                              const UnboundPodSet& pod_set) const {
   if (taken_.empty() || !taken_.contains(node)) {
-    return times_within(capacity, ask.request, ask.pods);
+    return times_within(capacity, pod_set.request, pod_set.pods);
   }
   Resources rest = capacity;
   rest -= taken(node);
-  return times_within(rest, ask.request, ask.pods);
+  return times_within(rest, pod_set.request, pod_set.pods);
 }
 
-void Packing::put(std::size_t node, const PodDemand& ask, std::int64_t fitting) {
+void Packing::put(std::size_t node, const UnboundPodSet& pod_set, std::int64_t fitting) {
   const std::int64_t pods = std::min(fitting, wanted_);
   if (pods == 0) {
     return;
   }
   wanted_ -= pods;
   placement_.pods += pods;
-  placement_.parts.push_back({.node = node, .amount = ask.request.times(pods)});
+  placement_.parts.push_back({.node = node, .amount = pod_set.request.times(pods)});
   if (tracks_nodes_) {
     taken_[node] += placement_.parts.back().amount;
   }

@@ -32,12 +32,12 @@ struct SuitableNodes {
 };
 
 // The equal pods of one group.
-struct PodDemand {
-  SuitableNodes* pool = nullptr;
+struct UnboundPodSet {
+  SuitableNodes* suitable = nullptr;
   Resources request;
   std::int64_t pods = 0;
 };
-using PodDemands = std::vector<PodDemand>;
+using UnboundPodSets = std::vector<UnboundPodSet>;
 
 struct NodePlacement {
   std::size_t node = 0;
@@ -50,28 +50,29 @@ struct Placement {
   std::int64_t pods = 0;
 };
 
-std::int64_t pods_in(const PodDemands& asks);
+std::int64_t pods_in(const UnboundPodSets& pod_sets);
 // What a spread takes of each node.
 std::map<std::size_t, Resources> by_node(const Placement& placement);
 Resources with_pod_slot(Resources per_pod);
 
 // One that proves that the unguarded nodes cannot hold all of the ask.
-const SuitableNodes::Shortage* known_shortage(const PodDemand& ask);
-void note_shortage(const PodDemand& ask, std::int64_t pods);
+const SuitableNodes::Shortage* known_shortage(const UnboundPodSet& pod_set);
+void note_shortage(const UnboundPodSet& pod_set, std::int64_t pods);
 
 // A spread in the making, one ask after the other. It leaves the nodes as they are.
 class Packing {
  public:
-  explicit Packing(const PodDemands& asks) : tracks_nodes_(asks.size() > 1) {}
+  explicit Packing(const UnboundPodSets& pod_sets) : tracks_nodes_(pod_sets.size() > 1) {}
 
-  void begin(const PodDemand& ask) { wanted_ = ask.pods; }
+  void begin(const UnboundPodSet& pod_set) { wanted_ = pod_set.pods; }
   [[nodiscard]] std::int64_t wanted() const { return wanted_; }
   [[nodiscard]] bool is_empty() const { return placement_.pods == 0; }
   // By the earlier asks.
   [[nodiscard]] Resources taken(std::size_t node) const;
   // How many of the ask's pods the room would hold, beside those.
-  [[nodiscard]] std::int64_t fitting(std::size_t node, const Resources& capacity, const PodDemand& ask) const;
-  void put(std::size_t node, const PodDemand& ask, std::int64_t fitting);
+  [[nodiscard]] std::int64_t fitting(std::size_t node, const Resources& capacity,
+                                     const UnboundPodSet& pod_set) const;
+  void put(std::size_t node, const UnboundPodSet& pod_set, std::int64_t fitting);
   Placement finish() { return std::move(placement_); }
 
  private:

@@ -9,17 +9,17 @@ namespace queuegate::schedule {
 namespace {
 
 // A pod does not say which group it is of. Take one of its size that has places left, else any that has.
-std::size_t group_for(const ClusterPod& pod, const WorkloadRecord& record,
-                      const std::vector<std::int64_t>& places) {
+std::size_t pod_set_index(const ClusterPod& pod, const WorkloadRecord& record,
+                          const std::vector<std::int64_t>& unfilled) {
   std::optional<std::size_t> open;
-  for (std::size_t group = 0; places.size() > 1 && group < places.size(); ++group) {
-    if (places[group] <= 0) {
+  for (std::size_t index = 0; unfilled.size() > 1 && index < unfilled.size(); ++index) {
+    if (unfilled[index] <= 0) {
       continue;
     }
-    if (with_pod_slot(record.pods[group].per_pod) == pod.request) {
-      return group;
+    if (with_pod_slot(record.pods[index].per_pod) == pod.request) {
+      return index;
     }
-    open = open.value_or(group);
+    open = open.value_or(index);
   }
   return open.value_or(0);
 }
@@ -74,8 +74,8 @@ std::vector<NodePlanner::Released> NodePlanner::add_pods(const NodeTable& table)
 PendingBinding& NodePlanner::binding_of(const Released& released) {
   const WorkloadRecord& record = *released.record;
   PendingBinding binding{.since = released.unbound.empty() ? record.created : snapshot_.time};
-  if (const auto known = earlier_.pending_bindings.find(record.uid);
-      known != earlier_.pending_bindings.end()) {
+  if (const auto known = previous_.pending_bindings.find(record.uid);
+      known != previous_.pending_bindings.end()) {
     binding = known->second;
   }
   if (std::exchange(binding.unschedulable, false)) {
@@ -90,57 +90,58 @@ PendingBinding& NodePlanner::binding_of(const Released& released) {
   return plan_.pending_bindings[record.uid] = std::move(binding);
 }
 
-PodDemands NodePlanner::unbound_asks(const Released& released, bool was_fully_bound) {
+UnboundPodSets NodePlanner::unbound_pod_sets(const Released& released, bool was_fully_bound) {
   const WorkloadRecord& record = *released.record;
-  std::vector<std::int64_t> places;
-  for (const PodSetRecord& group : record.pods) {
-    places.push_back(group.count);
+  std::vector<std::int64_t> unfilled;
+  for (const PodSetRecord& pod_set : record.pods) {
+    unfilled.push_back(pod_set.count);
   }
   for (const ClusterPod* pod : released.bound) {
-    --places[group_for(*pod, record, places)];
+    --unfilled[pod_set_index(*pod, record, unfilled)];
   }
   // A pod that exists has the last word on its size and demands: it may have been steered.
-  std::vector<const ClusterPod*> samples(places.size());
-  std::vector<std::int64_t> existing(places.size());
+  std::vector<const ClusterPod*> samples(unfilled.size());
+  std::vector<std::int64_t> existing(unfilled.size());
   for (const ClusterPod* pod : released.unbound) {
-    const std::size_t group = group_for(*pod, record, places);
-    --places[group];
-    ++existing[group];
-    samples[group] = pod;
+    const std::size_t index = pod_set_index(*pod, record, unfilled);
+    --unfilled[index];
+    ++existing[index];
+    samples[index] = pod;
   }
-  PodDemands asks;
-  for (std::size_t group = 0; group < places.size(); ++group) {
+  UnboundPodSets pod_sets;
+  for (std::size_t index = 0; index < unfilled.size(); ++index) {
     const std::int64_t pods =
-        existing[group] + (was_fully_bound ? 0 : std::max<std::int64_t>(places[group], 0));
-    const ClusterPod* sample = samples[group];
+        existing[index] + (was_fully_bound ? 0 : std::max<std::int64_t>(unfilled[index], 0));
+    const ClusterPod* sample = samples[index];
     if (sample != nullptr && sample->demands) {
-      asks.push_back(
-          {.pool = &capacities_.pool_for(*sample->demands), .request = sample->request, .pods = pods});
+      pod_sets.push_back({.suitable = &capacities_.suitable_nodes_for(*sample->demands),
+                          .request = sample->request,
+                          .pods = pods});
     } else if (pods > 0) {
-      const PodSetRecord& planned = record.pods[group];
-      asks.push_back({.pool = &capacities_.pool_for(planned.demands),
-                      .request = with_pod_slot(planned.per_pod),
-                      .pods = pods});
+      const PodSetRecord& planned = record.pods[index];
+      pod_sets.push_back({.suitable = &capacities_.suitable_nodes_for(planned.demands),
+                          .request = with_pod_slot(planned.per_pod),
+                          .pods = pods});
     }
   }
-  return asks;
+  return pod_sets;
 }
 
 void NodePlanner::place_unbound_pods(const Released& released) {
   const WorkloadRecord& record = *released.record;
   PendingBinding& binding = binding_of(released);
-  const bool has_arrived = binding.was_fully_bound && released.unbound.empty();
-  if (has_arrived || record.deleting || snapshot_.time >= binding.since + binding_timeout) {
+  const bool is_fully_bound = binding.was_fully_bound && released.unbound.empty();
+  if (is_fully_bound || record.deleting || snapshot_.time >= binding.since + binding_timeout) {
     binding.permitted_nodes.clear();
     return;
   }
   wake_at_ = sooner(wake_at_, binding.since + binding_timeout);
-  const PodDemands asks = unbound_asks(released, binding.was_fully_bound);
-  const Placement placement =
-      capacities_.place(asks, {.end = binding.end, .steered = released.unbound.empty() ? &binding : nullptr});
-  if (placement.pods < pods_in(asks) && !released.unbound.empty()) {
+  const UnboundPodSets pod_sets = unbound_pod_sets(released, binding.was_fully_bound);
+  const Placement placement = capacities_.place(
+      pod_sets, {.end = binding.end, .future_pods = released.unbound.empty() ? &binding : nullptr});
+  if (placement.pods < pods_in(pod_sets) && !released.unbound.empty()) {
     binding.unschedulable = true;
-    if (reserve_for_unschedulable(released, asks)) {
+    if (reserve_for_unschedulable(released, pod_sets)) {
       return;
     }
   }
@@ -148,11 +149,11 @@ void NodePlanner::place_unbound_pods(const Released& released) {
 }
 
 // kube-scheduler gave a released workload's room to others. It would starve as a held one does.
-bool NodePlanner::reserve_for_unschedulable(const Released& released, const PodDemands& asks) {
+bool NodePlanner::reserve_for_unschedulable(const Released& released, const UnboundPodSets& pod_sets) {
   const WorkloadRecord& record = *released.record;
   const auto queue = snapshot_.policy->find_queue(record.queue, {.ns = record.ns, .user = record.user});
   if (!queue || !queue->spec->wait_for_nodes || !queue->spec->reserve_after ||
-      capacities_.has_awaited_node(asks)) {
+      capacities_.has_awaited_node(pod_sets)) {
     return false;
   }
   if (const Time due = record.created + std::min(*queue->spec->reserve_after, longest_span);
@@ -161,13 +162,13 @@ bool NodePlanner::reserve_for_unschedulable(const Released& released, const PodD
     return false;
   }
   // One with more pods than the nodes hold always has some unbound.
-  PodDemands whole = asks_of(record);
-  if (capacities_.cap(whole) != nullptr || pods_in(whole) < record.pod_count()) {
+  UnboundPodSets all_pods = pod_sets_of(record);
+  if (capacities_.limit_to_empty_nodes(all_pods) != nullptr || pods_in(all_pods) < record.pod_count()) {
     return false;
   }
   const NodeForecast forecast =
-      soonest_nodes(capacities_, asks, record.uid, Avoiding::reserved_for_others, snapshot_.time);
-  if (forecast.placement.pods < pods_in(asks)) {
+      soonest_nodes(capacities_, pod_sets, record.uid, Avoiding::reserved_for_others, snapshot_.time);
+  if (forecast.placement.pods < pods_in(pod_sets)) {
     return false;
   }
   capacities_.reserve(forecast.placement, record.uid, forecast.start);

@@ -8,7 +8,7 @@ namespace {
 
 // By how much another node must be better to replace a kept one, whose draining would then be wasted.
 constexpr Seconds time_margin{60};
-constexpr double lack_margin = 0.25;
+constexpr double share_margin = 0.25;
 
 // Room for some more pods on a node.
 struct Opening {
@@ -19,14 +19,14 @@ struct Opening {
 };
 
 // The largest share of any one resource that is missing.
-double lack_of(const Resources& free, const Resources& request, std::int64_t pods) {
-  double lack = 0;
+double missing_share(const Resources& free, const Resources& request, std::int64_t pods) {
+  double missing = 0;
   for (const auto& [name, amount] : request) {
     if (!amount.is_zero()) {
-      lack = std::max(lack, 1 - (free.get(name).approximate() / amount.times(pods).approximate()));
+      missing = std::max(missing, 1 - (free.get(name).approximate() / amount.times(pods).approximate()));
     }
   }
-  return lack;
+  return missing;
 }
 
 bool was_reserved_for(const NodeCapacity& node, const std::string& uid) {
@@ -43,7 +43,7 @@ bool is_avoided(const NodeCapacity& node, const std::string& uid, Avoiding avoid
 
 class Openings {
  public:
-  Openings(const PodDemand& ask, Time now) : ask_(ask), now_(now) {}
+  Openings(const UnboundPodSet& pod_set, Time now) : pod_set_(pod_set), now_(now) {}
 
   void add_node(std::size_t index, NodeCapacity& node, const Resources& taken, bool was_reserved) {
     free_ = node.capacity.free();
@@ -52,7 +52,7 @@ class Openings {
     pods_ = 0;
     add(index, now_, PodLifetime::batch, was_reserved);
     for (const Allocation& allocation : node.capacity.allocations()) {
-      if (pods_ == ask_.pods) {
+      if (pods_ == pod_set_.pods) {
         break;
       }
       capacity_ += allocation.amount;
@@ -68,17 +68,18 @@ class Openings {
 
  private:
   void add(std::size_t node, std::optional<Time> time, PodLifetime lifetime, bool was_reserved) {
-    const std::int64_t pods = times_within(capacity_, ask_.request, ask_.pods);
+    const std::int64_t pods = times_within(capacity_, pod_set_.request, pod_set_.pods);
     if (pods == pods_) {
       return;
     }
     const Time when = time ? *time - (was_reserved ? time_margin : Seconds{0}) : Time::max();
-    const double lack = lack_of(free_, ask_.request, pods) - (was_reserved ? lack_margin : 0);
-    openings_.push_back({.node = node, .pods = pods - pods_, .time = time, .rank = {when, lifetime, lack}});
+    const double missing = missing_share(free_, pod_set_.request, pods) - (was_reserved ? share_margin : 0);
+    openings_.push_back(
+        {.node = node, .pods = pods - pods_, .time = time, .rank = {when, lifetime, missing}});
     pods_ = pods;
   }
 
-  const PodDemand& ask_;
+  const UnboundPodSet& pod_set_;
   Time now_;
   std::vector<Opening> openings_;
   // Of the node in hand: its room now, and as its occupants leave.
@@ -89,22 +90,22 @@ class Openings {
 
 }  // namespace
 
-NodeForecast soonest_nodes(NodeCapacities& capacities, const PodDemands& asks, const std::string& uid,
+NodeForecast soonest_nodes(NodeCapacities& capacities, const UnboundPodSets& pod_sets, const std::string& uid,
                            Avoiding avoiding, Time now) {
-  Packing packing(asks);
+  Packing packing(pod_sets);
   std::optional<Time> start = now;
-  for (const PodDemand& ask : asks) {
-    Openings openings(ask, now);
-    for (const std::size_t index : ask.pool->nodes) {
+  for (const UnboundPodSet& pod_set : pod_sets) {
+    Openings openings(pod_set, now);
+    for (const std::size_t index : pod_set.suitable->nodes) {
       NodeCapacity& node = capacities.nodes()[index];
       if (!is_avoided(node, uid, avoiding)) {
         openings.add_node(index, node, packing.taken(index), was_reserved_for(node, uid));
       }
     }
-    packing.begin(ask);
+    packing.begin(pod_set);
     for (const Opening& opening : openings.best_first()) {
       if (packing.wanted() > 0) {
-        packing.put(opening.node, ask, opening.pods);
+        packing.put(opening.node, pod_set, opening.pods);
         start = later(start, opening.time);
       }
     }

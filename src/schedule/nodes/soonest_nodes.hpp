@@ -15,11 +15,11 @@ struct NodeForecast {
 };
 
 // Which nodes are out of bounds.
-enum class Avoiding : std::uint8_t { none, is_awaited, reserved_for_others };
+enum class Avoiding : std::uint8_t { none, awaited, reserved_for_others };
 
 // The nodes that will have room for the pods soonest or, with no known ends, that lack least. Those that
 // were kept for the workload before stay unless others are clearly better. It may place too few pods.
-NodeForecast soonest_nodes(NodeCapacities& capacities, const PodDemands& asks, const std::string& uid,
+NodeForecast soonest_nodes(NodeCapacities& capacities, const UnboundPodSets& pod_sets, const std::string& uid,
                            Avoiding avoiding, Time now);
 
 }  // namespace queuegate::schedule
