@@ -4,14 +4,14 @@
 
 #include "queuegate/schedule/plan.hpp"
 
-// The same words for the warning at submission and for the line. `suitable` counts the nodes that would do
-// but for their room.
+// The warning at submission and the reason for waiting share these messages. `suitable` counts the nodes
+// whose labels and taints suit the pods, whatever their free capacity.
 namespace queuegate::schedule {
 
 Reason no_node_ever(const Resources& request, std::size_t suitable);
 
 struct NodeShortage {
-  // Of its first group of pods.
+  // What one pod requests, in the pod set that the message describes.
   Resources request;
   std::size_t suitable = 0;
   std::int64_t pods = 0;

@@ -29,7 +29,7 @@ bool may_use(const NodePlan& plan, const std::string& uid, const std::string& no
 }  // namespace
 
 struct NodeCache::Tables {
-  // Its pods may be seen before the node is, and after.
+  // A node's pods can be seen before the Node is, and after the Node is gone. `node` is null then.
   struct NodeEntry {
     std::shared_ptr<const ClusterNode> node;
     Resources used;
@@ -53,7 +53,7 @@ struct NodeCache::Tables {
   std::mutex mutex;
   std::map<std::string, NodeEntry> nodes;
   std::unordered_map<std::string, PodEntry> pods;
-  // How many lists of each have begun.
+  // How many lists of Nodes and of Pods have begun. Each entry notes the list in which it was last seen.
   std::uint64_t node_list = 0;
   std::uint64_t pod_list = 0;
 
@@ -120,7 +120,7 @@ struct NodeCache::Tables {
     return capacity;
   }
 
-  // Each group is judged by itself, which is close enough for a warning.
+  // Each pod set is tested by itself, which is close enough for a warning.
   [[nodiscard]] std::optional<Reason> shortage(const PodSetRecord& pod_set, const NodePlan& plan,
                                                std::optional<Time> end) const {
     NodeShortage found{.request = with_pod_slot(pod_set.per_pod)};

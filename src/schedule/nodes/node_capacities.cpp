@@ -128,7 +128,8 @@ Placement NodeCapacities::place_when_empty(UnboundPodSets& pod_sets) {
   return packing.finish();
 }
 
-// Several groups are packed in the order of place_when_empty, so that they do fit once the nodes are empty.
+// A single pod set resumes the search at the last node that was used. Several sets are packed in the order of
+// place_when_empty(), so that they are sure to fit once the nodes are empty.
 void NodeCapacities::place_on_unreserved(const UnboundPodSet& pod_set, bool is_only_set, Packing& packing) {
   SuitableNodes& suitable = *pod_set.suitable;
   if (const SuitableNodes::Shortage* shortage = known_shortage(pod_set);
@@ -162,7 +163,8 @@ void NodeCapacities::place_on_reserved(const UnboundPodSet& pod_set, const Place
     if (fitting == 0) {
       continue;
     }
-    // Once the node is open to a workload, kube-scheduler may put there all of its pods that fit.
+    // Once a workload may use the node, kube-scheduler can put there as many of the workload's pods as fit.
+    // So the reservation must have that much to spare.
     Resources most = pod_set.request.times(fitting);
     most += packing.taken(index);
     if (node.capacity.spares(most, terms.end)) {

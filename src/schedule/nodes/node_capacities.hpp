@@ -17,26 +17,32 @@ namespace queuegate::schedule {
 struct NodeCapacity {
   const ClusterNode* node = nullptr;
   Capacity capacity;
-  // With only its permanent pods, and that amount's index among the distinct ones.
+  // The node's free capacity if it ran only its permanent pods.
   Resources empty;
+  // Nodes with equal `empty` amounts have the same number here.
   std::size_t size = 0;
-  // From the pass before.
+  // The node's reservation in the previous pass, or nullptr.
   const ReservedNode* was_reserved = nullptr;
+  // The uid of the workload for which this pass reserved the node.
   std::string reserved_for;
-  // Its holder still lacks room, rather than only having pods on their way.
+  // True while that workload waits for capacity. False if the workload only waits for its pods to be bound.
   bool is_awaited = false;
 
+  // In this pass or in the previous pass, whose reservations new pods still avoid.
   [[nodiscard]] bool is_reserved() const {
     return was_reserved != nullptr || capacity.reservation().has_value();
   }
 };
 
-// The nodes through one pass.
+// The capacity of every usable node, as it changes during one pass. A node is known by its index in nodes().
 class NodeCapacities {
  public:
+  // The facts about a workload that decide which reserved nodes it may use.
   struct PlacementTerms {
+    // When the workload ends at the latest. nullopt: the workload has no wall time.
     std::optional<Time> end;
-    // For a released workload whose pods are yet to be made, and will be steered by the pass before.
+    // Set for a released workload whose pods are not created yet. Those pods will get an affinity against the
+    // nodes that the previous pass reserved.
     const PendingBinding* future_pods = nullptr;
   };
 
@@ -44,26 +50,28 @@ class NodeCapacities {
 
   [[nodiscard]] std::vector<NodeCapacity>& nodes() { return nodes_; }
   [[nodiscard]] const std::vector<NodeCapacity>& nodes() const { return nodes_; }
-  // Null for a node that is gone or not usable.
+  // nullptr for a node that is gone or not usable.
   NodeCapacity* find(const std::string& name);
-  // Call it once the bound pods are in.
+  // Call this after the bound pods have been added, and before suitable_nodes_for().
   void note_empty_sizes();
 
   SuitableNodes& suitable_nodes_for(const NodeDemands& demands);
   SuitableNodes& suitable_nodes_for(const std::shared_ptr<const NodeDemands>& demands);
 
-  // Lowers the counts to what the empty nodes could hold. Gives a group of which they hold not one pod.
+  // Lowers each set's count to what the empty nodes could hold, so that a workload which is larger than the
+  // whole cluster starts when the cluster is empty. Returns a set whose pod fits on no node, or nullptr.
   const UnboundPodSet* limit_to_empty_nodes(UnboundPodSets& pod_sets);
   Placement place_when_empty(UnboundPodSets& pod_sets);
-  // As many of the pods as have room now.
+  // Places as many of the pods as fit now. The nodes do not change until take() is called.
   Placement place(const UnboundPodSets& pod_sets, const PlacementTerms& terms);
-  // The same, but if they do not all fit, only the count is of use, and that as an upper bound.
+  // A faster place() for a workload that needs all its pods. If they do not all fit, the result may have no
+  // parts, and its count of pods is only an upper bound.
   Placement place_all(const UnboundPodSets& pod_sets, const PlacementTerms& terms);
   void take(const Placement& placement, std::optional<Time> end);
 
   [[nodiscard]] bool has_awaited_node(const UnboundPodSets& pod_sets) const;
   void reserve(const Placement& placement, const std::string& reserved_for, std::optional<Time> until);
-  // For a holder that has taken its room, until its pods are bound.
+  // Closes the nodes to other workloads after a workload with a reservation has been released onto them.
   void reserve_until_bound(const Placement& placement, const std::string& reserved_for);
 
  private:

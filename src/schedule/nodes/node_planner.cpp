@@ -7,6 +7,7 @@
 namespace queuegate::schedule {
 namespace {
 
+// Bounds the work of estimate_start() in one pass.
 constexpr std::size_t most_nodes_examined = 4000;
 
 }  // namespace
@@ -82,7 +83,7 @@ void NodePlanner::promise(const WorkloadRecord& record, const Placement& placeme
     plan_.promised[capacities_.nodes()[part.node].node->name] += part.amount;
     promised_nodes_[record.uid].push_back(part.node);
   }
-  // Until its pods are bound, others could still take what was drained for it.
+  // Until the workload's pods are bound, other pods could still take the capacity that was reserved for them.
   if (had_reservation_.contains(record.uid)) {
     capacities_.reserve_until_bound(placement, record.uid);
   }
@@ -96,7 +97,8 @@ void NodePlanner::release(const WorkloadRecord& held, const Placement& placement
 }
 
 std::optional<NodeForecast> NodePlanner::choose(const WorkloadRecord& held, UnboundPodSets pod_sets) {
-  // One that has nodes already does not lose them to an overlap.
+  // A workload that had a reservation keeps one, even if a workload ahead of it now awaits some of the nodes
+  // that suit it.
   const bool overlaps = capacities_.has_awaited_node(pod_sets);
   if (pod_sets.empty() || (overlaps && !had_reservation_.contains(held.uid))) {
     return std::nullopt;
@@ -108,7 +110,8 @@ std::optional<NodeForecast> NodePlanner::choose(const WorkloadRecord& held, Unbo
   if (overlaps) {
     return std::nullopt;
   }
-  // Its groups get in each other's way when each takes the soonest nodes.
+  // When each pod set takes its soonest nodes, a later set can find none left. The placement on empty nodes
+  // always works, but has no start time.
   return NodeForecast{.placement = capacities_.place_when_empty(pod_sets)};
 }
 

@@ -12,29 +12,59 @@
 #include "obstacle.hpp"
 #include "queuegate/ledger/ledger.hpp"
 
+// Decides whether held workloads have capacity on real nodes, and reserves nodes for those that have waited
+// too long.
+//
+// queuegate never binds a pod. It only chooses when to release a workload, and kube-scheduler then places the
+// pods. If every workload were released as soon as it fits, a stream of small workloads would take each piece
+// of capacity that a large workload needs, and the large workload would never start. So, as in Slurm's
+// backfill, a workload that has waited for its queue's reserveAfter gets a reservation on the nodes that will
+// hold it soonest. A reservation has a start time (`until`) and an amount that the workload will not need
+// (`spare`). A workload that is later in the line may use a reserved node only if it ends by the start time,
+// or fits in the spare amount.
+//
+// For example, the only node has 128Gi. Job A runs there with 64Gi, and its wall time ends at 14:00. It is
+// 12:00, and the line is:
+//
+//   Job  Needs         Free  Result
+//   B    100Gi         64Gi  Waits, and reserves the node from 14:00, when A ends. 128 - 100 = 28Gi are
+//   spare. C    40Gi for 3h   64Gi  Waits. It fits now, but it would still run at 14:00 and needs more than
+//   28Gi. D    40Gi for 1h   64Gi  Starts, because it ends by 14:00. E    20Gi, no end  24Gi  Starts, because
+//   it fits beside B. 8Gi are now spare.
+//
+// Every pass computes the reservations anew, in the order of the line. The previous pass's NodePlan is used
+// for three things:
+// - A workload keeps the nodes that it had, unless other nodes are clearly better (soonest_nodes.cpp).
+// - kube-scheduler knows nothing of reservations, so a new pod that may not use a reserved node gets a node
+//   affinity against that node (NodeCache::nodes_to_avoid). A pass must expect the pod to have that affinity.
+// - A released workload has no bound pods for a while. Its capacity stays promised to it, and its nodes stay
+//   reserved, until the pods are bound or binding_timeout has passed (pending_bindings.cpp).
 namespace queuegate::schedule {
 
-// How one held workload stands with the nodes.
+// Where a held workload's pods would go, or why they do not fit.
 struct NodeFit {
   UnboundPodSets pod_sets;
   Placement placement;
   std::optional<Obstacle> obstacle;
 };
 
-// The nodes' part in a pass: first what released workloads have or are about to get, then the held ones
-// in their order.
+// The nodes' part in one pass. The constructor takes out the capacity that released workloads use or are
+// about to use. The caller then passes in the held workloads, in the order of the line.
 class NodePlanner {
  public:
   NodePlanner(const LedgerSnapshot& snapshot, const NodeTable& table, const NodePlan& previous);
 
-  // Only whether the empty nodes could hold it.
+  // Tests only whether the empty nodes could hold the workload. The result has no placement.
   NodeFit fit_ever(const WorkloadRecord& held);
   NodeFit fit(const WorkloadRecord& held);
   void release(const WorkloadRecord& held, const Placement& placement);
 
-  // The nodes to keep for a workload, unless some that it could use are kept for one ahead of it.
+  // Picks the nodes to reserve for a workload. nullopt: a workload that is ahead in the line awaits nodes
+  // that this workload could use.
   std::optional<NodeForecast> choose(const WorkloadRecord& held, UnboundPodSets pod_sets);
+  // Whether the placement fits now, even if it takes reserved capacity.
   [[nodiscard]] bool is_free(const Placement& placement);
+  // Returns the names of the nodes.
   Strings reserve(const WorkloadRecord& held, const NodeForecast& forecast);
 
   // Counts a released workload that is not in the snapshot and has no pods yet.
@@ -45,8 +75,8 @@ class NodePlanner {
   NodePlan finish();
   [[nodiscard]] std::optional<Time> wake_at() const { return wake_at_; }
 
-  // After finish(), in the order of the line: each one takes the room that it is foreseen to get. The work
-  // is bounded, so on a large cluster only the head of the line has an answer.
+  // Call this after finish(), in the order of the line, because each workload takes the capacity that it is
+  // forecast to get. The work is bounded, so on a large cluster only the head of the line gets an estimate.
   std::optional<Time> estimate_start(const WorkloadRecord& held, const UnboundPodSets& pod_sets);
 
  private:
@@ -71,8 +101,9 @@ class NodePlanner {
   bool complete_;
   NodeCapacities capacities_;
   NodePlan plan_;
+  // The uids of the workloads for which the previous pass reserved nodes.
   std::unordered_set<std::string_view> had_reservation_;
-  // By workload uid: the nodes on which it has room in this pass.
+  // For each workload's uid, the nodes on which this pass promised capacity to the workload.
   std::unordered_map<std::string, std::vector<std::size_t>> promised_nodes_;
   std::optional<Time> wake_at_;
   std::size_t nodes_examined_ = 0;

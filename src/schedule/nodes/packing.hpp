@@ -12,26 +12,29 @@ namespace queuegate::schedule {
 
 // The usable nodes that suit one set of demands.
 struct SuitableNodes {
-  // The unguarded nodes have room for no more than this many pods of this size, or of any larger one.
+  // Records that the unreserved nodes can take at most `pods` pods that request `request` or more.
   struct Shortage {
     Resources request;
     std::int64_t pods = 0;
   };
+  // How many of the nodes have one amount of capacity when they are empty.
   struct Size {
     const Resources* empty = nullptr;
     std::int64_t nodes = 0;
   };
 
   NodeDemands demands;
+  // Indexes into NodeCapacities::nodes(). `has_node` is the same set, for look-ups.
   std::vector<std::size_t> nodes;
   std::vector<bool> has_node;
   std::vector<Size> sizes;
-  // These two keep a pass from walking every node for every workload. Room only shrinks during a pass.
+  // `shortages` and `last_used` save a pass from walking every node for every workload. A shortage stays
+  // true, because free capacity only shrinks during a pass.
   std::vector<Shortage> shortages;
   std::size_t last_used = 0;
 };
 
-// The equal pods of one group.
+// The pods of one pod set that still need a node. `request` is for one pod.
 struct UnboundPodSet {
   SuitableNodes* suitable = nullptr;
   Resources request;
@@ -51,25 +54,27 @@ struct Placement {
 };
 
 std::int64_t pods_in(const UnboundPodSets& pod_sets);
-// What a spread takes of each node.
+// The amount that a placement takes of each node.
 std::map<std::size_t, Resources> by_node(const Placement& placement);
+// Adds one of the node's allocatable `pods` to a pod's request.
 Resources with_pod_slot(Resources per_pod);
 
-// One that proves that the unguarded nodes cannot hold all of the ask.
+// A recorded shortage which proves that the unreserved nodes cannot hold the whole set, or nullptr.
 const SuitableNodes::Shortage* known_shortage(const UnboundPodSet& pod_set);
 void note_shortage(const UnboundPodSet& pod_set, std::int64_t pods);
 
-// A spread in the making, one ask after the other. It leaves the nodes as they are.
+// Builds a Placement, one pod set after the other, without changing the nodes.
 class Packing {
  public:
   explicit Packing(const UnboundPodSets& pod_sets) : tracks_nodes_(pod_sets.size() > 1) {}
 
   void begin(const UnboundPodSet& pod_set) { wanted_ = pod_set.pods; }
+  // The pods of the current set that have no node yet.
   [[nodiscard]] std::int64_t wanted() const { return wanted_; }
   [[nodiscard]] bool is_empty() const { return placement_.pods == 0; }
-  // By the earlier asks.
+  // The amount that the sets placed so far take of the node.
   [[nodiscard]] Resources taken(std::size_t node) const;
-  // How many of the ask's pods the room would hold, beside those.
+  // How many of the set's pods fit in `capacity`, beside the amount that is taken() already.
   [[nodiscard]] std::int64_t fitting(std::size_t node, const Resources& capacity,
                                      const UnboundPodSet& pod_set) const;
   void put(std::size_t node, const UnboundPodSet& pod_set, std::int64_t fitting);

@@ -1,4 +1,5 @@
-// The part of NodePlanner that accounts for released workloads: their bound pods, and those on their way.
+// The part of NodePlanner that accounts for released workloads: their bound pods, and the pods that are not
+// bound or not even created yet.
 #include <algorithm>
 #include <utility>
 
@@ -8,7 +9,8 @@
 namespace queuegate::schedule {
 namespace {
 
-// A pod does not say which group it is of. Take one of its size that has places left, else any that has.
+// A pod does not say which pod set it belongs to. `unfilled` counts the pods that each set still lacks. The
+// guess is an unfilled set of the pod's size, or else the first unfilled set.
 std::size_t pod_set_index(const ClusterPod& pod, const WorkloadRecord& record,
                           const std::vector<std::int64_t>& unfilled) {
   std::optional<std::size_t> open;
@@ -99,7 +101,8 @@ UnboundPodSets NodePlanner::unbound_pod_sets(const Released& released, bool was_
   for (const ClusterPod* pod : released.bound) {
     --unfilled[pod_set_index(*pod, record, unfilled)];
   }
-  // A pod that exists has the last word on its size and demands: it may have been steered.
+  // An existing pod's size and demands count instead of the template's, because the pod may have been given
+  // an affinity against reserved nodes.
   std::vector<const ClusterPod*> samples(unfilled.size());
   std::vector<std::int64_t> existing(unfilled.size());
   for (const ClusterPod* pod : released.unbound) {
@@ -148,7 +151,8 @@ void NodePlanner::place_unbound_pods(const Released& released) {
   promise(record, placement);
 }
 
-// kube-scheduler gave a released workload's room to others. It would starve as a held one does.
+// kube-scheduler gave a released workload's capacity to other pods. Without a reservation, the workload could
+// now wait for ever, just as a held workload could. Returns true if nodes were reserved.
 bool NodePlanner::reserve_for_unschedulable(const Released& released, const UnboundPodSets& pod_sets) {
   const WorkloadRecord& record = *released.record;
   const auto queue = snapshot_.policy->find_queue(record.queue, {.ns = record.ns, .user = record.user});
@@ -161,7 +165,7 @@ bool NodePlanner::reserve_for_unschedulable(const Released& released, const Unbo
     wake_at_ = sooner(wake_at_, due);
     return false;
   }
-  // One with more pods than the nodes hold always has some unbound.
+  // A workload with more pods than the nodes can hold always has unbound pods, so it reserves no nodes.
   UnboundPodSets all_pods = pod_sets_of(record);
   if (capacities_.limit_to_empty_nodes(all_pods) != nullptr || pods_in(all_pods) < record.pod_count()) {
     return false;

@@ -6,11 +6,13 @@
 namespace queuegate::schedule {
 namespace {
 
-// By how much another node must be better to replace a kept one, whose draining would then be wasted.
+// Another node replaces a reserved node only if it is better by these margins, because the time for which the
+// reserved node stood idle is then wasted.
 constexpr Seconds time_margin{60};
 constexpr double share_margin = 0.25;
 
-// Room for some more pods on a node.
+// A moment at which a node gains capacity for some more pods of a set. The lowest rank is best: the soonest
+// time, then the shortest-lived pod in the way, then the smallest missing share.
 struct Opening {
   std::size_t node = 0;
   std::int64_t pods = 0;
@@ -82,7 +84,8 @@ class Openings {
   const UnboundPodSet& pod_set_;
   Time now_;
   std::vector<Opening> openings_;
-  // Of the node in hand: its room now, and as its occupants leave.
+  // The state of add_node(): the node's free capacity now, its capacity as its pods end one by one, and how
+  // many pods of the set fit in that capacity.
   Resources free_;
   Resources capacity_;
   std::int64_t pods_ = 0;

@@ -10,15 +10,17 @@ namespace queuegate::schedule {
 
 struct NodeForecast {
   Placement placement;
-  // Nothing if it hangs on a pod with no known end.
+  // nullopt: the start depends on a pod with no known end.
   std::optional<Time> start;
 };
 
-// Which nodes are out of bounds.
+// The nodes that a forecast leaves out. `reserved_for_others` leaves out the awaited nodes, and also the
+// nodes that the previous pass reserved for another workload.
 enum class Avoiding : std::uint8_t { none, awaited, reserved_for_others };
 
-// The nodes that will have room for the pods soonest or, with no known ends, that lack least. Those that
-// were kept for the workload before stay unless others are clearly better. It may place too few pods.
+// Picks the nodes that will have capacity for the pods soonest. Where no end is known, picks the nodes that
+// lack least. The nodes that were reserved for the workload `uid` stay, unless other nodes are clearly
+// better. The placement may have fewer pods than were wanted.
 NodeForecast soonest_nodes(NodeCapacities& capacities, const UnboundPodSets& pod_sets, const std::string& uid,
                            Avoiding avoiding, Time now);
 

@@ -11,7 +11,7 @@
 namespace queuegate::schedule {
 
 // The nodes and their pods as they change, and the two questions that a review asks about them. Neither
-// takes time that grows with the number of pods. Safe to share between threads.
+// answer takes time that grows with the number of pods. The cache is safe to share between threads.
 class NodeCache {
  public:
   NodeCache();
@@ -19,7 +19,7 @@ class NodeCache {
   NodeCache& operator=(const NodeCache&) = delete;
   ~NodeCache();
 
-  // Kinds other than Node and Pod are ignored. Each gives true if the table changed.
+  // Kinds other than Node and Pod are ignored. Each call returns true if the cache changed.
   bool observe(std::string_view kind, JsonView object);
   bool forget(std::string_view kind, JsonView object);
   // Forgets the objects of the kind that were not observed between the two calls.
@@ -28,15 +28,15 @@ class NodeCache {
   void clear();
 
   [[nodiscard]] bool has_nodes() const;
-  // Linear. The ledger tells whose pods they are.
+  // Copies the cache, in linear time. The ledger tells which workload is charged for each pod.
   [[nodiscard]] NodeTable table(const Ledger& ledger) const;
 
   // Turns `allow` into `hold`, with a warning, for a workload that joins the line of a waitForNodes queue
-  // and finds no room.
+  // and does not fit on the nodes now.
   void warn_of_wait(const Policy& policy, const NodePlan& plan, Time now, Decision& decision) const;
 
-  // The kept nodes that a new pod must keep off. None if it could run nowhere else, since a pod's affinity
-  // is for life.
+  // The reserved nodes that a new pod must avoid. Empty if the pod could run on no other node, since a pod's
+  // affinity can never be removed.
   [[nodiscard]] Strings nodes_to_avoid(const NodePlan& plan, const std::string& charged_uid,
                                        JsonView pod) const;
 

@@ -30,29 +30,29 @@ struct ClusterNode {
 // How long a pod with no wall time can be expected to stay, soonest first.
 enum class PodLifetime : std::uint8_t {
   batch,
-  // Of a Deployment or the like.
+  // A pod of a Deployment or the like.
   service,
-  // Of a DaemonSet, or static: it is there even when its node is empty.
+  // A DaemonSet's pod or a static pod. A node counts as empty while it runs only such pods.
   permanent,
 };
 
 // Any unfinished pod, gated or not.
 struct ClusterPod {
   std::string uid;
-  // Of its controller.
+  // The uid of the pod's controller.
   std::string owner_uid;
-  // Empty until it is bound.
+  // Empty until the pod is bound.
   std::string node;
-  // With one of the node's `pods`.
+  // Includes one of the node's allocatable `pods`.
   Resources request;
   Time created;
-  // By its own activeDeadlineSeconds.
+  // When the pod ends at the latest, by its activeDeadlineSeconds or its deletion.
   std::optional<Time> deadline;
   PodLifetime lifetime = PodLifetime::batch;
-  // Only while it is unbound.
+  // Set only while the pod is unbound.
   std::optional<NodeDemands> demands;
 
-  // Nothing for a pod that has ended or that a scheduling gate holds.
+  // nullopt for a pod that has ended, and for an unbound pod that has a scheduling gate or is being deleted.
   static std::optional<ClusterPod> read(JsonView object);
   bool operator==(const ClusterPod&) const = default;
 };
@@ -64,7 +64,7 @@ struct NodeTable {
   std::vector<std::shared_ptr<const ClusterPod>> pods;
   // From a pod's controller to the workload that is charged for it, where the two differ.
   std::unordered_map<std::string, std::string> charged_uids;
-  // False until both have been listed.
+  // False until both Nodes and Pods have been listed.
   bool complete = true;
   // Offline with no nodes given, every workload is taken to fit on the nodes.
   bool ignored = false;
