@@ -54,6 +54,9 @@ std::string actual_text(const Condition& condition, const FieldValue& value) {
   if (!value.written && (!value.number || value.number->is_zero() || is_wall_time(condition.field))) {
     return is_wall_time(condition.field) ? "not set, so endless" : "not set";
   }
+  if (value.text.empty()) {
+    return "empty";
+  }
   return is_duration(condition.field) && value.number ? format_duration(as_seconds(*value.number))
                                                       : value.text;
 }

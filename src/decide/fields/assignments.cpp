@@ -116,6 +116,21 @@ void assign(Verb verb, const Assignment& assignment, const Subject& subject, Dra
                        });
 }
 
+// A value can be as large as its manifest, and a warning is one line in a terminal.
+std::string shortened(JsonView value) {
+  constexpr std::size_t longest = 200;
+  std::string text = value.scalar();
+  if (text.size() <= longest) {
+    return text;
+  }
+  // The cut must not fall on a continuation byte of UTF-8.
+  std::size_t end = longest;
+  while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) {
+    --end;
+  }
+  return text.substr(0, end) + "...";
+}
+
 // The queue or the rule that an assignment is written in.
 struct Author {
   std::string name;
@@ -208,11 +223,10 @@ std::string describe_edit(const Subject& subject, const Edit& edit) {
   const std::string path =
       dotted(subject.submitted_pointer(edit.appends() ? parent_pointer(edit.path) : edit.path));
   if (edit.appends()) {
-    return fmt::format("{} by adding {}", path, edit.now.view().scalar());
+    return fmt::format("{} by adding {}", path, shortened(edit.now));
   }
   const JsonView was = edit.was;
-  return fmt::format("{}{}{} to {}", path, was.exists() ? " from " : "", was.scalar(),
-                     edit.now.view().scalar());
+  return fmt::format("{}{}{} to {}", path, was.exists() ? " from " : "", shortened(was), shortened(edit.now));
 }
 
 }  // namespace queuegate
