@@ -3,6 +3,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "support/golden.hpp"
 #include "support/toy_cluster.hpp"
 
 namespace queuegate::test {
@@ -18,12 +19,14 @@ struct Row {
   Person person;
 };
 
-// Each row is a dry run against the same cluster.
+// Each row is a dry run against the same cluster. A row states its codes, and the golden file of the test case
+// has its full text.
 inline void check_rows(ToyCluster& cluster, const std::vector<Row>& rows) {
   for (const Row& row : rows) {
     const Admitted admitted = cluster.dry_run(row.object, row.person);
     INFO(row.name << "\n" << admitted.text());
     CHECK(admitted.codes() == row.codes);
+    check_golden("decide", row.name, admitted.text());
   }
 }
 
