@@ -64,11 +64,12 @@ TEST_CASE("an orphaned pod stays on its Job's accounts") {
   CHECK(cluster.dry_run(cpu_job("d").label("project", "y").parallelism(2)).allowed());
 }
 
-TEST_CASE("an orphaned pod stays under a Rule that is renamed") {
+TEST_CASE("the pods of a deleted Job stay under a Rule that is renamed") {
+  const Seconds since_deletion = GENERATE(Seconds{0}, pod_watch_lag);
   ToyCluster cluster(licence_site());
   const Value job = cluster.create(cpu_job("a").label("solver", "yes")).object;
   cluster.remove(job);
-  cluster.clock.advance(pod_watch_lag);
+  cluster.clock.advance(since_deletion);
   cluster.set_policy(
       main_queue() +
       document("Rule", "new", "{when: {labels: {solver: {exists: true}}}, limits: [{max: {pods: 1}}]}"));

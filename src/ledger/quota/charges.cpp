@@ -237,8 +237,15 @@ Charges charges_of(const Policy& policy, const WorkloadRecord& record) {
     list.add(queue.limits, nullptr);
     charges.bill = bill_of(policy, queue, record, list);
   }
+  // A pending charge is not read again after a change of policy, and a Rule that it names may have been
+  // renamed.
+  const bool names_lost_rule =
+      std::ranges::any_of(record.conditional_rules, [&policy](const std::string& name) {
+        return std::ranges::find(policy.rules, name, &Rule::name) == policy.rules.end();
+      });
   for (const Rule& rule : policy.rules) {
-    if (!rule.limits.empty() && rule_counts(rule, record)) {
+    if (!rule.limits.empty() &&
+        (rule_counts(rule, record) || (names_lost_rule && rule_covers(rule, record)))) {
       list.add(rule.limits, &rule);
     }
   }
