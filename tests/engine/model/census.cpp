@@ -98,9 +98,9 @@ void Census::outdate_all_stamps() {
   }
 }
 
-bool Census::has_outdated_stamps(const Object& pod) const {
-  const auto origin = origins_.find(pod.uid);
-  return origin != origins_.end() && outdated_.contains(origin->second.job_uid);
+bool Census::has_outdated_stamps(const Object& object) const {
+  const auto origin = origins_.find(object.uid);
+  return outdated_.contains(origin == origins_.end() ? object.uid : origin->second.job_uid);
 }
 
 const Identity& Census::identity_of(const Object& object) const {

@@ -43,7 +43,7 @@ class Census {
   // round the webhooks, or came under a limit after its start. Only the spec of such a Job is certain to
   // count. That is a known limit.
   void outdate_all_stamps();
-  [[nodiscard]] bool has_outdated_stamps(const Object& pod) const;
+  [[nodiscard]] bool has_outdated_stamps(const Object& object) const;
 
   // What the workloads certainly hold. No limit may be below these totals.
   [[nodiscard]] std::vector<Claim> least_claims() const;

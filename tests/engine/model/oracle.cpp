@@ -44,6 +44,20 @@ bool Oracle::is_enforced(const Write& write) const {
 }
 
 bool Oracle::is_excused(const Write& write) const {
+  if (write.author == Author::user && write.before) {
+    const Object& before = *write.before;
+    const Object& after = *write.after;
+    // A resume by hand completes a release that is pending, and that release may be older than the policy.
+    const bool completes_old_release = before.held && !after.suspended &&
+                                       timeline_.now() < conditions_changed_at_ + 2 * pending_charge_lifetime;
+    // The census leaves out the pods of this Job, and the Job only takes up the places of its own pods.
+    const bool stays_within_own_pods =
+        census_.has_outdated_stamps(after) && !before.suspended && before.identity == after.identity &&
+        census_.most_claim_of(after).pods <= census_.most_claim_of(before).pods;
+    if (completes_old_release || stays_within_own_pods) {
+      return true;
+    }
+  }
   return !is_enforced(write) || (write.author != Author::controller && leader_is_misled_);
 }
 

@@ -22,7 +22,12 @@ bool any_queue(const QueueSpec& /*queue*/) { return true; }
 bool has_budget(const QueueSpec& queue) { return queue.budget.has_value(); }
 bool has_limits(const QueueSpec& queue) { return !queue.limits.empty(); }
 
+// A draining queue keeps the flavors' names of its last day. A held workload with an even older name then
+// stays held, which is a known limit.
 bool rename_flavors(World& world, Dice& /*dice*/) {
+  if (world.site.queues[1].removed) {
+    return false;
+  }
   world.edit_policy([](Site& site) {
     for (auto& [pool, name] : site.flavors) {
       name += "2";

@@ -60,6 +60,10 @@ Manifest random_manifest(ObjectKind kind, Dice& dice) {
 // The ledger counts a name once. So a Job that takes the name of a Job whose deletion the watch has not
 // brought yet hides the old Job's pods. That is a known limit.
 bool may_take_name(World& world, const Manifest& job) {
+  // A create that is stored late may have the same name.
+  if (world.api.has_delayed_requests() && world.manifests.contains(job.name)) {
+    return false;
+  }
   if (world.replicas.leader().has_caught_up()) {
     return true;
   }
