@@ -32,6 +32,8 @@ Value released_object(const DecisionContext& context, const Kind& kind, JsonView
   const Subject subject = stored_subject(context.policy, context.cluster, kind, held, planned.ns);
   Draft draft{Value(held)};
   draft.put_back(read_edits(held));
+  // This turns a hold from a time when Kueue was on into a hold that the release can lift.
+  restore_hold(draft.object(), kind, context.policy.hold_method_of(kind), held);
   apply_release(subject, planned, draft);
   if (has_own_decision(held)) {
     set_annotation(draft.object(), "", stamp::edits, encode_edits(draft.edits()));

@@ -100,7 +100,11 @@ class Router {
     }
     const bool chosen_elsewhere = routing_.earlier_choice != nullptr && next->spec->route_to.empty() &&
                                   name != routing_.earlier_choice->queue;
-    if (chosen_elsewhere || contains(path_, name) || ++tried_ > most_destinations) {
+    if (contains(path_, name)) {
+      return Outcome{
+          .findings = {{.code = Code::no_route, .message = "the route has already passed through it"}}};
+    }
+    if (chosen_elsewhere || ++tried_ > most_destinations) {
       return std::nullopt;
     }
     return enter(*next, {});
@@ -132,6 +136,9 @@ class Router {
       draft_.roll_back(edits_before);
       temporary = temporary || outcome->temporary;
       no_route.message += reason_lines(printable(name), outcome->findings);
+    }
+    if (tried_ > most_destinations && path_.size() == 1) {
+      no_route.message += fmt::format("\nonly the first {} destinations were tried", most_destinations);
     }
     return {.findings = {std::move(no_route)}, .temporary = temporary};
   }

@@ -25,6 +25,16 @@ Strings kueue_gates(JsonView object) {
   return names;
 }
 
+// True if the object had queuegate's name among Kueue's gates.
+bool remove_kueue_gate(Value& object) {
+  Strings gates = kueue_gates(object);
+  if (std::erase(gates, hold_gate) == 0) {
+    return false;
+  }
+  set_annotation(object, "", kueue_gate_annotation, join(gates, ","));
+  return true;
+}
+
 void mark_held(Value& object, const Kind& kind, HoldMethod method, std::string_view since) {
   set_annotation(object, "", stamp::held, since);
   if (Strings gates = kueue_gates(object); method == HoldMethod::kueue_gate && !contains(gates, hold_gate)) {
@@ -35,6 +45,8 @@ void mark_held(Value& object, const Kind& kind, HoldMethod method, std::string_v
   if (kind.is_pod() && !gate_index(object)) {
     object.set(std::string(gates_pointer) + "/-", Value::object({{"name", hold_gate}}));
   } else if (method == HoldMethod::suspend) {
+    // A gate that a user wrote would pass for the hold once the suspend flag was cleared.
+    remove_kueue_gate(object);
     object.set(kind.suspend, true);
   }
 }
@@ -66,16 +78,14 @@ void put_hold(Value& object, const Kind& kind, HoldMethod method, Time since) {
   mark_held(object, kind, method, format_micro_time(since));
 }
 
-void restore_hold(Value& object, const Kind& kind, JsonView held) {
-  mark_held(object, kind, hold_method(kind, contains(kueue_gates(held), hold_gate)),
-            annotation_of(held, stamp::held));
+void restore_hold(Value& object, const Kind& kind, HoldMethod method, JsonView held) {
+  // Kueue's gate holds nothing once Kueue is off, and Kueue allows no gate to be added after the creation.
+  const bool has_kueue_gate = method == HoldMethod::kueue_gate && contains(kueue_gates(held), hold_gate);
+  mark_held(object, kind, hold_method(kind, has_kueue_gate), annotation_of(held, stamp::held));
 }
 
 void lift_hold(Value& object, const Kind& kind) {
-  Strings gates = kueue_gates(object);
-  if (std::erase(gates, hold_gate) > 0) {
-    set_annotation(object, "", kueue_gate_annotation, join(gates, ","));
-  } else if (!kind.suspend.empty() && !annotation_of(object, stamp::held).empty()) {
+  if (!remove_kueue_gate(object) && !kind.suspend.empty() && !annotation_of(object, stamp::held).empty()) {
     object.set(kind.suspend, false);
   }
   if (const auto index = kind.is_pod() ? gate_index(object) : std::nullopt) {

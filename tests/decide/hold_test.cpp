@@ -47,6 +47,28 @@ TEST_CASE("only a charged release lets a held workload start") {
   CHECK_FALSE(cluster.engine.begin_release(cluster.record(kept.object).value(), kept.object));
 }
 
+TEST_CASE("without Kueue, Kueue's gate does not stand in for the suspend flag") {
+  const std::string paused = main_queue("{pauseScheduling: true}");
+  const bool was_under_kueue = GENERATE(false, true);
+  ToyCluster cluster((was_under_kueue ? kueue_site() : "") + paused);
+  Admitted held = cluster.create(was_under_kueue ? job().suspended() : job());
+  cluster.set_policy(paused);
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    Value forged = held.changed("/spec/suspend", false);
+    set_annotation(forged, "", kueue_gate_annotation, hold_gate);
+    CHECK(cluster.validate(forged, {}, held.object).verdict == Verdict::deny);
+    held = cluster.update(forged);
+    CHECK(held.object.at("/spec/suspend").is_true());
+  }
+}
+
+TEST_CASE("a Job that was held under Kueue starts at its release once Kueue is gone") {
+  ToyCluster cluster(kueue_site() + main_queue("{pauseScheduling: true}"));
+  cluster.create(job().suspended());
+  cluster.set_policy(main_queue());
+  CHECK_FALSE(cluster.release_all().at(0).object.at("/spec/suspend").is_true());
+}
+
 TEST_CASE("a Job that its owner suspended joins the line when it is resumed") {
   ToyCluster cluster(main_queue("{pauseScheduling: true}"));
   const Admitted created = cluster.create(job().suspended());

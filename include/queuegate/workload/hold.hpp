@@ -26,8 +26,8 @@ HoldMethod hold_method(const Kind& kind, bool under_kueue);
 // Whether the object has the stamp, and really is kept from starting.
 bool is_held(const Kind& kind, JsonView object);
 void put_hold(Value& object, const Kind& kind, HoldMethod method, Time since);
-// Gives the object the marks that `held`, an earlier version of it, has.
-void restore_hold(Value& object, const Kind& kind, JsonView held);
+// Puts back the hold that `held`, an earlier version of the object, has. `method` is the present policy's.
+void restore_hold(Value& object, const Kind& kind, HoldMethod method, JsonView held);
 // Takes off the marks that are there, by whatever method they were put on.
 void lift_hold(Value& object, const Kind& kind);
 

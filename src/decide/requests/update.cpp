@@ -53,6 +53,11 @@ void refresh_account_stamps(const Update& update, Value& object) {
   }
 }
 
+bool stays_held(const Policy& policy, const Kind& kind, JsonView object) {
+  return is_held(kind, object) &&
+         (policy.hold_method_of(kind) != HoldMethod::suspend || object.at(kind.suspend).is_true());
+}
+
 bool resumes_into_line(const Update& update, JsonView object) {
   const Subject& subject = update.subject;
   if (update.unenforced || subject.policy.hold_method_of(subject.kind) != HoldMethod::suspend ||
@@ -68,7 +73,8 @@ Findings keep_in_line(const Update& update, Draft& draft) {
   const Subject& subject = update.subject;
   if (update.was_held) {
     // This comes before a release too, because a person's update may have taken off only some of the marks.
-    restore_hold(draft.object(), subject.kind, update.old_object);
+    restore_hold(draft.object(), subject.kind, subject.policy.hold_method_of(subject.kind),
+                 update.old_object);
   }
   if (update.release) {
     apply_release(subject, *update.release, draft);
@@ -99,7 +105,7 @@ Update::Update(const DecisionContext& where, const Submission& request, const Ki
       subject(stored_subject(where.policy, where.cluster, kind, old_object, request.ns)),
       before(read_progress(kind, old_object)),
       was_held(is_held(kind, old_object)),
-      lifts_hold(was_held && !is_held(kind, request.object)) {
+      lifts_hold(was_held && !stays_held(where.policy, kind, request.object)) {
   unenforced = before.finished || context.policy.settings.mode == Mode::warn ||
                is_exempt(context.policy, request.ns, request.user, request.groups);
   release = lifts_hold
@@ -162,7 +168,7 @@ Mutation mutate_update(const DecisionContext& context, const Submission& submiss
   draft.put_back(read_edits(update.old_object));
   if (update.moves(draft.view())) {
     if (update.was_held) {
-      restore_hold(draft.object(), kind, update.old_object);
+      restore_hold(draft.object(), kind, context.policy.hold_method_of(kind), update.old_object);
     }
     const Subject mover = update.mover();
     return {.object = mutate_create({.context = context,
