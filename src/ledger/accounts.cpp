@@ -57,8 +57,18 @@ Assessment Accounts::assess(const WorkloadRecord& record, const Entry* own, cons
   Assessment assessment{.policy = policy_, .depends_on_usage = charges.are_enforced()};
   // Only a stored workload keeps its charge past a limit. An earlier create of the name may have been allowed
   // in the place of a workload that has since been deleted, and whose pods now count by themselves.
-  static const LimitAccounts::Posting nothing;
-  const LimitAccounts::Posting& kept = own != nullptr && own->stored ? own_posting.limits : nothing;
+  const bool is_stored = own != nullptr && own->stored;
+  const auto is_foreign = [own](const PendingCharge& pending) {
+    return pending.record->uid != own->stored->uid;
+  };
+  const bool has_foreign = is_stored && std::ranges::any_of(own->pending_charges, is_foreign);
+  Posting filtered;
+  if (has_foreign) {
+    Entry alone = *own;
+    std::erase_if(alone.pending_charges, is_foreign);
+    filtered = posting_of(&alone);
+  }
+  const LimitAccounts::Posting& kept = is_stored && !has_foreign ? own_posting.limits : filtered.limits;
   for (const Charge& charge : charges.limits) {
     limits.assess(charge, record, kept, assessment);
   }

@@ -95,6 +95,25 @@ TEST_CASE("a create that met a taken name does not let the next create pass the 
   CHECK(cluster.dry_run(cpu_job("a")).codes() == "over-limit");
 }
 
+TEST_CASE("a Job cannot grow into the pending charge of an earlier create of its name") {
+  ToyCluster cluster(main_queue("{limits: [{max: {cpu: 3}}]}"));
+  REQUIRE(cluster.admit(cpu_job("a", 2)).allowed());
+  const Admitted job = cluster.create(cpu_job("a").with("/spec/completions", 2));
+  cluster.store(cpu_job("older", 2));
+  CHECK(cluster.update(job.changed("/spec/parallelism", 2)).codes() == "over-limit");
+}
+
+TEST_CASE("a lower LimitRange frees nothing while a Job's pods may be on their way") {
+  ToyCluster cluster(main_queue("{limits: [{max: {cpu: 4}}]}"));
+  cluster.engine.observe(limit_range(4));
+  const Admitted job = cluster.create(Builder::job());
+  cluster.engine.observe(limit_range(1));
+  cluster.engine.reread(job.object);
+  CHECK(cluster.dry_run(cpu_job("other")).codes() == "over-limit");
+  cluster.clock.advance(pod_watch_lag);
+  CHECK(cluster.dry_run(cpu_job("other")).allowed());
+}
+
 TEST_CASE("a Job that started in warn mode cannot name another queue once the site enforces") {
   const std::string queues = main_queue() + document("Queue", "other");
   ToyCluster cluster(document("Settings", "site", "{mode: warn, defaultQueue: main}") + queues);
