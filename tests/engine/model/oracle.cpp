@@ -54,7 +54,16 @@ bool Oracle::is_excused(const Write& write) const {
     const bool stays_within_own_pods =
         census_.has_outdated_stamps(after) && !before.suspended && before.identity == after.identity &&
         census_.most_claim_of(after).pods <= census_.most_claim_of(before).pods;
-    if (completes_old_release || stays_within_own_pods) {
+    // A Job stays charged for a moment after it is scaled down, and may go back to a size that it had before
+    // the conditions changed.
+    const bool takes_size_back = std::ranges::any_of(api_.history(), [&](const Write& earlier) {
+      return earlier.before && earlier.after && earlier.before->uid == after.uid &&
+             earlier.before->identity == after.identity && earlier.before->parallelism >= after.parallelism &&
+             earlier.after->parallelism < after.parallelism &&
+             timeline_.now() < earlier.time + 2 * pod_watch_lag &&
+             timeline_.now() < conditions_changed_at_ + 2 * pod_watch_lag;
+    });
+    if (completes_old_release || stays_within_own_pods || takes_size_back) {
       return true;
     }
   }
