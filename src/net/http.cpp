@@ -222,14 +222,16 @@ class HttpSession::Protocol final : private httplib::Server {
   void answer(const httplib::Request& in, const httplib::ContentReader* reader, httplib::Response& out) {
     IncomingRequest request(service_, connection_, peer_, in, reader);
     try {
-      fill(out, service_.handler(request));
+      Response response = service_.handler(request);
+      closing_ = response.closes_connection;
+      fill(out, std::move(response));
     } catch (const Refusal& refusal) {
       fill(out, response_to(refusal));
     } catch (const std::exception& error) {
       log(Level::error, "a request failed", {{"path", in.path}, {"error", error.what()}});
       fill(out, response_to({Status::internal_error, "internal error; see queuegate's log"}));
     }
-    closing_ = request.has_unread_body();
+    closing_ = closing_ || request.has_unread_body();
   }
 
   void finish(httplib::Response& response) {

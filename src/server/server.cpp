@@ -115,7 +115,10 @@ class Server::Parts {
     const std::string_view path = request.path();
     if (path == "/mutate" || path == "/validate") {
       const auto ticket = replica_.begin_review();
-      return reviews_.answer(path == "/mutate" ? Phase::mutate : Phase::validate, request);
+      net::Response response = reviews_.answer(path == "/mutate" ? Phase::mutate : Phase::validate, request);
+      // The API server would keep its connection to a replica that has left the Service, and retry there.
+      response.closes_connection = !replica_.ready();
+      return response;
     }
     if (path == "/v1/check") {
       return api_.check(request);

@@ -228,12 +228,14 @@ def test_a_leader_that_is_cut_off_stops_leading_and_leaves_the_service(cluster, 
         assert cut_off.metric("queuegate_leader") == 0
         wait_for(lambda: not cut_off.ready(), "the old leader to fail its readiness probe")
         cut_off.in_service = False
+        for _ in range(5):
+            alice.create(job("during-", namespace, "main", gpus=1))
 
         proxy.meddle = lambda request: None
         mended.set()
         cut_off.wait_ready()
         assert successor.stop() == 0
-        wait_for_room(alice, namespace, "main", QUOTA - 2)
+        wait_for_room(alice, namespace, "main", QUOTA - 7)
         gate.kill()
 
 

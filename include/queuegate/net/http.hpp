@@ -38,6 +38,8 @@ struct Response {
   std::string body;
   std::string_view content_type = "application/json";
   Headers headers;
+  // The client must make a new connection for its next request.
+  bool closes_connection = false;
 };
 
 // Thrown by a handler to answer with {"message": ...}.
