@@ -50,7 +50,7 @@ rules:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     resourceNames: [{{ include "queuegate.webhookConfiguration" . }}]
-    verbs: [get, patch]
+    verbs: [get, list, watch, patch]
   {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -86,7 +86,7 @@ rules:
   - apiGroups: [""]
     resources: [secrets]
     resourceNames: [{{ include "queuegate.tlsSecret" . }}]
-    verbs: [get, update]
+    verbs: [get, list, watch, update]
   {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

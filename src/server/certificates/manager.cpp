@@ -1,13 +1,25 @@
 #include "queuegate/server/certificates/manager.hpp"
 
+#include <list>
+
 #include "queuegate/base/runtime/wakeup.hpp"
+#include "queuegate/kube/watch/watcher.hpp"
 #include "queuegate/server/certificates/validity.hpp"
 
 namespace queuegate::server {
 namespace {
 
 constexpr std::chrono::milliseconds file_interval{500};
-constexpr std::chrono::milliseconds secret_interval{2000};
+// Watches report the changes, so this pass is only for the renewals that fall due.
+constexpr Seconds secret_interval{60};
+
+struct Changes final : kube::Observer {
+  void observe(JsonView /*object*/) override { wakeup.notify(); }
+  void forget(JsonView /*object*/) override { wakeup.notify(); }
+  void synced() override { wakeup.notify(); }
+
+  Wakeup wakeup;
+};
 
 void log_problem(RepeatedErrorLog& errors, std::optional<std::string> problem, std::string_view fix) {
   if (problem) {
@@ -21,7 +33,7 @@ void log_problem(RepeatedErrorLog& errors, std::optional<std::string> problem, s
 
 CertificateManager::CertificateManager(const CertificateOptions& options, kube::Client& client,
                                        const Clock& clock)
-    : clock_(clock), tls_(clock) {
+    : client_(client), clock_(clock), tls_(clock) {
   if (options.certificate_file.empty()) {
     secret_.emplace(options.secret, client, tls_, clock);
   } else {
@@ -34,15 +46,32 @@ CertificateManager::CertificateManager(const CertificateOptions& options, kube::
 }
 
 void CertificateManager::start() {
-  loop_ = std::jthread([this](const std::stop_token& stop) {
-    do {
-      refresh_files();
-      if (secret_) {
-        secret_->refresh(stop);
-      }
-      log_validity();
-    } while (sleep_for(secret_ && has_certificate() ? secret_interval : file_interval, stop));
-  });
+  files_loop_ = std::jthread([this](const std::stop_token& stop) { keep_files(stop); });
+  if (secret_) {
+    secret_loop_ =
+        std::jthread([this, &secret = *secret_](const std::stop_token& stop) { keep_secret(secret, stop); });
+  }
+}
+
+void CertificateManager::keep_files(const std::stop_token& stop) {
+  do {
+    refresh_files();
+    log_validity();
+  } while (sleep_for(file_interval, stop));
+}
+
+void CertificateManager::keep_secret(CertificateSecret& secret, const std::stop_token& stop) {
+  Changes changes;
+  std::list<kube::Watcher> watchers;
+  for (const kube::Collection& collection : secret.collections()) {
+    watchers.emplace_back(client_, clock_, collection, changes,
+                          kube::WatchOptions{.timeout = secret_interval});
+  }
+  for (bool going = true; going;) {
+    const bool is_settled = secret.refresh(stop) && has_certificate();
+    going = sleep_for(file_interval, stop) &&
+            changes.wakeup.wait(is_settled ? secret_interval : Seconds{0}, stop);
+  }
 }
 
 void CertificateManager::log_validity() {

@@ -50,7 +50,20 @@ CertificateSecret::CertificateSecret(SecretOptions options, kube::Client& client
                                      const Clock& clock)
     : options_(std::move(options)), client_(client), tls_(tls), clock_(clock) {}
 
-void CertificateSecret::refresh(const std::stop_token& stop) {
+std::vector<kube::Collection> CertificateSecret::collections() const {
+  std::vector<kube::Collection> all{{.api = {.version = "v1", .resource = "secrets"},
+                                     .ns = options_.ns,
+                                     .field_selector = "metadata.name=" + options_.secret}};
+  for (const std::string& name : options_.webhook_configurations) {
+    for (const char* resource : {"mutatingwebhookconfigurations", "validatingwebhookconfigurations"}) {
+      all.push_back({.api = {.group = "admissionregistration.k8s.io", .version = "v1", .resource = resource},
+                     .field_selector = "metadata.name=" + name});
+    }
+  }
+  return all;
+}
+
+bool CertificateSecret::refresh(const std::stop_token& stop) {
   try {
     for (int attempt = 0; attempt < attempts_per_pass && !reconcile(stop); ++attempt) {
     }
@@ -60,6 +73,7 @@ void CertificateSecret::refresh(const std::stop_token& stop) {
       log(Level::error, "cannot keep the certificates", {{"error", last_problem_}});
     }
   }
+  return last_problem_.empty();
 }
 
 bool CertificateSecret::reconcile(const std::stop_token& stop) {

@@ -32,9 +32,12 @@ class CertificateManager {
   [[nodiscard]] bool has_certificate() const { return tls_.expiry().has_value(); }
 
  private:
+  void keep_files(const std::stop_token& stop);
+  void keep_secret(CertificateSecret& secret, const std::stop_token& stop);
   void refresh_files();
   void log_validity();
 
+  kube::Client& client_;
   const Clock& clock_;
   net::Tls tls_;
   RepeatedErrorLog serving_errors_{"serve a valid certificate"};
@@ -42,7 +45,8 @@ class CertificateManager {
   std::optional<CertificateFiles> files_;
   std::optional<ClientAuthorityFile> client_authorities_;
   std::optional<CertificateSecret> secret_;
-  std::jthread loop_;
+  std::jthread files_loop_;
+  std::jthread secret_loop_;
 };
 
 }  // namespace queuegate::server

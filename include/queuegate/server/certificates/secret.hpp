@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "queuegate/base/runtime/clock.hpp"
-#include "queuegate/kube/client/client.hpp"
+#include "queuegate/kube/client/api.hpp"
 #include "queuegate/net/tls.hpp"
 #include "queuegate/server/certificates/renewal.hpp"
 
@@ -26,8 +26,10 @@ class CertificateSecret {
   CertificateSecret(SecretOptions options, kube::Client& client, net::Tls& tls, const Clock& clock);
 
   // Makes one pass, and must not be called concurrently. After a problem, which is logged once, the current
-  // certificate stays in use.
-  void refresh(const std::stop_token& stop = {});
+  // certificate stays in use. Returns false if the pass must be repeated soon.
+  bool refresh(const std::stop_token& stop = {});
+  // Selects each object that a pass reads.
+  [[nodiscard]] std::vector<kube::Collection> collections() const;
 
  private:
   struct Configuration {
