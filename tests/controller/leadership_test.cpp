@@ -157,4 +157,22 @@ TEST_CASE_METHOD(SmallSite, "a follower with no policy gives the Lease back if t
   CHECK_FALSE(follower.ready());
 }
 
+TEST_CASE_METHOD(SmallSite, "a replica that starts while one of its files is empty waits for that file",
+                 "[leadership]") {
+  const std::string more = queue_document("more", "{}");
+  folder.write("more.yaml", more);
+  auto replica = serve();
+  REQUIRE(
+      test::eventually([&] { return api.get("/api/v1/namespaces/own/configmaps/queuegate-queues").ok(); }));
+  replica.reset();
+
+  folder.write("more.yaml", "");
+  replica = make();
+  replica->start();
+  REQUIRE(test::eventually([&] { return replica->stats().policy_broken; }));
+  CHECK_FALSE(replica->informed());
+  folder.write("more.yaml", more);
+  CHECK(comes_to_have_room_for(*replica, 4));
+}
+
 }  // namespace queuegate::controller

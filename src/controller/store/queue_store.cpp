@@ -31,13 +31,14 @@ Strings definitions_to_store(const Policy& policy) {
   return join(all, "\n").size() <= most_queue_bytes ? all : draining;
 }
 
-Value queues_map(const Strings& definitions) {
+Value queues_map(const Strings& definitions, const Strings& files) {
   const Value labels = Value::object({{"queuegate.io/state", "queues"}});
-  return Value::object(
-      {{"apiVersion", "v1"},
-       {"kind", "ConfigMap"},
-       {"metadata", Value::object({{"name", queues_map_name}, {"labels", labels}})},
-       {"data", Value::object({{"version", queues_map_version}, {"queues", join(definitions, "\n")}})}});
+  return Value::object({{"apiVersion", "v1"},
+                        {"kind", "ConfigMap"},
+                        {"metadata", Value::object({{"name", queues_map_name}, {"labels", labels}})},
+                        {"data", Value::object({{"version", queues_map_version},
+                                                {"queues", join(definitions, "\n")},
+                                                {"files", join(files, "\n")}})}});
 }
 
 }  // namespace
@@ -52,6 +53,7 @@ bool QueueStore::load(const std::stop_token& stop) {
   }
   if (map_.exists() && !untouchable_) {
     policy_.remember_queues(stored_);
+    policy_.remember_files(stored_files_);
   }
   return true;
 }
@@ -59,6 +61,7 @@ bool QueueStore::load(const std::stop_token& stop) {
 bool QueueStore::read(const std::stop_token& stop) {
   const kube::Response response = map_.read(stop);
   stored_.clear();
+  stored_files_.clear();
   untouchable_ = false;
   if (response.status == kube::http_status::not_found) {
     return true;
@@ -72,6 +75,7 @@ bool QueueStore::read(const std::stop_token& stop) {
   }
   const Value map = response.json();
   stored_ = split(map["data"]["queues"].text(), '\n');
+  stored_files_ = split(map["data"]["files"].text(), '\n');
   untouchable_ =
       map["data"]["version"].text() != queues_map_version ||
       !std::ranges::all_of(stored_, [](const std::string& line) { return parse_json(line).has_value(); });
@@ -122,15 +126,17 @@ void QueueStore::forget_drained() {
 void QueueStore::store(const Policy& policy, const std::stop_token& stop) {
   next_write_ = clock_.steady() + queues_retry_interval;
   Strings wanted = definitions_to_store(policy);
-  if (untouchable_ || wanted != stored_) {
+  Strings files = policy_.files_in_use();
+  if (untouchable_ || wanted != stored_ || files != stored_files_) {
     if (!read(stop) || untouchable_ || !engine_.can_grant()) {
       return;
     }
-    if (const kube::Response response = map_.write(queues_map(wanted), stop); !response.ok()) {
+    if (const kube::Response response = map_.write(queues_map(wanted, files), stop); !response.ok()) {
       errors_.report(response.problem());
       return;
     }
     stored_ = std::move(wanted);
+    stored_files_ = std::move(files);
   }
   errors_.clear();
   next_write_.reset();

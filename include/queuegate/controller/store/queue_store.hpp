@@ -33,6 +33,8 @@ class QueueStore {
   ConfigMap map_;
   RepeatedErrorLog errors_{"remember the queues, which a drain across restarts needs"};
   Strings stored_;
+  // The policy's files that had documents.
+  Strings stored_files_;
   // The ConfigMap is damaged, or from a newer queuegate.
   bool untouchable_ = false;
   PolicyPtr seen_;
