@@ -96,6 +96,14 @@ TEST_CASE_METHOD(PolicyFolder, "a start on empty files is usable only if the sit
   CHECK(source.is_usable());
 }
 
+TEST_CASE_METHOD(PolicyFolder, "an earlier leader's file outside the policy's paths is not missed",
+                 "[reload]") {
+  test::ScratchFolder elsewhere;
+  PolicySource source = open();
+  source.remember_files({elsewhere.write("a.yaml", queue_document("one", "{}"))});
+  CHECK(source.is_usable());
+}
+
 TEST_CASE_METHOD(PolicyFolder, "a file is not read while it is being written", "[reload]") {
   folder.write("a.yaml", queue_document("one", "{}"));
   PolicySource source = open();

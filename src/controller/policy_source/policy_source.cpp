@@ -124,6 +124,12 @@ Strings PolicySource::files_in_use() const {
 }
 
 void PolicySource::remember_files(Strings files) {
+  // The earlier leader may have had other --policy paths, whose files this replica does not read.
+  std::erase_if(files, [this](const std::string& file) {
+    return std::ranges::none_of(paths_, [&](const std::string& path) {
+      return file == path || file.starts_with(path.ends_with('/') ? path : path + "/");
+    });
+  });
   const std::scoped_lock lock(mutex_);
   earlier_files_ = std::move(files);
   check_usable();
