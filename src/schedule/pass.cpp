@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "order/order.hpp"
+#include "prefetch.hpp"
 #include "queuegate/decide/record_of.hpp"
 
 namespace queuegate::schedule {
@@ -30,9 +31,7 @@ Pass::Pass(const LedgerSnapshot& snapshot, const NodeTable& table, const NodePla
   const std::vector<RecordPtr> line = order_of_line(snapshot);
   plan_.waiting.reserve(line.size());
   plan_.wake_at = line.empty() ? std::nullopt : snapshot.next_expiry;
-  for (const RecordPtr& held : line) {
-    consider(held);
-  }
+  visit_prefetched(line, [this](const RecordPtr& held) { consider(held); });
 }
 
 RecordPtr Pass::consider(const RecordPtr& held) {

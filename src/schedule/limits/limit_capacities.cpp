@@ -6,6 +6,8 @@
 
 #include "queuegate/base/text/concat.hpp"
 
+#include "prefetch.hpp"
+
 namespace queuegate::schedule {
 
 Scope scope_of(const Charge& charge) {
@@ -34,9 +36,9 @@ Capacity& LimitCapacities::allocated_capacity_of(const Charge& charge) {
   if (std::exchange(has_allocations_, true)) {
     return capacity_of(charge);
   }
-  for (const RecordPtr& workload : snapshot_.workloads) {
+  visit_prefetched(snapshot_.workloads, [this](const RecordPtr& workload) {
     if (!workload->is_released()) {
-      continue;
+      return;
     }
     for (Charge& held : charges_of(*snapshot_.policy, *workload).limits) {
       if (held.waits()) {
@@ -44,7 +46,7 @@ Capacity& LimitCapacities::allocated_capacity_of(const Charge& charge) {
             {.amount = std::move(held.amount), .end = end_of(*workload, snapshot_.time)});
       }
     }
-  }
+  });
   return capacity_of(charge);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "nodes/messages.hpp"
+#include "prefetch.hpp"
 
 namespace queuegate::schedule {
 namespace {
@@ -22,9 +23,8 @@ NodePlanner::NodePlanner(const LedgerSnapshot& snapshot, const NodeTable& table,
   }
   const std::vector<Released> workloads = add_pods(table);
   capacities_.note_empty_sizes();
-  for (const Released& released : workloads) {
-    place_unbound_pods(released);
-  }
+  visit_prefetched(
+      workloads, [this](const Released& released) { place_unbound_pods(released); }, &Released::record);
 }
 
 void NodePlanner::add_started(const WorkloadRecord& record) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "prefetch.hpp"
 #include "queuegate/schedule/schedule.hpp"
 
 namespace queuegate::schedule {
@@ -13,13 +14,13 @@ std::vector<RecordPtr> order_of_line(const LedgerSnapshot& snapshot) {
     const RecordPtr* record = nullptr;
   };
   std::vector<Ranked> ranked;
-  for (const RecordPtr& record : snapshot.workloads) {
+  visit_prefetched(snapshot.workloads, [&](const RecordPtr& record) {
     if (is_in_line(*record)) {
       const auto queue = snapshot.policy->find_queue(record->queue, {.ns = record->ns, .user = record->user});
       ranked.push_back(
           {.priority = queue ? queue->spec->priority : 0, .arrival = arrival_of(*record), .record = &record});
     }
-  }
+  });
   std::ranges::sort(ranked, [](const Ranked& one, const Ranked& other) {
     if (one.priority != other.priority) {
       return one.priority > other.priority;
