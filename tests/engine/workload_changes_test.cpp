@@ -165,6 +165,16 @@ TEST_CASE("a Job that is stopped before its pods are seen keeps its charge while
   CHECK(names_of(cluster.release_all()) == Strings{"b"});
 }
 
+TEST_CASE("a suspended Job whose pods still run is told which limit keeps it from growing") {
+  ToyCluster cluster(main_queue(waiting_limit(2)));
+  cluster.create(cpu_job("a"));
+  cluster.create(cpu_job("b"));
+  const Admitted running = cluster.release_all().at(0);
+  cluster.store(pod_of(running.object, "a-1"));
+  const Admitted suspended = cluster.update(running.changed("/spec/suspend", true));
+  CHECK(cluster.update(suspended.changed("/spec/parallelism", 2)).codes() == "over-limit");
+}
+
 TEST_CASE("what warn mode let into the default queue counts once the site enforces") {
   const std::string queues =
       document("Queue", "entry", "{routeTo: [main]}") + main_queue("{limits: [{max: {cpu: 4}}]}");

@@ -45,7 +45,7 @@ Findings run_checks(const Case& placed);
 Finding in_words_of(const Charge& charge, const WorkloadRecord& record, Finding finding);
 
 // These two also explain a charge that the ledger did not grant.
-Findings excess_findings(const Assessment& assessment, const WorkloadRecord& record);
+Finding over_limit_finding(const Excess& excess);
 Findings shortfall_findings(const Assessment& assessment, const WorkloadRecord& record);
 
 // With Kueue on, a workload must end in a LocalQueue.

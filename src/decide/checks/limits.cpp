@@ -9,11 +9,18 @@ namespace queuegate {
 
 namespace {
 
+std::string usage_text(const Excess& excess) {
+  const auto& [charge, resource, used, temporary] = excess;
+  return fmt::format("{} has {} of {} {} in use, and this needs {}", charge.scope(), used.str(resource),
+                     charge.max.get(resource).str(resource), resource,
+                     charge.amount.get(resource).str(resource));
+}
+
 // The assessed amount includes the workload's real pods, which may be larger than its spec says and will end.
-bool never_fits(const Assessment& assessment, const WorkloadRecord& record, const Charge& assessed,
-                const std::string& resource) {
-  return std::ranges::any_of(charges_of(*assessment.policy, record).limits, [&](const Charge& charge) {
-    return charge.account == assessed.account && charge.amount.get(resource) > charge.max.get(resource);
+bool never_fits(const Case& placed, const Excess& excess) {
+  return std::ranges::any_of(placed.charges.limits, [&excess](const Charge& charge) {
+    return charge.account == excess.charge.account &&
+           charge.amount.get(excess.resource) > charge.max.get(excess.resource);
   });
 }
 
@@ -37,44 +44,32 @@ Finding in_words_of(const Charge& charge, const WorkloadRecord& record, Finding 
   return finding;
 }
 
-Findings excess_findings(const Assessment& assessment, const WorkloadRecord& record) {
-  Findings findings;
-  for (const auto& [charge, resource, used, temporary] : assessment.excesses) {
-    const Quantity amount = charge.amount.get(resource);
-    const Quantity most = charge.max.get(resource);
-    const bool waits = charge.waits() && charge.enforced() && !record.is_released();
-    // Another check reports a workload that never fits, and one that its owner suspended is not in the line
-    // yet.
-    if ((amount > most && never_fits(assessment, record, charge, resource)) ||
-        (waits && !record.held_since)) {
-      continue;
-    }
-    const std::string usage =
-        fmt::format("{} has {} of {} {} in use, and this needs {}", charge.scope(), used.str(resource),
-                    most.str(resource), resource, amount.str(resource));
-    const Quantity free = most - used;
-    const bool could_shrink = free > Quantity() && resource != jobs_resource;
-    Finding finding =
-        waits
-            ? Finding{.code = Code::held,
-                      .severity = Severity::warning,
-                      .message = "it waits its turn: " + usage}
-            : Finding{.code = Code::over_limit,
-                      .message = usage,
-                      .fix = could_shrink
-                                 ? fmt::format(
-                                       "ask for at most {} {}, or submit again when other work has finished",
-                                       free.str(resource), resource)
-                                 : "submit again when other work has finished, or delete some"};
-    findings.push_back(in_words_of(charge, record, std::move(finding)));
-  }
-  return findings;
+Finding over_limit_finding(const Excess& excess) {
+  const Quantity free = excess.charge.max.get(excess.resource) - excess.used;
+  return {.code = Code::over_limit,
+          .message = usage_text(excess),
+          .fix = free > Quantity() && excess.resource != jobs_resource
+                     ? fmt::format("ask for at most {} {}, or submit again when other work has finished",
+                                   free.str(excess.resource), excess.resource)
+                     : "submit again when other work has finished, or delete some"};
 }
 
 Findings check_limits(const Case& placed) {
-  Findings findings = excess_findings(placed.assessment, placed.record);
-  for (Finding& finding : findings) {
+  const WorkloadRecord& record = placed.record;
+  Findings findings;
+  for (const Excess& excess : placed.assessment.excesses) {
+    const bool waits = excess.charge.waits() && excess.charge.enforced() && !record.is_released();
+    // Another check reports a workload that never fits. A workload that its owner suspended is not in the
+    // line yet.
+    if (never_fits(placed, excess) || (waits && !record.held_since)) {
+      continue;
+    }
+    Finding finding = waits ? Finding{.code = Code::held,
+                                      .severity = Severity::warning,
+                                      .message = "it waits its turn: " + usage_text(excess)}
+                            : over_limit_finding(excess);
     finding.pointer = size_pointer(placed.subject, placed.workload);
+    findings.push_back(in_words_of(excess.charge, record, std::move(finding)));
   }
   return findings;
 }

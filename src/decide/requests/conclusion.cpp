@@ -49,8 +49,12 @@ Decision conclude(const Subject& subject, Outcome outcome) {
 void deny_ungranted(const ChargeResult& result, Decision& decision) {
   const WorkloadRecord& record = decision.charge_request->record;
   if (result.grant == Grant::no_room) {
-    decision.findings = excess_findings(result.assessment, record);
-    append(decision.findings, shortfall_findings(result.assessment, record));
+    decision.findings = shortfall_findings(result.assessment, record);
+    for (const Excess& excess : result.assessment.excesses) {
+      if (excess.charge.enforced() && (!excess.charge.waits() || record.state != WorkloadState::held)) {
+        decision.findings.push_back(in_words_of(excess.charge, record, over_limit_finding(excess)));
+      }
+    }
   } else {
     decision.findings = {
         {.code = Code::over_limit,
