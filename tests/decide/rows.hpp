@@ -19,8 +19,8 @@ struct Row {
   Person person;
 };
 
-// Each row is a dry run against the same cluster. A row states its codes, and the golden file of the test case
-// has its full text.
+// Each row is a dry run against the same cluster. A row states its codes, and the golden file of the test
+// case has its full text.
 inline void check_rows(ToyCluster& cluster, const std::vector<Row>& rows) {
   for (const Row& row : rows) {
     const Admitted admitted = cluster.dry_run(row.object, row.person);
