@@ -73,7 +73,9 @@ Assessment Accounts::assess(const WorkloadRecord& record, const Entry* own, cons
     limits.assess(charge, record, kept, assessment);
   }
   if (charges.bill && charges.bill->rate != Rate()) {
-    budgets.assess(*charges.bill, record, own == nullptr ? nullptr : own->counted(), assessment);
+    // Pods that are being replaced raise a workload's charge, but give the workload no right to grow.
+    const bool is_counted = own != nullptr && own->counted() != nullptr;
+    budgets.assess(*charges.bill, record, is_counted ? own->stored.get() : nullptr, assessment);
   }
   return assessment;
 }

@@ -148,6 +148,23 @@ std::string Ledger::charged_uid(const std::string& uid) const {
   return state_->entries.charged_uid(uid);
 }
 
+bool Ledger::may_have_pods(const WorkloadRecord& version) const {
+  const auto lock = state_->lock();
+  const Entry* entry = state_->entries.find(version.key());
+  if (entry == nullptr) {
+    return false;
+  }
+  const auto has_started = [&version](const WorkloadRecord& record) {
+    return record.uid == version.uid && (record.is_running() || record.state == WorkloadState::stopping);
+  };
+  const auto may_have_started = [&](const PendingCharge& pending) {
+    return pending.replaces != version.resource_version &&
+           (pending.purpose == PendingFor::release || has_started(*pending.record));
+  };
+  return (entry->stored && has_started(*entry->charged())) ||
+         std::ranges::any_of(entry->pending_charges, may_have_started);
+}
+
 LedgerSnapshot Ledger::snapshot() const {
   const auto lock = state_->lock();
   LedgerSnapshot snapshot{.policy = state_->accounts.policy(),

@@ -26,6 +26,10 @@ bool LedgerReader::is_charged_owner(const std::string& uid) const {
   return read([&] { return !ledger_.charged_uid(uid).empty(); });
 }
 
+bool LedgerReader::may_have_pods(const WorkloadRecord& version) const {
+  return read([&] { return ledger_.may_have_pods(version); });
+}
+
 RecordPtr LedgerReader::pending_release(const std::string& key, std::string_view resource_version) const {
   return read([&] { return ledger_.pending_release(key, resource_version); });
 }

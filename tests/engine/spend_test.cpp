@@ -51,6 +51,14 @@ TEST_CASE("a resume is a new start, even if the watch has not brought the suspen
   CHECK(cluster.validate(job, {}, suspended).verdict == Verdict::deny);
 }
 
+TEST_CASE("a Job cannot grow past its budget while one of its pods is being replaced") {
+  ToyCluster cluster(budget_site("windows: [{amount: 100}]"));
+  const Admitted job = cluster.create(cpu_job("a").with("/spec/completions", 2).wall_time(100));
+  cluster.store(pod_of(job.object, "a-1"));
+  cluster.store(pod_of(job.object, "a-2"));
+  CHECK(cluster.update(job.changed("/spec/parallelism", 2)).codes() == "over-budget");
+}
+
 TEST_CASE("spend follows a Job's own start and end, however late the watch is") {
   ToyCluster cluster(budget_site("windows: [{amount: 1000}]"));
   const Time start = cluster.clock.now();

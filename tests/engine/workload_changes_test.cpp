@@ -51,6 +51,20 @@ TEST_CASE("a started workload cannot leave a limit by a change of its labels") {
   }
 }
 
+TEST_CASE("a suspended Job keeps its accounts while it may have pods, whatever its status says") {
+  ToyCluster cluster(licence_site() + document("Queue", "other"));
+  const Admitted running = cluster.create(cpu_job("a").label("project", "x"));
+  const Admitted suspended = cluster.update(running.changed("/spec/suspend", true));
+  SECTION("before its pod is seen") {}
+  SECTION("after its pod is seen") {
+    cluster.store(pod_of(running.object, "a-1"));
+    cluster.clock.advance(pod_watch_lag);
+  }
+  CHECK(cluster.update(suspended.changed(label_pointer("", queue_label), "other")).codes() ==
+        "forbidden-change");
+  CHECK(cluster.update(suspended.changed("/metadata/labels/project", "y")).codes() == "forbidden-change");
+}
+
 TEST_CASE("an orphaned pod stays on its Job's accounts") {
   ToyCluster cluster(licence_site());
   const Value job = cluster.create(cpu_job("a").label("solver", "yes").label("project", "x")).object;
@@ -167,7 +181,7 @@ TEST_CASE("a Job that is stopped before its pods are seen keeps its charge while
 
 TEST_CASE("a suspended Job whose pods still run is told which limit keeps it from growing") {
   ToyCluster cluster(main_queue(waiting_limit(2)));
-  cluster.create(cpu_job("a"));
+  cluster.create(cpu_job("a").with("/spec/completions", 2));
   cluster.create(cpu_job("b"));
   const Admitted running = cluster.release_all().at(0);
   cluster.store(pod_of(running.object, "a-1"));

@@ -13,6 +13,7 @@ class LedgerReader {
 
   [[nodiscard]] Assessment assess(const WorkloadRecord& record) const;
   [[nodiscard]] bool is_charged_owner(const std::string& uid) const;
+  [[nodiscard]] bool may_have_pods(const WorkloadRecord& version) const;
   [[nodiscard]] RecordPtr pending_release(const std::string& key, std::string_view resource_version) const;
 
   [[nodiscard]] bool has_read_while_not_ready() const { return has_read_while_not_ready_; }

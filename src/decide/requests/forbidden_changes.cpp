@@ -78,10 +78,8 @@ Findings check_queue_and_nodes_kept(const Update& update) {
 Findings check_accounts_kept(const Update& update, const WorkloadRecord& before,
                              const WorkloadRecord& after) {
   const Subject& subject = update.subject;
-  const bool has_started = update.before.ever_started && !(subject.kind.is_pod() && update.was_held);
-  if (!has_started ||
-      (before.labels == after.labels && before.conditional_rules == after.conditional_rules) ||
-      update.is_child()) {
+  if ((before.labels == after.labels && before.conditional_rules == after.conditional_rules) ||
+      (subject.kind.is_pod() && update.was_held) || !update.has_started() || update.is_child()) {
     return {};
   }
   const Charges kept = charges_of(subject.policy, after);

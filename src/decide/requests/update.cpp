@@ -124,7 +124,12 @@ bool Update::moves(JsonView object) const {
   }
   return (label_of(object, queue_label) != label_of(old_object, queue_label) ||
           (has_own_decision(old_object) && nodes_differ(subject.kind, object, old_object))) &&
-         !is_child();
+         !is_child() && !has_started();
+}
+
+bool Update::has_started() const {
+  const bool was_never_changed = old_object["metadata"]["generation"].integer() == 1;
+  return before.ever_started || (!was_never_changed && context.ledger.may_have_pods(subject.identity));
 }
 
 Time Update::arrival(JsonView object) const {

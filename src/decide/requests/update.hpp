@@ -20,6 +20,9 @@ struct Update {
   // Whether the object's controller is charged for it. Ask only where the answer matters, because it comes
   // from the ledger, and so makes the request wait while the ledger is not synced.
   [[nodiscard]] bool is_child() const;
+  // A Job that is suspended soon after its start has pods before its status shows any, so this too may ask
+  // the ledger.
+  [[nodiscard]] bool has_started() const;
 
   const DecisionContext& context;
   const Submission& submission;
