@@ -54,7 +54,10 @@ Assessment Accounts::assess_posted(const WorkloadRecord& record, const Entry* ow
 
 Assessment Accounts::assess(const WorkloadRecord& record, const Entry* own, const Posting& own_posting) {
   const Charges charges = charges_of(*policy_, record);
-  Assessment assessment{.policy = policy_, .depends_on_usage = charges.are_enforced()};
+  // A workload that is scaled to 0 costs nothing by its spec, but may still have pods.
+  Assessment assessment{
+      .policy = policy_,
+      .depends_on_usage = charges.are_enforced() || (charges.bill && record.pod_count() == 0)};
   // Only a stored workload keeps its charge past a limit. An earlier create of the name may have been allowed
   // in the place of a workload that has since been deleted, and whose pods now count by themselves.
   const bool is_stored = own != nullptr && own->stored;
@@ -73,9 +76,7 @@ Assessment Accounts::assess(const WorkloadRecord& record, const Entry* own, cons
     limits.assess(charge, record, kept, assessment);
   }
   if (charges.bill && charges.bill->rate != Rate()) {
-    // Pods that are being replaced raise a workload's charge, but give the workload no right to grow.
-    const bool is_counted = own != nullptr && own->counted() != nullptr;
-    budgets.assess(*charges.bill, record, is_counted ? own->stored.get() : nullptr, assessment);
+    budgets.assess(*charges.bill, record, own == nullptr ? nullptr : own->counted(), assessment);
   }
   return assessment;
 }

@@ -80,10 +80,12 @@ void Pass::examine(Candidate& candidate) {
   if (auto obstacle = candidate.bill ? budgets_.obstacle(*candidate.bill, record.wall_time) : std::nullopt) {
     candidate.meet(std::move(*obstacle));
     candidate.over_budget = true;
+    if (const Time start = candidate.bill->budget->start; now_ < start) {
+      plan_.wake_at = sooner(plan_.wake_at, start);
+    }
   }
   // The nodes are checked even when a limit already blocks the workload. If no node can ever hold the
-  // workload,
-  // it must not reserve part of the limit.
+  // workload, it must not reserve part of the limit.
   if (candidate.queue->wait_for_nodes && !ignores_nodes_) {
     candidate.nodes = candidate.obstacle ? nodes_.fit_ever(record) : nodes_.fit(record);
     if (candidate.nodes.obstacle) {
@@ -93,8 +95,7 @@ void Pass::examine(Candidate& candidate) {
 }
 
 // Gives the first flavor on which the workload can start now, beginning with its own. Failing that, gives the
-// first
-// on which it could ever start.
+// first on which it could ever start.
 Candidate Pass::on_best_flavor(Candidate own) {
   if (own.queue->pause_scheduling && !own.queue->draining) {
     own.meet({.reason = {.cause = Cause::paused,
@@ -196,8 +197,7 @@ std::optional<Time> Pass::estimate(const Candidate& candidate) {
 }
 
 // Capacity that is free now is reserved along with the capacity that the workload lacks, or else it would be
-// gone
-// by the time that the rest is free. True if the workload got a reservation for what it lacks.
+// gone by the time that the rest is free. True if the workload got a reservation for what it lacks.
 bool Pass::reserve(const Candidate& candidate, const std::optional<NodeForecast>& nodes) {
   const WorkloadRecord& record = *candidate.record;
   const Obstacle& obstacle = *candidate.obstacle;

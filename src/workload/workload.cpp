@@ -45,15 +45,6 @@ std::int64_t index_count(std::string_view ranges) {
   return count;
 }
 
-// A Job near its end needs fewer pods, and a Job whose parallelism was lowered still has its old pods.
-std::int64_t pods_still_needed(JsonView job, std::int64_t wanted) {
-  const JsonView status = job["status"];
-  const std::int64_t done = count_at(status["succeeded"], 0) + index_count(status["failedIndexes"].text());
-  const std::int64_t remaining = count_at(job["spec"]["completions"], wanted) - done;
-  const std::int64_t needed = std::min(wanted, std::max<std::int64_t>(remaining, 1));
-  return std::max(needed, count_at(status["active"], 0) + count_at(status["terminating"], 0));
-}
-
 // A container that was asked to shrink holds its old size until the kubelet has resized it.
 Resources held_by_containers(JsonView pod) {
   Resources held;
@@ -94,6 +85,14 @@ std::optional<Owner> controller_of(JsonView object) {
   return std::nullopt;
 }
 
+std::int64_t pods_still_needed(JsonView job) {
+  const JsonView status = job["status"];
+  const std::int64_t wanted = count_at(job["spec"]["parallelism"], 1);
+  const std::int64_t done = count_at(status["succeeded"], 0) + index_count(status["failedIndexes"].text());
+  const std::int64_t remaining = count_at(job["spec"]["completions"], wanted) - done;
+  return std::min(wanted, std::max<std::int64_t>(remaining, 1));
+}
+
 Workload read_workload(const Kind& kind, JsonView object, std::string_view ns, const ClusterState& cluster,
                        Stage stage) {
   // A stored Pod already has its defaults and overhead, and today's LimitRanges do not apply to it.
@@ -112,8 +111,11 @@ Workload read_workload(const Kind& kind, JsonView object, std::string_view ns, c
     if (stored_pod) {
       set.per_pod.raise_to(held_by_containers(object));
     } else if (stage == Stage::stored && kind.is_job() && !read_progress(kind, object).finished) {
-      // A finished Job keeps its full size, which is what its run is priced by.
-      set.count = pods_still_needed(object, set.count);
+      // A finished Job keeps its full size, which is what its run is priced by. A Job whose parallelism was
+      // lowered still has its old pods.
+      const JsonView status = object["status"];
+      set.count = std::max(pods_still_needed(object),
+                           count_at(status["active"], 0) + count_at(status["terminating"], 0));
     }
     workload.pods += set.count;
     workload.pod_sets.push_back(std::move(set));

@@ -53,10 +53,28 @@ TEST_CASE("a resume is a new start, even if the watch has not brought the suspen
 
 TEST_CASE("a Job cannot grow past its budget while one of its pods is being replaced") {
   ToyCluster cluster(budget_site("windows: [{amount: 100}]"));
-  const Admitted job = cluster.create(cpu_job("a").with("/spec/completions", 2).wall_time(100));
-  cluster.store(pod_of(job.object, "a-1"));
-  cluster.store(pod_of(job.object, "a-2"));
+  Admitted job = cluster.create(cpu_job("a").with("/spec/completions", 2).wall_time(100));
+  SECTION("by the Job's status") {
+    job.object.set("/status/active", 1);
+    job.object.set("/status/terminating", 1);
+    job.object = cluster.store(job.object);
+  }
+  SECTION("by the pods") {
+    cluster.store(pod_of(job.object, "a-1"));
+    cluster.store(pod_of(job.object, "a-2"));
+  }
+
   CHECK(cluster.update(job.changed("/spec/parallelism", 2)).codes() == "over-budget");
+}
+
+TEST_CASE("the line is looked at again when a budget starts") {
+  ToyCluster cluster(main_queue("{budget: pool, pauseScheduling: true}") +
+                     document("CostModel", "seconds", "{prices: {cpu: 3600}}") +
+                     document("Budget", "pool", "{costModel: seconds, windows: [{amount: 100}]}"));
+  REQUIRE(cluster.create(cpu_job("a").wall_time(100)).allowed());
+  cluster.set_policy(budget_site("start: 2027-01-10T00:00:20Z, windows: [{amount: 100}]"));
+  CHECK(cluster.release_all().empty());
+  CHECK(cluster.engine.plan()->wake_at == parse_time("2027-01-10T00:00:20Z"));
 }
 
 TEST_CASE("spend follows a Job's own start and end, however late the watch is") {

@@ -86,8 +86,7 @@ class Engine {
   PlanPtr schedule();
   // The same for a caller whose cluster stands still but for new workloads. It observes one such workload,
   // and plans for that one alone, in time that does not grow with the ledger. Gives the workload's release,
-  // if it has
-  // one. Nodes that have not been listed are taken to have room.
+  // if it has one. Nodes that have not been listed are taken to have room.
   RecordPtr schedule_arrival(JsonView object);
   // Charges one release of the plan, and makes its patch. `stored` is the object as a GET gave it just now.
   Release begin_release(const WorkloadRecord& planned, JsonView stored);

@@ -52,6 +52,9 @@ enum class Stage : std::uint8_t { submitted, stored };
 Workload read_workload(const Kind& kind, JsonView object, std::string_view ns, const ClusterState& cluster,
                        Stage stage);
 
+// The pods that an unfinished Job's spec still asks for. Pods that are only ending are left out.
+std::int64_t pods_still_needed(JsonView job);
+
 // The pointer and has_template of each pod set that read_workload would give.
 std::vector<std::pair<std::string, bool>> pod_set_places(const Kind& kind, JsonView object);
 // The pointers to an object's pod templates.

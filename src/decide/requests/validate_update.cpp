@@ -88,12 +88,16 @@ Decision validate_in_place(const Update& update) {
   if (!before.is_running()) {
     after.started.reset();
   }
-  const bool grows = has_grown(before, after);
+  // A Job's records include its pods that are ending, which can hide a rise of its parallelism.
+  const bool grows =
+      has_grown(before, after) ||
+      (subject.kind.is_job() && pods_still_needed(workload.object) > pods_still_needed(update.old_object));
+  after.has_grown = grows;
+
   const bool is_charged = (grows || needs_new_charge(update, before, after)) && !update.is_child();
 
   // Mutation puts a lifted hold back unless a release is pending. So if the update jumps the line, another
-  // write
-  // has overtaken that release since, and a new try will be mutated differently.
+  // write has overtaken that release since, and a new try will be mutated differently.
   Outcome outcome{.findings = forbidden_changes(update, before, after, grows),
                   .temporary = update.jumps_line()};
   if (outcome.findings.empty()) {

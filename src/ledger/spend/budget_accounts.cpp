@@ -98,7 +98,7 @@ void BudgetAccounts::post(const Posting& posting, int sign) {
 
 void BudgetAccounts::assess(const Bill& bill, const WorkloadRecord& record, const WorkloadRecord* stored,
                             Assessment& assessment) {
-  if (stored != nullptr) {
+  if (stored != nullptr && !record.has_grown) {
     // An update that asks for no more than was promised passes, even if the budget has been lowered since.
     const std::optional<Bill> before = charges_of(*policy_, *stored).bill;
     // A workload that the ledger shows running resumes too, if the watch has yet to bring its suspension.

@@ -28,8 +28,7 @@ class LimitCapacities {
   void reserve(const Charge& charge, std::optional<Time> start);
 
   // These two estimate starts, by playing the account forward with each waiting workload taking its turn.
-  // First ask
-  // when the next workload fits in this account, then say when it will really start and end.
+  // First ask when the next workload fits in this account, then say when it will really start and end.
   std::optional<Time> next_turn(const Charge& charge);
   void take_turn(const Charge& charge, std::optional<Time> start, std::optional<Seconds> wall_time);
 

@@ -21,6 +21,10 @@ Strings pools_for(const Object& held, const QueueSpec& queue) {
   return !has_flavor_stamp(held) || contains(queue.pools, held.pool) ? Strings{held.pool} : Strings();
 }
 
+int size_of(const Object& job) {
+  return std::min(job.parallelism, job.completions.value_or(job.parallelism));
+}
+
 bool nodes_have_room(const ApiServer& api, const Claim& claim) {
   const bool others_wait = std::ranges::any_of(api.all(ObjectKind::pod), [](const auto& pod) {
     return pod.second->node.empty() && !pod.second->suspended;
@@ -58,8 +62,8 @@ bool Oracle::is_excused(const Write& write) const {
     // the conditions changed.
     const bool takes_size_back = std::ranges::any_of(api_.history(), [&](const Write& earlier) {
       return earlier.before && earlier.after && earlier.before->uid == after.uid &&
-             earlier.before->identity == after.identity && earlier.before->parallelism >= after.parallelism &&
-             earlier.after->parallelism < after.parallelism &&
+             earlier.before->identity.queue == after.identity.queue &&
+             size_of(*earlier.before) >= size_of(after) && size_of(*earlier.after) < size_of(after) &&
              timeline_.now() < earlier.time + 2 * pod_watch_lag &&
              timeline_.now() < conditions_changed_at_ + 2 * pod_watch_lag;
     });
