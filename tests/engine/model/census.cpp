@@ -71,7 +71,11 @@ void Census::observe(const Write& write, bool enforced) {
     const Identity& after = object.identity;
     const auto limits =
         enforced && !pod->suspended ? limits_on(identity, pod->pool) : std::vector<const LimitSpec*>();
-    const bool keeps_team = std::ranges::count(limits, SharedBy::team, &LimitSpec::shared_by) > 0;
+    // An orphaned pod counts by the labels that its Job was stamped with, in warn mode too.
+    const bool is_stamped =
+        object.is_pod() && object.json["metadata"]["annotations"]["queuegate.io/labels"].exists();
+    const bool keeps_team =
+        is_stamped || std::ranges::count(limits, SharedBy::team, &LimitSpec::shared_by) > 0;
     const bool keeps_licence =
         site_.rule.licensed_only && std::ranges::count(limits, site_.rule.limits.data()) > 0;
     identity.team = keeps_team || before.team == after.team ? identity.team : after.team;
