@@ -60,10 +60,15 @@ void Census::observe(const Write& write, bool enforced) {
       outdated_.insert(object.uid);
     }
   }
-  if (write.author == Author::controller || !write.before) {
-    return;
+  if (write.author != Author::controller && write.before) {
+    follow_labels(write, enforced);
   }
-  // A pod follows its Job's labels, but leaves no limit by an update that queuegate could have refused.
+}
+
+// A pod follows its Job's labels, but leaves no limit by an update that queuegate could have refused.
+void Census::follow_labels(const Write& write, bool enforced) {
+  const Object& object = write.object();
+
   for (const ObjectPtr& pod : object.is_job() ? api_.pods_of(object) : std::vector{write.after}) {
     Identity& identity =
         origins_.try_emplace(pod->uid, Origin{pod->uid, write.before->identity}).first->second.identity;

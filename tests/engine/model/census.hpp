@@ -60,6 +60,8 @@ class Census {
   [[nodiscard]] int wanted_pods_of(const Object& job) const;
 
  private:
+  void follow_labels(const Write& write, bool enforced);
+
   struct Origin {
     std::string job_uid;
     Identity identity;

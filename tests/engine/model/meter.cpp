@@ -48,7 +48,8 @@ std::map<Meter::Key, Meter::Rates> Meter::rates() const {
     }
   }
   const auto& jobs = api_.all(ObjectKind::job);
-  for (const auto& [name, pod] : api_.all(ObjectKind::pod)) {
+  for (const auto& stored : api_.all(ObjectKind::pod)) {
+    const ObjectPtr& pod = stored.second;
     const auto key = pod->started && !pod->finished ? key_of(census_.identity_of(*pod)) : std::nullopt;
     const auto stops_pod = [&pod](const auto& job) {
       return job.second->uid == pod->owner_uid && job.second->suspended;

@@ -210,7 +210,9 @@ void Oracle::check_that_all_that_fits_has_started() const {
   // A workload that is alone cannot be behind a backfill reservation.
   const bool others_may_reserve = site_.reserves && census_.most_claims().size() > 1;
   for (const ObjectKind kind : {ObjectKind::job, ObjectKind::pod}) {
-    for (const auto& [key, held] : api_.all(kind)) {
+    for (const auto& stored : api_.all(kind)) {
+      const ObjectPtr& held = stored.second;
+
       const QueueSpec* queue = site_.queue(held->identity.queue);
       if (!held->held || held->finished || queue == nullptr) {
         continue;
@@ -229,7 +231,9 @@ void Oracle::check_spend(const LedgerSnapshot& snapshot) const {
   for (const auto& [account, usage] : snapshot.budgets) {
     stated[{usage.bill.budget->name, usage.bill.subject}] = std::stod(usage.periods.at(0).spent.str());
   }
-  for (const auto& [key, reading] : meter_.readings()) {
+  for (const auto& reading : meter_.readings()) {
+    const Meter::Key& key = reading.first;
+
     const auto is_named = [&key](const QueueSpec& queue) {
       return queue.budget && queue.budget->name == key.first;
     };
