@@ -29,8 +29,7 @@ bool serves_kueue(kube::Client& client) {
 //
 //   1. It learns which kinds the cluster serves.
 //   2. It lists LimitRanges, Namespaces, RuntimeClasses and Kueue's objects, and reads the draining queues.
-//   All
-//      of these change how a workload is recorded. The replica is now informed.
+//      All of these change how a workload is recorded. The replica is now informed.
 //   3. It lists the workloads. The replica is now qualified, and contends for the Lease.
 struct Replica::Parts {
   Parts(ReplicaOptions given, kube::Client& api, const Clock& time)

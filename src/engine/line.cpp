@@ -38,8 +38,8 @@ PlanPtr Engine::schedule() {
   }
   const PlanPtr last = plan();
   const SteadyTime now = impl_->clock.steady();
-  // A pass is linear in the ledger. With nothing held, passes go on only to see the latest releases onto
-  // their nodes.
+  // A pass takes time in proportion to the ledger's size. With nothing held, passes run only until the pods
+  // of the latest releases are bound to nodes.
   const bool awaits_binding =
       needs_nodes() && last->wake_at && now < impl_->last_release + schedule::binding_timeout;
   const bool is_first = impl_->planned_under == nullptr;

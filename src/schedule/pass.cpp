@@ -94,8 +94,8 @@ void Pass::examine(Candidate& candidate) {
   }
 }
 
-// Gives the first flavor on which the workload can start now, beginning with its own. Failing that, gives the
-// first on which it could ever start.
+// Gives the first flavor on which the workload can start now, beginning with the workload's own flavor. If
+// there is none, gives the first flavor on which the workload could ever start.
 Candidate Pass::on_best_flavor(Candidate own) {
   if (own.queue->pause_scheduling && !own.queue->draining) {
     own.meet({.reason = {.cause = Cause::paused,

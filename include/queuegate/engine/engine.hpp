@@ -75,7 +75,7 @@ class Engine {
   Decision validate(const Submission& submission, bool dry_run);
   // What mutate() and validate() together would answer to a create. It changes nothing.
   [[nodiscard]] Mutation preview(const Submission& submission) const;
-  // Decides the fate of an overdue pending charge (see Ledger::overdue), given what a GET of its object
+  // Keeps or drops an overdue pending charge (see Ledger::overdue), given what a GET of its object
   // found. `found` is empty after a 404.
   void settle(const Overdue& overdue, JsonView found);
 

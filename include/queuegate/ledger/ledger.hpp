@@ -92,7 +92,7 @@ class Ledger {
   // The uid of the workload that is charged for the children of this object: the object's own uid, or an
   // ancestor's. Empty if no workload is charged for them.
   [[nodiscard]] std::string charged_uid(const std::string& uid) const;
-  // Whether the workload has pods, or may have some from a start before this version of it.
+  // Whether the workload has pods, or a write older than `version` may have started the workload.
   [[nodiscard]] bool may_have_pods(const WorkloadRecord& version) const;
 
   [[nodiscard]] Spend spend() { return Spend(*state_); }

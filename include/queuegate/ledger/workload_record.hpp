@@ -77,7 +77,7 @@ struct WorkloadRecord {
   bool is_intermediate_owner = false;
   // `conditional_rules` are those that counted the object's owner, and count whatever the rules now match.
   bool inherits_rules = false;
-  // The record is of an update that asks for more, so what a budget promised before does not cover it.
+  // Set for an update that makes the workload larger or longer. A budget must then check its cost again.
   bool has_grown = false;
 
   // The workload has pods or may get some, so it counts against the limits that make others wait.

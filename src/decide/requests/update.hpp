@@ -20,8 +20,8 @@ struct Update {
   // Whether the object's controller is charged for it. Ask only where the answer matters, because it comes
   // from the ledger, and so makes the request wait while the ledger is not synced.
   [[nodiscard]] bool is_child() const;
-  // A Job that is suspended soon after its start has pods before its status shows any, so this too may ask
-  // the ledger.
+  // Whether the workload has started. A Job that is suspended soon after its start can have pods that its
+  // status does not show yet, so the answer may come from the ledger.
   [[nodiscard]] bool has_started() const;
 
   const DecisionContext& context;
