@@ -37,7 +37,7 @@ class Site {
                     .uid = fmt::format("{:016x}{:016x}", random_(), random_()),
                     .user = fmt::format("{:010x}@uni.example", stable_hash(fmt::format("{}u", user)) >> 24U),
                     .queue = "research",
-                    .flavors = {"a100"},
+                    .flavors = "a100",
                     .labels = {{"uni.example/project", fmt::format("project-{}", user / 3)}},
                     .submitted = start},
         .started = start,
@@ -70,7 +70,7 @@ int main() {
   RecentUsage recent{.days = {{{today}, site.table(1)}}};
   for (int user = 0; user < users_per_shard; ++user) {
     const Run run = site.run_of(user, 86400);
-    recent.open[run.subject.uid] = {.run = run, .size = {.resources = run.resources}};
+    add_open_run(recent.open, {run, std::make_shared<const RunSize>(RunSize{.resources = run.resources})});
     if (user < latest_runs) {
       recent.latest.push_back(site.run_of(user, 86400));
     }

@@ -1,7 +1,6 @@
 #include "queuegate/accounting/recorder.hpp"
 
 #include <algorithm>
-#include <unordered_set>
 
 namespace queuegate::accounting {
 namespace {
@@ -13,18 +12,6 @@ constexpr Seconds start_tolerance{10};
 // A late correction of a run's end still reaches its day for this long after midnight.
 constexpr std::chrono::hours day_closing_delay{1};
 
-void add_budget_costs(const RunSize& size, Seconds time, std::vector<BudgetCost>& costs) {
-  for (const AccountRate& account : size.budgets) {
-    auto known = std::ranges::find_if(costs, [&account](const BudgetCost& each) {
-      return each.budget == account.budget && each.account == account.subject;
-    });
-    if (known == costs.end()) {
-      known = costs.insert(known, {.budget = account.budget, .account = account.subject});
-    }
-    known->cost = known->cost + Money::from_ticks(account.rate.ticks() * time.count());
-  }
-}
-
 }  // namespace
 
 std::optional<Run> Recorder::count_ended(const MeteredRun& metered, const TimeZone& zone) {
@@ -32,21 +19,20 @@ std::optional<Run> Recorder::count_ended(const MeteredRun& metered, const TimeZo
   if (follow(metered, metered.end.value_or(metered.start)) == nullptr) {
     return std::nullopt;
   }
-  return close(metered.subject.uid, metered.outcome);
+  return close(metered.subject->uid, metered.outcome);
 }
 
 std::vector<Run> Recorder::count_open(std::span<const MeteredRunPtr> open, Time now, const TimeZone& zone) {
   zone_ = zone;
-  std::unordered_set<std::string_view> present;
   for (const MeteredRunPtr& metered : open) {
-    if (follow(*metered, now) != nullptr) {
-      present.insert(metered->subject.uid);
+    if (OpenRun* counted = follow(*metered, now)) {
+      counted->is_metered = true;
     }
   }
   Strings gone;
-  for (const auto& [uid, run] : recent_.open) {
-    if (!present.contains(uid)) {
-      gone.push_back(uid);
+  for (auto& [uid, run] : recent_.open) {
+    if (!std::exchange(run.is_metered, false)) {
+      gone.emplace_back(uid);
     }
   }
   for (const std::string& uid : gone) {
@@ -82,17 +68,17 @@ void Recorder::keep_latest(std::size_t count) {
 
 // Counts the run as far as the ledger knows it. Null if the whole run had been counted before.
 OpenRun* Recorder::follow(const MeteredRun& metered, Time now) {
-  const auto known = recent_.open.find(metered.subject.uid);
+  const auto known = recent_.open.find(metered.subject->uid);
   OpenRun* open = known == recent_.open.end() ? nullptr : &known->second;
   if (open != nullptr && open->serial != metered.serial) {
     // The run was stored by an earlier leader, which may have known an earlier or a later run of the
     // workload.
-    const Time started = open->run.started;
+    const Time started = open->started;
     if (metered.end && *metered.end <= started && metered.start < started) {
       return nullptr;
     }
     if (metered.start_is_reported && metered.start > started + start_tolerance) {
-      replaced_.push_back(close_unseen(metered.subject.uid, metered.start));
+      replaced_.push_back(close_unseen(metered.subject->uid, metered.start));
       open = nullptr;
     } else {
       // An earlier start is not taken: a pod that has lost its owner reports the start of its owner's time.
@@ -105,21 +91,20 @@ OpenRun* Recorder::follow(const MeteredRun& metered, Time now) {
     return nullptr;
   }
   move_start(*open, metered);
-  Run& run = open->run;
-  const Time until = std::max(run.started, metered.end.value_or(std::max(now, run.ended)));
-  count_parts(*open, metered, std::exchange(run.ended, until), until);
-  open->size = metered.parts.back().size;
-  run.wall_time = metered.wall_time;
+  const Time until = std::max(open->started, metered.end.value_or(std::max(now, open->counted_until)));
+  count_parts(*open, metered, std::exchange(open->counted_until, until), until);
+  open->set_size(metered.parts.back().size);
+  open->wall_time = metered.wall_time;
   for (const RunPart& part : metered.parts) {
-    run.pods = std::max(run.pods, part.size.pods);
-    run.resources.raise_to(part.size.resources);
+    open->pods = std::max(open->pods, part.size->pods);
+    open->resources.raise_to(part.size->resources);
   }
   return open;
 }
 
 OpenRun* Recorder::begin(const MeteredRun& metered) {
   Time start = metered.start;
-  if (const auto end = recent_.ends.find(metered.subject.uid); end != recent_.ends.end()) {
+  if (const auto end = recent_.ends.find(metered.subject->uid); end != recent_.ends.end()) {
     const auto [time, is_own] = end->second;
     const bool may_be_known = !is_own || metered.was_found;
     if (may_be_known && metered.end && (metered.start < time || *metered.end <= time)) {
@@ -130,31 +115,30 @@ OpenRun* Recorder::begin(const MeteredRun& metered) {
   if (metered.end && *metered.end < recent_.known_since) {
     return nullptr;
   }
-  OpenRun& open = recent_.open[metered.subject.uid] = {
-      .run = {.subject = metered.subject, .started = start, .ended = start},
-      .serial = metered.serial,
-      .metered_start = metered.start,
-      .new_from = recent_.known_since};
+  OpenRun& open = add_open_run(recent_.open, OpenRun(metered.subject, metered.parts.back().size));
+  open.started = open.counted_until = start;
+  open.serial = metered.serial;
+  open.metered_start = metered.start;
+  open.new_from = recent_.known_since;
   if (start >= open.new_from) {
-    add_total(open.run, start, {.runs = 1});
+    add_total(open.subject(), start, {.runs = 1});
   }
   return &open;
 }
 
 // The ledger takes a run to start when it sees the workload running, until the workload reports its start.
 void Recorder::move_start(OpenRun& open, const MeteredRun& metered) {
-  Run& run = open.run;
   const Time before = std::exchange(open.metered_start, metered.start);
-  if (before == metered.start || before != run.started) {
+  if (before == metered.start || before != open.started) {
     return;
   }
   if (before >= open.new_from) {
-    add_total(run, before, {.runs = -1});
-    add_total(run, metered.start, {.runs = 1});
+    add_total(open.subject(), before, {.runs = -1});
+    add_total(open.subject(), metered.start, {.runs = 1});
   }
-  count_parts(open, metered, std::min(metered.start, run.ended), before);
-  run.started = metered.start;
-  run.ended = std::max(run.ended, run.started);
+  count_parts(open, metered, std::min(metered.start, open.counted_until), before);
+  open.started = metered.start;
+  open.counted_until = std::max(open.counted_until, open.started);
 }
 
 void Recorder::count_parts(OpenRun& open, const MeteredRun& metered, Time from, Time until) {
@@ -166,31 +150,31 @@ void Recorder::count_parts(OpenRun& open, const MeteredRun& metered, Time from, 
   }
 }
 
-void Recorder::count(OpenRun& open, const RunSize& size, Time from, Time until) {
+void Recorder::count(OpenRun& open, const RunSizePtr& size, Time from, Time until) {
   if (from == until) {
     return;
   }
-  const auto whole = std::chrono::floor<Seconds>(until - from);
-  open.run.usage += Usage::of(size, whole);
-  add_budget_costs(size, whole, open.run.budgets);
+  open.set_size(size);
+  open.add_time(std::chrono::floor<Seconds>(until - from));
   const int sign = from < until ? 1 : -1;
   const Time last = std::max(from, until);
   for (Time first = std::max(std::min(from, until), open.new_from); first < last;) {
     const Time midnight = zone_.at(zone_.date_of(first) + std::chrono::days{1});
     const Time end = midnight > first ? std::min(last, midnight) : last;
-    add_total(open.run, first, {.usage = Usage::of(size, sign * std::chrono::floor<Seconds>(end - first))});
+    add_total(open.subject(), first,
+              {.usage = Usage::of(*size, sign * std::chrono::floor<Seconds>(end - first))});
     first = end;
   }
 }
 
-void Recorder::add_total(const Run& run, Time time, const Total& total) {
+void Recorder::add_total(const RunSubject& subject, Time time, const Total& total) {
   const Date day = std::max(zone_.date_of(time), recent_.first_open_day);
-  recent_.days[{day}].add(run.subject.ns, UsageKey::of(run.subject), total);
-  changed_.insert(run.subject.ns);
+  recent_.days[{day}].add(subject.ns, UsageKey::of(subject), total);
+  changed_.insert(subject.ns);
 }
 
 Run Recorder::close(const std::string& uid, RunOutcome outcome) {
-  Run run = std::move(recent_.open.extract(uid).mapped().run);
+  Run run = recent_.open.extract(uid).mapped().run();
   run.outcome = outcome;
   recent_.ends[run.subject.uid] = {.time = run.ended, .is_own = true};
   return recent_.latest.emplace_back(std::move(run));
@@ -199,10 +183,9 @@ Run Recorder::close(const std::string& uid, RunOutcome outcome) {
 // No replica saw the run end, so it is taken to have lasted as long as it can have.
 Run Recorder::close_unseen(const std::string& uid, Time latest_end) {
   OpenRun& open = recent_.open.at(uid);
-  Run& run = open.run;
-  const Time deadline = run.started + std::min(run.wall_time.value_or(longest_span), longest_span);
-  const Time end = std::min(latest_end, std::max(deadline, run.ended));
-  count(open, open.size, std::exchange(run.ended, end), end);
+  const Time deadline = open.started + std::min(open.wall_time.value_or(longest_span), longest_span);
+  const Time end = std::min(latest_end, std::max(deadline, open.counted_until));
+  count(open, open.size(), std::exchange(open.counted_until, end), end);
   return close(uid, RunOutcome::unknown);
 }
 

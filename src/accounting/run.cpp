@@ -43,6 +43,8 @@ std::optional<std::int64_t> count_in(JsonView entry, std::string_view key) {
 }
 
 RunSubject subject_in(JsonView entry) {
+  Strings flavors;
+  std::ranges::transform(entry["flavors"].items(), std::back_inserter(flavors), &JsonView::str);
   RunSubject subject{.ns = entry["namespace"].str(),
                      .kind = entry["kind"].str(),
                      .name = entry["name"].str(),
@@ -50,8 +52,8 @@ RunSubject subject_in(JsonView entry) {
                      .user = entry["user"].str(),
                      .group = entry["group"].str(),
                      .queue = entry["queue"].str(),
+                     .flavors = join(flavors, ","),
                      .submitted = time_in(entry, "submitted")};
-  std::ranges::transform(entry["flavors"].items(), std::back_inserter(subject.flavors), &JsonView::str);
   for (const auto& [key, value] : entry["labels"].members()) {
     subject.labels.emplace(key, value.text());
   }
@@ -104,14 +106,14 @@ Value to_json(const Run& run) {
   for (const auto& [budget, account, cost] : run.budgets) {
     budgets.push(Value::object({{"budget", budget}, {"account", account}, {"cost", amount_text(cost)}}));
   }
-  return Value::object({{"namespace", subject.ns},
-                        {"kind", subject.kind},
+  return Value::object({{"namespace", subject.ns.str()},
+                        {"kind", subject.kind.str()},
                         {"name", subject.name},
                         {"uid", subject.uid},
-                        {"user", subject.user},
-                        {"group", subject.group},
-                        {"queue", subject.queue},
-                        {"flavors", subject.flavors},
+                        {"user", subject.user.str()},
+                        {"group", subject.group.str()},
+                        {"queue", subject.queue.str()},
+                        {"flavors", split(subject.flavors, ',')},
                         {"labels", labels},
                         {"submitted", format_time(subject.submitted)},
                         {"started", format_time(run.started)},

@@ -180,7 +180,7 @@ std::string csv_header(const RunColumns& columns) {
 std::string csv_row(const Run& run, const RunColumns& columns) {
   const RunSubject& subject = run.subject;
   Strings cells{subject.ns,   subject.kind,  subject.name,  subject.uid,
-                subject.user, subject.group, subject.queue, join(subject.flavors, ",")};
+                subject.user, subject.group, subject.queue, subject.flavors};
   for (const std::string& key : columns.labels) {
     cells.push_back(subject.labels.contains(key) ? subject.labels.at(key) : "");
   }

@@ -3,9 +3,12 @@
 #include <zstd.h>
 
 #include <memory>
+#include <numeric>
 #include <ranges>
 
+#include "queuegate/base/runtime/recent_values.hpp"
 #include "queuegate/base/text/base64.hpp"
+#include "queuegate/base/text/concat.hpp"
 #include "queuegate/ledger/spend/checkpoint.hpp"
 #include "queuegate/workload/pod_request.hpp"
 #include "ticks.hpp"
@@ -15,14 +18,13 @@ namespace {
 
 constexpr std::int64_t usage_version = 1;
 constexpr std::string_view packed_key = "usage.json.zst";
-// The open runs are packed in parts, because the JSON tree of a run takes several times the run's memory.
+// The open runs are packed in parts, so that few are in memory as JSON at one time.
 constexpr std::string_view open_runs_prefix = "open-";
 constexpr std::size_t open_runs_per_part = 400;
 constexpr std::size_t largest_unpacked = std::size_t{64} * 1024 * 1024;
 
-// Gives base64 of the compressed JSON.
-std::string pack(JsonView json) {
-  const std::string text = json.dump();
+// Compresses a JSON text, and gives base64.
+std::string pack(const std::string& text) {
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
   std::string bytes(ZSTD_compressBound(text.size()), '\0');
@@ -70,12 +72,12 @@ auto read_config_map(JsonView config_map, Read read) {
   });
 }
 
-Value usage_config_map(const std::string& name, const Value& labels, JsonView content) {
+Value usage_config_map(const std::string& name, const Value& labels, const std::string& packed) {
   return Value::object({{"apiVersion", "v1"},
                         {"kind", "ConfigMap"},
                         {"metadata", Value::object({{"name", name}, {"labels", labels}})},
                         {"data", Value::object({{"version", std::to_string(usage_version)}})},
-                        {"binaryData", Value::object({{packed_key, pack(content)}})}});
+                        {"binaryData", Value::object({{packed_key, packed}})}});
 }
 
 template <typename Parsed>
@@ -85,26 +87,26 @@ Parsed must_be_time(const std::optional<Parsed>& parsed) {
 
 Value open_run_json(const OpenRun& open) {
   Value budgets = Value::array();
-  for (const auto& [budget, subject, rate] : open.size.budgets) {
+  const RunSize& size = *open.size();
+  for (const auto& [budget, subject, rate] : size.budgets) {
     budgets.push(Value::array({budget, subject, ticks_text(rate.ticks())}));
   }
-  Value json = to_json(open.run);
-  json.put("size", Value::object({{"resources", resources_to_json(open.size.resources)},
-                                  {"rate", ticks_text(open.size.rate.ticks())},
+  Value json = to_json(open.run());
+  json.put("size", Value::object({{"resources", resources_to_json(size.resources)},
+                                  {"rate", ticks_text(size.rate.ticks())},
                                   {"budgets", budgets}}));
   return json;
 }
 
-OpenRun open_run_in(JsonView json) {
-  const JsonView size = json["size"];
-  OpenRun open{.run = run_from_json(json),
-               .size = {.resources = read_resources(size["resources"]),
-                        .rate = Rate::from_ticks(ticks_in(size["rate"].text()))}};
-  for (const JsonView each : size["budgets"].items()) {
-    open.size.budgets.push_back(
+OpenRun open_run_in(JsonView json, RecentValues<RunSizePtr>& sizes) {
+  const JsonView stored = json["size"];
+  RunSize size{.resources = read_resources(stored["resources"]),
+               .rate = Rate::from_ticks(ticks_in(stored["rate"].text()))};
+  for (const JsonView each : stored["budgets"].items()) {
+    size.budgets.push_back(
         {each.item(0).str(), each.item(1).str(), Rate::from_ticks(ticks_in(each.item(2).text()))});
   }
-  return open;
+  return {run_from_json(json), sizes.share(std::make_shared<const RunSize>(std::move(size)))};
 }
 
 Value recent_json(const RecentUsage& recent, std::size_t latest_runs, bool is_whole) {
@@ -130,27 +132,27 @@ Value recent_json(const RecentUsage& recent, std::size_t latest_runs, bool is_wh
   return json;
 }
 
-// Stops once the parts are too large to be stored.
+// Stops once the parts are too large to be stored. Each run is made text at once, because its JSON tree takes
+// several times the memory.
 Strings pack_open_runs(const RecentUsage& recent) {
   Strings parts;
   std::size_t size = 0;
   for (auto next = recent.open.begin(); next != recent.open.end() && size <= largest_usage_object;) {
-    Value runs = Value::array();
-    for (; next != recent.open.end() && runs.view().size() < open_runs_per_part; ++next) {
-      runs.push(open_run_json(next->second));
+    Strings runs;
+    for (; next != recent.open.end() && runs.size() < open_runs_per_part; ++next) {
+      runs.push_back(open_run_json(next->second).dump());
     }
-    Value content;
-    content.put("open", std::move(runs));
-    size += decoded_size(parts.emplace_back(pack(content)));
+    size += decoded_size(parts.emplace_back(pack(concat({R"({"open":[)", join(runs, ","), "]}"}))));
   }
   return parts;
 }
 
 void read_open_runs(JsonView config_map, RecentUsage& recent) {
+  RecentValues<RunSizePtr> sizes;
   for (const auto& [key, packed] : config_map["binaryData"].members()) {
     const Value part = key.starts_with(open_runs_prefix) ? unpack(packed.text()) : Value();
     for (const JsonView each : part["open"].items()) {
-      recent.open.emplace(each["uid"].str(), open_run_in(each));
+      add_open_run(recent.open, open_run_in(each, sizes));
     }
   }
 }
@@ -192,24 +194,32 @@ std::string month_set(Date from, Date until) {
 std::string recent_usage_name(std::size_t shard) { return fmt::format("queuegate-usage-{}", shard); }
 
 Value write_recent_usage(std::size_t shard, const RecentUsage& recent) {
-  const Value labels = Value::object({{"queuegate.io/state", "usage"}});
-  std::size_t latest_runs = recent.latest.size();
   Strings open = pack_open_runs(recent);
-  for (bool is_whole = open.size() * open_runs_per_part >= recent.open.size();;) {
-    Value config_map =
-        usage_config_map(recent_usage_name(shard), labels, recent_json(recent, latest_runs, is_whole));
-    for (std::size_t part = 0; part < open.size(); ++part) {
-      config_map.set(fmt::format("/binaryData/{}{}.json.zst", open_runs_prefix, part), open[part]);
-    }
-    if (stored_size(config_map) <= largest_usage_object || (latest_runs == 0 && open.empty() && !is_whole)) {
-      return config_map;
-    }
-    if (latest_runs == 0) {
-      is_whole = false;
-      open.resize(open.size() / 2);
-    }
+  const auto is_too_large = [&open](const std::string& main_part) {
+    return std::accumulate(open.begin(), open.end(), decoded_size(main_part),
+                           [](std::size_t sum, const std::string& part) {
+                             return sum + decoded_size(part);
+                           }) > largest_usage_object;
+  };
+  std::size_t latest_runs = recent.latest.size();
+  const bool has_all_open = open.size() * open_runs_per_part >= recent.open.size();
+  std::string main_part = pack(recent_json(recent, latest_runs, has_all_open).dump());
+  while (is_too_large(main_part) && latest_runs > 0) {
     latest_runs /= 4;
+    main_part = pack(recent_json(recent, latest_runs, has_all_open).dump());
   }
+  if (is_too_large(main_part)) {
+    main_part = pack(recent_json(recent, 0, false).dump());
+    while (is_too_large(main_part) && !open.empty()) {
+      open.pop_back();
+    }
+  }
+  Value config_map =
+      usage_config_map(recent_usage_name(shard), Value::object({{"queuegate.io/state", "usage"}}), main_part);
+  for (std::size_t part = 0; part < open.size(); ++part) {
+    config_map.set(fmt::format("/binaryData/{}{}.json.zst", open_runs_prefix, part), open[part]);
+  }
+  return config_map;
 }
 
 RecentUsage read_recent_usage(JsonView config_map) {
@@ -237,7 +247,7 @@ Value write_archive(std::size_t shard, Period period, const UsageTable& table) {
                                       {"queuegate.io/shard", std::to_string(shard)},
                                       {"queuegate.io/month", format_month(period.start)},
                                       {"queuegate.io/period", period.is_month() ? "month" : "day"}});
-  return usage_config_map(archive_name(shard, period), labels, to_json(UsageTables{{period, table}}));
+  return usage_config_map(archive_name(shard, period), labels, pack_tables({{period, table}}));
 }
 
 std::optional<Period> archive_period(std::size_t shard, JsonView config_map) {
@@ -257,7 +267,9 @@ ApiResource usage_copy_resource() {
   return {.group = "queuegate.io", .version = "v1", .kind = "NamespaceUsage", .resource = "namespaceusages"};
 }
 
-std::string pack_tables(const UsageTables& tables) { return tables.empty() ? "" : pack(to_json(tables)); }
+std::string pack_tables(const UsageTables& tables) {
+  return tables.empty() ? "" : pack(to_json(tables).dump());
+}
 
 Value write_copy(const UsageCopy& copy) {
   return Value::object({{"apiVersion", usage_copy_resource().api_version()},

@@ -52,7 +52,7 @@ UsageKey UsageKey::of(const RunSubject& subject) {
   return {.user = subject.user,
           .group = subject.group,
           .queue = subject.queue,
-          .flavor = join(subject.flavors, ","),
+          .flavor = subject.flavors,
           .labels = subject.labels};
 }
 

@@ -12,8 +12,10 @@ namespace {
 
 // `rest` holds further members of the response, each preceded by a comma.
 std::string envelope(const Review& review, bool allowed, std::string_view rest) {
-  return concat({R"({"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{"uid":)",
-                 Value(review.uid).dump(), R"(,"allowed":)", allowed ? "true" : "false", rest, "}}"});
+  std::string uid;
+  append_json_string(review.uid, uid);
+  return concat({R"({"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{"uid":)", uid,
+                 R"(,"allowed":)", allowed ? "true" : "false", rest, "}}"});
 }
 
 // The API server drops a warning that has a control character.
@@ -42,17 +44,20 @@ std::string audit_member(const Decision& decision) {
   if (decision.verdict == Verdict::skip) {
     return "";
   }
-  Value annotations;
-  const auto add = [&annotations](std::string_view key, std::string_view text) {
+  std::string member = R"(,"auditAnnotations":{)";
+  const auto add = [&member](std::string_view key, std::string_view text) {
     if (!text.empty()) {
-      annotations.put(key, text);
+      append_json_string(key, member);
+      append_json_string(text, member += ':');
+      member += ',';
     }
   };
-  add("verdict", name_of(decision.verdict));
-  add("queue", decision.queue);
-  add("flavors", join(decision.flavors, ","));
   add("codes", codes_of(decision.findings));
-  return R"(,"auditAnnotations":)" + annotations.dump();
+  add("flavors", join(decision.flavors, ","));
+  add("queue", decision.queue);
+  add("verdict", name_of(decision.verdict));
+  member.back() = '}';
+  return member;
 }
 
 std::string refusal(const Review& review, const Findings& findings) {
@@ -87,11 +92,9 @@ std::string codes_of(const Findings& findings) {
 }
 
 std::string answer_with_patch(const Review& review, JsonView edited, const Findings& warnings) {
-  const Value patch = json_patch(review.submission.object, edited);
+  const std::string patch = json_patch_text(review.submission.object, edited);
   const std::string members =
-      patch.view().size() == 0
-          ? ""
-          : fmt::format(R"(,"patchType":"JSONPatch","patch":"{}")", encode_base64(patch.dump()));
+      patch == "[]" ? "" : concat({R"(,"patchType":"JSONPatch","patch":")", encode_base64(patch), "\""});
   return envelope(review, true, members + warnings_member(warnings));
 }
 

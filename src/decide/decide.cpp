@@ -72,7 +72,8 @@ Mutation mutate_request(const DecisionContext& context, const Submission& submis
       return mutate_create({.context = context,
                             .subject = request.subject(),
                             .object = submission.object,
-                            .arrival = arrival_of(context, submission)});
+                            .arrival = arrival_of(context, submission),
+                            .outlives_mutation = submission.outlives_mutation});
     case Sort::child_of_unseen_wrapper:
       return {.object = submission.object,
               .decision = refuse_child_of_unseen_owner(context, submission.object)};

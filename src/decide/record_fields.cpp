@@ -122,9 +122,8 @@ void read_size_and_labels(const Subject& subject, const Workload& workload, Work
     const PodSet& set = workload.pod_sets[index];
     record.pods[index].count = set.is_separate ? 0 : set.count;
     record.pods[index].per_pod = set.per_pod;
-    record.pods[index].shared = set.shared.empty() ? nullptr : std::make_shared<const Resources>(set.shared);
-    record.pods[index].uncertain =
-        set.uncertain.empty() ? nullptr : std::make_shared<const Resources>(set.uncertain);
+    record.pods[index].shared = set.shared;
+    record.pods[index].uncertain = set.uncertain;
     record.pods[index].phases = set.phases;
     record.pods[index].demands =
         std::make_shared<const NodeDemands>(after_pod_admission(set.demands, workload, set, subject.cluster));
@@ -159,7 +158,7 @@ Strings conditional_rule_names(const std::vector<const Rule*>& met) {
 }
 
 std::vector<const Rule*> rules_met_before_edits(const Subject& subject, JsonView object) {
-  Draft submitted{Value(object)};
+  Draft submitted{Value::overlay(object)};
   submitted.undo(read_edits(object));
   Subject as_submitted = subject;
   as_submitted.stage = Stage::submitted;
@@ -182,7 +181,7 @@ std::vector<Strings> stamped_flavors(const Workload& workload) {
 }
 
 std::vector<NodeDemands> demands_before_flavors(const Workload& workload) {
-  Draft bare{Value(workload.object)};
+  Draft bare{Value::overlay(workload.object)};
   bare.undo(flavor_edits(workload.object));
   std::vector<NodeDemands> demands;
   for (const PodSet& set : workload.pod_sets) {

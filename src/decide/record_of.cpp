@@ -88,7 +88,7 @@ std::vector<WorkloadRecord> other_flavors(const Policy& policy, const WorkloadRe
   const std::vector<const Flavor*> reach = flavors_in_reach(policy, *queue, variables);
   const Strings own = flavors_of(policy, *queue, pods);
   Resources on_one_node = pods.per_pod;
-  on_one_node += pods.shared ? *pods.shared : Resources();
+  on_one_node += pods.shared;
   std::vector<WorkloadRecord> moved;
   for (const Flavor* flavor : reach) {
     if (contains(own, flavor->name) || !node_objections(*flavor, *pods.own_demands, on_one_node).empty() ||

@@ -67,6 +67,7 @@ Mutation Engine::Impl::mutate(const View& view, const Submission& submission) {
   std::optional<Submission> with_stamp;
   if (stamped.view().exists()) {
     with_stamp.emplace(submission).object = stamped;
+    with_stamp->outlives_mutation = false;
   }
   Mutation mutation = queuegate::mutate(view.context, with_stamp ? *with_stamp : submission);
   if (view.must_retry()) {

@@ -7,10 +7,20 @@ namespace queuegate {
 void Accounts::set_policy(PolicyPtr policy) {
   budgets.set_policy(policy);
   shares.set_policy(policy, clock_.now());
+  remembered_ = {};
   policy_ = std::move(policy);
 }
 
-Accounts::Posting Accounts::posting_of(const Entry* entry) const {
+Accounts::ChargesPtr Accounts::remembered_charges(const RecordPtr& record) {
+  const auto* known = std::ranges::find(remembered_, record, &std::pair<RecordPtr, ChargesPtr>::first);
+  if (known == remembered_.end()) {
+    known = &(remembered_.at(oldest_remembered_++ % remembered_.size()) = {
+                  record, std::make_shared<const Charges>(charges_of(*policy_, *record))});
+  }
+  return known->second;
+}
+
+Accounts::Posting Accounts::posting_of(const Entry* entry) {
   Posting posting;
   if (entry == nullptr) {
     return posting;
@@ -18,9 +28,9 @@ Accounts::Posting Accounts::posting_of(const Entry* entry) const {
   if (const WorkloadRecord* stored = entry->counted()) {
     // A child that counts by itself has lost its owner, and is about to be collected.
     const bool firm = !stored->deleting && stored->owner_uid.empty();
-    Charges charges = charges_of(*policy_, *stored);
-    posting.limits.add(*stored, std::move(charges.limits), firm);
-    for (const Bill& bill : charges.bills) {
+    const ChargesPtr charges = remembered_charges(entry->charged());
+    posting.limits.add(*stored, charges, firm);
+    for (const Bill& bill : charges->bills) {
       posting.budgets.add_stored(*stored, bill, firm);
     }
   }
@@ -28,9 +38,9 @@ Accounts::Posting Accounts::posting_of(const Entry* entry) const {
     if (entry->covered && pending.is_grant() && pending.record->owner_uid == entry->as_child()->owner_uid) {
       continue;
     }
-    Charges charges = charges_of(*policy_, *pending.charged());
-    posting.limits.add(*pending.charged(), std::move(charges.limits), false);
-    for (const Bill& bill : charges.bills) {
+    const ChargesPtr charges = remembered_charges(pending.charged());
+    posting.limits.add(*pending.charged(), charges, false);
+    for (const Bill& bill : charges->bills) {
       if (pending.is_grant()) {
         posting.budgets.add_pending(*pending.charged(), bill);
       }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "ownership/entry.hpp"
 #include "quota/limit_accounts.hpp"
 #include "spend/budget_accounts.hpp"
@@ -39,12 +41,18 @@ class Accounts {
     BudgetAccounts::Posting budgets;
   };
 
-  [[nodiscard]] Posting posting_of(const Entry* entry) const;
+  using ChargesPtr = std::shared_ptr<const Charges>;
+
+  ChargesPtr remembered_charges(const RecordPtr& record);
+  Posting posting_of(const Entry* entry);
   void post(const Posting& posting, int sign);
   Assessment assess(const WorkloadRecord& record, const Entry* own, const Posting& own_posting);
 
   const Clock& clock_;
   PolicyPtr policy_;
+  // One change of an entry posts each of its records several times, and a record never changes.
+  std::array<std::pair<RecordPtr, ChargesPtr>, 4> remembered_;
+  std::size_t oldest_remembered_ = 0;
 };
 
 }  // namespace queuegate

@@ -8,21 +8,14 @@ namespace queuegate {
 
 Resources PodSetRecord::total() const {
   Resources sum = per_pod.times(count);
-  return shared && count > 0 ? sum += *shared : sum;
+  return count > 0 ? sum += shared : sum;
 }
 
-Resources PodSetRecord::on_node() const {
-  Resources needed = per_pod;
-  if (uncertain) {
-    needed -= *uncertain;
-  }
-  return needed;
-}
+Resources PodSetRecord::on_node() const { return Resources(per_pod) -= uncertain; }
 
 bool has_same_requests(const std::vector<PodSetRecord>& one, const std::vector<PodSetRecord>& other) {
   return std::ranges::equal(one, other, [](const PodSetRecord& first, const PodSetRecord& second) {
-    return first.per_pod == second.per_pod &&
-           (first.shared && second.shared ? *first.shared == *second.shared : first.shared == second.shared);
+    return first.per_pod == second.per_pod && first.shared == second.shared;
   });
 }
 

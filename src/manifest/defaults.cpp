@@ -23,7 +23,8 @@ void put_default(Value& map, std::string_view key, Value value) {
 template <typename Edit>
 void edit_map(Value& parent, const std::string& pointer, const Edit& edit) {
   if (parent.at(pointer).is_object()) {
-    Value map = parent.copy_at(pointer);
+    // The parent keeps the map's old parts alive, since it frees them only with its whole tree.
+    Value map = Value::overlay(parent.at(pointer));
     edit(map);
     parent.set(pointer, std::move(map));
   }

@@ -81,8 +81,14 @@ bool Connection::await_input() {
 }
 
 std::size_t Connection::read(std::span<char> into) {
-  if (!await_input()) {
+  if (unread_.empty() && !await_input()) {
     return 0;
+  }
+  // cpp-httplib reads the headers byte by byte.
+  if (into.size() == 1) {
+    into.front() = unread_.front();
+    unread_.remove_prefix(1);
+    return 1;
   }
   const std::size_t count = unread_.copy(into.data(), into.size());
   unread_.remove_prefix(count);

@@ -18,6 +18,10 @@ Resources counted_requests(JsonView container, const ContainerDefaults& defaults
 
 // The most that the containers ask for at one time: sidecars stay up beside all that starts after them.
 Resources containers_peak(JsonView pod_spec, const ContainerDefaults& defaults, Arithmetic arithmetic) {
+  if (const JsonView containers = pod_spec["containers"];
+      containers.items().size() == 1 && pod_spec["initContainers"].size() == 0) {
+    return counted_requests(containers.item(0), defaults, arithmetic);
+  }
   struct Tally {
     Quantity staying;
     Quantity peak;
@@ -46,6 +50,9 @@ Resources containers_peak(JsonView pod_spec, const ContainerDefaults& defaults, 
 
 // A pod-level limit is the pod's request too, except for CPU or memory that a container asks for.
 Resources pod_level_requests(JsonView pod_spec, Arithmetic arithmetic) {
+  if (!pod_spec["resources"].exists()) {
+    return {};
+  }
   Resources requests = read_resources(pod_spec["resources"]["requests"]);
   Resources limits = read_resources(pod_spec["resources"]["limits"]);
   for (const std::string_view name : {"cpu", "memory"}) {
@@ -59,6 +66,8 @@ Resources pod_level_requests(JsonView pod_spec, Arithmetic arithmetic) {
 }
 
 }  // namespace
+
+Quantity quantity_in(JsonView amount) { return Quantity::parse(amount.scalar()).value_or(Quantity()); }
 
 Resources read_resources(JsonView list) {
   Resources resources;

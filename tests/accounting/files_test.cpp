@@ -24,7 +24,7 @@ Run sample_run(const std::string& user = "ann") {
                       .uid = "uid-1",
                       .user = user,
                       .queue = "main",
-                      .flavors = {"a100", "cpu"},
+                      .flavors = "a100,cpu",
                       .labels = {{"a.io/project", "vision"}},
                       .submitted = start},
           .started = start,
@@ -73,7 +73,7 @@ TEST_CASE("a name that a spreadsheet would take for a formula stays text") {
 
 TEST_CASE("CSV as a spreadsheet saves it gives the same runs, and a mistake names its line") {
   Run run = sample_run();
-  run.subject.flavors = {"a100"};
+  run.subject.flavors = "a100";
   const std::string clean = as_csv(run);
   for (const std::string& text :
        {std::string(byte_order_mark) + clean, replaced(clean, "\r\n", "\n"), replaced(clean, "\r\n", "\r"),

@@ -125,12 +125,13 @@ TEST_CASE("more open runs than one packed part holds read back whole") {
   accounting::RecentUsage recent;
   for (std::size_t index = 0; index < runs; ++index) {
     const std::string uid = std::to_string(index);
-    recent.open[uid].run.subject = {.ns = "team", .kind = "Job", .name = "job-" + uid, .uid = uid};
+    const accounting::Run run{.subject = {.ns = "team", .kind = "Job", .name = "job-" + uid, .uid = uid}};
+    add_open_run(recent.open, {run, std::make_shared<const RunSize>()});
   }
   const accounting::RecentUsage read =
       accounting::read_recent_usage(accounting::write_recent_usage(0, recent));
   CHECK(read.open.size() == runs);
-  CHECK(read.open.at("899").run.subject.name == "job-899");
+  CHECK(read.open.at("899").subject().name == "job-899");
 }
 
 TEST_CASE("the next leader counts what was not stored, and nothing twice") {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 #include <nlohmann/json.hpp>
 #include <random>
 
@@ -94,19 +95,22 @@ TEST_CASE("a text is read as nlohmann reads it") {
   }
 }
 
-TEST_CASE("edits end as nlohmann's do, leave a copy alone, and give a patch that repeats them") {
+TEST_CASE("edits end as nlohmann's do, leave the original alone, and give a patch that repeats them") {
+  const bool is_overlay = GENERATE(false, true);
   JsonDice dice;
   for (int round = 0; round < 60; ++round) {
     const std::string text = dice.text(3);
     CAPTURE(text);
-    Value ours = parse_json(text).value();
-    const Value before = ours;
+    const Value before = parse_json(text).value();
+    Value ours = is_overlay ? Value::overlay(before) : before;
     Reference theirs = Reference::parse(text);
     for (int edit = 0; edit < 10; ++edit) {
       edit_both(dice, ours, theirs);
       REQUIRE(ours.dump() == theirs.dump());
       REQUIRE((ours == before) == (theirs == to_nlohmann(before)));
     }
+    REQUIRE(json_patch_text(before, ours) == json_patch(before, ours).dump());
+    REQUIRE(to_nlohmann(before) == Reference::parse(text));
     REQUIRE(Reference::parse(text).patch(to_nlohmann(json_patch(before, ours))) == theirs);
   }
 }

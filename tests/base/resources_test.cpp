@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
+#include <future>
 #include <map>
 #include <random>
 
@@ -41,9 +42,15 @@ TEST_CASE("resources combine as maps do, with few names or many") {
         const bool present = left.contains(name);
         expected[name] = expected_amount(present, present ? left.at(name) : 0, there);
       }
-      Resources actual = resources_of(left);
-      (actual.*operation)(resources_of(right));
+      const Resources original = resources_of(left);
+      const Resources other = resources_of(right);
+      Resources actual = original;
+      (actual.*operation)(other);
       CHECK(actual.str() == resources_of(expected).str());
+      actual.set("r1", Quantity::whole(9));
+      actual.erase("r2");
+      CHECK(original == resources_of(left));
+      CHECK(other == resources_of(right));
     };
     check(&Resources::operator+=, [](bool, int here, int there) { return here + there; });
     check(&Resources::operator-=, [](bool, int here, int there) { return here - there; });
@@ -51,4 +58,29 @@ TEST_CASE("resources combine as maps do, with few names or many") {
     check(&Resources::fill_from, [](bool present, int here, int there) { return present ? here : there; });
     check(&Resources::override_with, [](bool, int, int there) { return there; });
   }
+}
+
+TEST_CASE("resources can be combined with themselves, also while a copy shares them") {
+  Resources amounts = resources_of({{"cpu", 1}, {"memory", 2}});
+  const Resources copy = amounts;
+  const Resources& same = amounts;
+  amounts += same;
+  CHECK(amounts == copy.times(2));
+  amounts -= same;
+  CHECK(amounts.str() == "cpu 0, memory 0");
+  CHECK(copy.str() == "cpu 1, memory 2");
+}
+
+TEST_CASE("two threads may each change a copy of the same resources") {
+  const Resources original = resources_of({{"cpu", 1}, {std::string(200, 'x'), 1}});
+  const auto add_up = [&original] {
+    Resources sum;
+    for (int round = 0; round < 1000; ++round) {
+      sum += Resources(original) += original;
+    }
+    return sum;
+  };
+  std::future<Resources> theirs = std::async(std::launch::async, add_up);
+  CHECK(add_up() == original.times(2000));
+  CHECK(theirs.get() == original.times(2000));
 }

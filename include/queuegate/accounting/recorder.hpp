@@ -5,22 +5,10 @@
 #include <set>
 #include <span>
 
+#include "queuegate/accounting/open_run.hpp"
 #include "queuegate/accounting/totals.hpp"
 
 namespace queuegate::accounting {
-
-// A run that has not ended, as far as it has been counted.
-struct OpenRun {
-  // `run.ended` is the time up to which the run has been counted.
-  Run run;
-  RunSize size;
-
-  // These are not stored. They are the MeteredRun's when the run was last counted.
-  std::uint64_t serial = 0;
-  Time metered_start;
-  // The totals had the run's time before this already.
-  Time new_from;
-};
 
 // The end of a workload's latest run.
 struct KnownEnd {
@@ -40,8 +28,8 @@ struct RecentUsage {
   Date first_open_day;
   // A run that is neither open nor in `ends` has been counted up to this time, and no further.
   Time known_since;
-  // These two are by uid.
-  std::map<std::string, OpenRun> open;
+  OpenRuns open;
+  // By uid.
   std::map<std::string, KnownEnd> ends;
   // The runs that ended last, oldest first. The next leader writes them to the history again.
   std::deque<Run> latest;
@@ -76,8 +64,8 @@ class Recorder {
   void move_start(OpenRun& open, const MeteredRun& metered);
   // Each of these two takes usage back if `until` comes before `from`.
   void count_parts(OpenRun& open, const MeteredRun& metered, Time from, Time until);
-  void count(OpenRun& open, const RunSize& size, Time from, Time until);
-  void add_total(const Run& run, Time time, const Total& total);
+  void count(OpenRun& open, const RunSizePtr& size, Time from, Time until);
+  void add_total(const RunSubject& subject, Time time, const Total& total);
   Run close(const std::string& uid, RunOutcome outcome);
   Run close_unseen(const std::string& uid, Time latest_end);
 

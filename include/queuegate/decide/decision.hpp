@@ -28,6 +28,8 @@ struct Submission {
   bool namespace_assumed = false;
   // The update comes through the scale subresource, where no user is trusted and no edit can be made.
   bool is_scaling = false;
+  // `object` outlives the Mutation, whose own object may then be an overlay of it and not a whole copy.
+  bool outlives_mutation = false;
 };
 
 enum class Verdict : std::uint8_t {

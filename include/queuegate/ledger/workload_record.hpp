@@ -26,10 +26,9 @@ struct PodSetRecord {
   std::shared_ptr<const NodeDemands> demands;
   // The demands before the flavor was injected. Set only while a release could still choose another flavor.
   std::shared_ptr<const NodeDemands> own_demands;
-  // What all the pods use together, or null. See PodSet::shared.
-  std::shared_ptr<const Resources> shared;
-  // The part of `per_pod` that a node is not known to need, or null. See PodSet::uncertain.
-  std::shared_ptr<const Resources> uncertain;
+  // See PodSet for these two.
+  Resources shared;
+  Resources uncertain;
   Phases phases = 0;
 
   [[nodiscard]] Resources total() const;

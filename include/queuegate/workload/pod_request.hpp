@@ -8,6 +8,8 @@
 
 namespace queuegate {
 
+// An amount that is absent or does not parse gives 0.
+Quantity quantity_in(JsonView amount);
 // An amount that does not parse, or is negative, is left out.
 Resources read_resources(JsonView list);
 Value resources_to_json(const Resources& resources);

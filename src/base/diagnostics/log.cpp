@@ -17,14 +17,7 @@ std::atomic<Level> lowest_logged = Level::info;
 
 void add_log_field(std::string& line, std::string_view key, std::string_view value) {
   line.append(line.size() > 1 ? ",\"" : "\"").append(key).append("\":");
-  const auto is_plain = [](char letter) {
-    return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
-  };
-  if (std::ranges::all_of(value, is_plain)) {
-    line.append("\"").append(value).append("\"");
-  } else {
-    line += Value(value).dump();
-  }
+  append_json_string(value, line);
 }
 
 std::string begin_log_line(Level level, std::string_view message) {
@@ -73,7 +66,8 @@ void log_object(Level level, std::string_view message, JsonView fields) {
   }
   std::string line = begin_log_line(level, message);
   for (const auto& [key, value] : fields.members()) {
-    line.append(",").append(Value(key).dump()).append(":").append(value.dump());
+    append_json_string(key, line += ',');
+    append_json(value, line += ':');
   }
   write_log_line(line);
 }

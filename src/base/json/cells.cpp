@@ -5,7 +5,7 @@
 namespace queuegate::json {
 namespace {
 
-bool is_before(const Member& one, const Member& other) {
+inline bool is_before(const Member& one, const Member& other) {
   // Most keys differ in their first letter, and comparing that letter first saves a call.
   if (!one.key.empty() && !other.key.empty() && one.key.front() != other.key.front()) {
     return std::char_traits<char>::lt(one.key.front(), other.key.front());

@@ -1,44 +1,45 @@
+#include <functional>
+
 #include "queuegate/base/json/json.hpp"
 #include "queuegate/base/json/pointer.hpp"
 
 namespace queuegate {
 namespace {
 
-void add_operation(Value& patch, std::string_view verb, std::string_view path, JsonView value = {}) {
-  Value operation;
-  operation.put("op", verb);
-  operation.put("path", path);
-  if (verb != "remove") {
-    operation.put("value", value);
-  }
-  patch.push(std::move(operation));
-}
+// The value of a "remove" is not written.
+using AddOperation = std::function<void(std::string_view verb, const std::string& path, JsonView value)>;
 
 // `from` and `to` must differ.
-void diff(JsonView from, JsonView to, const std::string& path, Value& patch) {
+void diff(JsonView from, JsonView to, const std::string& path, const AddOperation& add) {
   if (from.is_object() && to.is_object()) {
     for (const auto& [key, value] : from.members()) {
       if (!to[key].is_written()) {
-        add_operation(patch, "remove", child_pointer(path, key));
+        add("remove", child_pointer(path, key), {});
       }
     }
     for (const auto& [key, value] : to.members()) {
       if (const JsonView before = from[key]; !before.is_written()) {
-        add_operation(patch, "add", child_pointer(path, key), value);
+        add("add", child_pointer(path, key), value);
       } else if (before != value) {
-        diff(before, value, child_pointer(path, key), patch);
+        diff(before, value, child_pointer(path, key), add);
       }
     }
   } else if (from.is_array() && to.is_array() && from.size() <= to.size()) {
     for (std::size_t index = 0; index < to.size(); ++index) {
       if (index >= from.size()) {
-        add_operation(patch, "add", path + "/-", to.item(index));
+        add("add", path + "/-", to.item(index));
       } else if (from.item(index) != to.item(index)) {
-        diff(from.item(index), to.item(index), path + "/" + std::to_string(index), patch);
+        diff(from.item(index), to.item(index), path + "/" + std::to_string(index), add);
       }
     }
   } else {
-    add_operation(patch, "replace", path, to);
+    add("replace", path, to);
+  }
+}
+
+void for_each_operation(JsonView from, JsonView to, const AddOperation& add) {
+  if (from != to) {
+    diff(from, to, "", add);
   }
 }
 
@@ -46,9 +47,28 @@ void diff(JsonView from, JsonView to, const std::string& path, Value& patch) {
 
 Value json_patch(JsonView from, JsonView to) {
   Value patch = Value::array();
-  if (from != to) {
-    diff(from, to, "", patch);
-  }
+  for_each_operation(from, to, [&patch](std::string_view verb, const std::string& path, JsonView value) {
+    Value operation = Value::object({{"op", verb}, {"path", path}});
+    if (verb != "remove") {
+      operation.put("value", value);
+    }
+    patch.push(std::move(operation));
+  });
+  return patch;
+}
+
+std::string json_patch_text(JsonView from, JsonView to) {
+  std::string patch = "[";
+  patch.reserve(1000);
+  for_each_operation(from, to, [&patch](std::string_view verb, const std::string& path, JsonView value) {
+    patch.append(patch.size() > 1 ? R"(,{"op":")" : R"({"op":")").append(verb).append(R"(","path":)");
+    append_json_string(path, patch);
+    if (verb != "remove") {
+      append_json(value, patch.append(R"(,"value":)"));
+    }
+    patch += '}';
+  });
+  patch += ']';
   return patch;
 }
 

@@ -30,12 +30,9 @@ void visit_below(std::string pointer, JsonView node, std::string_view pattern, c
 }  // namespace
 
 std::string_view PointerReader::unescape(std::string_view token) {
-  std::size_t at = token.find('~');
-  if (at == std::string_view::npos) {
-    return token;
-  }
   unescaped_.clear();
-  for (; at != std::string_view::npos && at + 1 < token.size(); at = token.find('~')) {
+  for (std::size_t at = token.find('~'); at != std::string_view::npos && at + 1 < token.size();
+       at = token.find('~')) {
     unescaped_.append(token.substr(0, at)) += token[at + 1] == '1' ? '/' : '~';
     token.remove_prefix(at + 2);
   }
@@ -93,6 +90,10 @@ std::string dotted(std::string_view pointer) {
 
 std::vector<std::string> expand_pointer(JsonView root, std::string_view pattern) {
   std::vector<std::string> pointers;
+  if (pattern.find('*') == std::string_view::npos) {
+    pointers.emplace_back(pattern);
+    return pointers;
+  }
   visit_pointers(root, pattern, [&pointers](const std::string& pointer) { pointers.push_back(pointer); });
   return pointers;
 }

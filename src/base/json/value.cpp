@@ -11,7 +11,7 @@ using json::Cell;
 using json::List;
 using json::Map;
 
-// Casting const away is safe, because a Value owns the cells that its views point at.
+// Casting const away is safe for the root, and for the elements of a cell that own_elements() has had.
 Cell& owned(JsonView node) { return *const_cast<Cell*>(node.cell()); }
 
 std::size_t bytes_in(JsonView node) {
@@ -44,6 +44,35 @@ void erase_at(json::Elements<Element>& elements, std::size_t index) {
   std::shift_left(elements.data + index, elements.data + elements.size--, 1);
 }
 
+// A cell whose elements are still those of `node`.
+JsonView borrowing_node(Arena& arena, JsonView node) {
+  const JsonView copy = json::new_node(arena, *node.cell());
+  if (auto* map = std::get_if<Map>(&owned(copy))) {
+    map->capacity = 0;
+  } else if (auto* list = std::get_if<List>(&owned(copy))) {
+    list->capacity = 0;
+  }
+  return copy;
+}
+
+// Copies the elements that a cell of an overlay has borrowed, one level deep.
+void own_elements(Arena& arena, Cell& cell) {
+  const JsonView node(&cell);
+  if (const auto* map = node.as<Map>(); map != nullptr && map->capacity < map->size) {
+    Map own = json::new_elements<Member>(arena, map->size);
+    for (const auto& [key, value] : node.members()) {
+      json::add_last(own, {.key = key, .value = borrowing_node(arena, value)});
+    }
+    cell = own;
+  } else if (const auto* list = node.as<List>(); list != nullptr && list->capacity < list->size) {
+    List own = json::new_elements<JsonView>(arena, list->size);
+    for (const JsonView item : node.items()) {
+      json::add_last(own, borrowing_node(arena, item));
+    }
+    cell = own;
+  }
+}
+
 std::size_t place_of(const Map& map, std::string_view key) {
   return std::ranges::lower_bound(map.data, map.data + map.size, key, {}, &Member::key) - map.data;
 }
@@ -51,6 +80,7 @@ std::size_t place_of(const Map& map, std::string_view key) {
 // member_cell() turns a cell of any other type into a map, and appended_cell() into a list. A new element is
 // null.
 Cell& member_cell(Arena& arena, Cell& cell, std::string_view key) {
+  own_elements(arena, cell);
   if (const JsonView present = JsonView(&cell)[key]; present.is_written()) {
     return owned(present);
   }
@@ -61,6 +91,7 @@ Cell& member_cell(Arena& arena, Cell& cell, std::string_view key) {
 }
 
 Cell& appended_cell(Arena& arena, Cell& cell) {
+  own_elements(arena, cell);
   List& list = JsonView(&cell).is_array() ? std::get<List>(cell) : cell.emplace<List>();
   const JsonView item = json::new_node(arena);
   insert_at(arena, list, list.size, item);
@@ -86,6 +117,14 @@ Value& Value::operator=(Value&& other) noexcept {
   arena_ = std::move(other.arena_);
   root_ = std::exchange(other.root_, {});
   return *this;
+}
+
+Value Value::overlay(JsonView base) {
+  // This is enough for a few edits, and is small enough for malloc's quickest path.
+  constexpr std::size_t expected_bytes = 1000;
+  Arena arena(expected_bytes);
+  const JsonView root = base.exists() ? borrowing_node(arena, base) : JsonView();
+  return {std::move(arena), root};
 }
 
 Value Value::of(const Cell& cell) { return JsonView(&cell); }
@@ -137,6 +176,7 @@ bool Value::set(std::string_view pointer, Value value) {
     } else if (parent.is_object() || !parent.exists()) {
       target = &member_cell(arena_, *target, token);
     } else if (const auto index = json::index_of(token); index && parent.item(*index).is_written()) {
+      own_elements(arena_, *target);
       target = &owned(parent.item(*index));
     } else {
       return false;
@@ -147,19 +187,21 @@ bool Value::set(std::string_view pointer, Value value) {
 }
 
 bool Value::erase(std::string_view pointer) {
-  const std::string_view parent_path = parent_pointer(pointer);
-  const std::string_view step = pointer.substr(parent_path.size());
-  const JsonView parent = at(parent_path);
-  if (step.empty() || !parent.at(step).is_written()) {
-    return false;
+  Cell* parent = root_.is_written() ? &root() : nullptr;
+  for (PointerReader reader(pointer); parent != nullptr && !reader.at_end();) {
+    own_elements(arena_, *parent);
+    const std::string_view token = reader.next();
+    const JsonView node(parent);
+    const std::size_t index = node.is_array() ? json::index_of(token).value_or(node.size()) : 0;
+    const JsonView child = node.is_array() ? node.item(index) : node[token];
+    if (child.is_written() && reader.at_end()) {
+      auto* map = std::get_if<Map>(parent);
+      map != nullptr ? erase_at(*map, place_of(*map, token)) : erase_at(std::get<List>(*parent), index);
+      return true;
+    }
+    parent = child.is_written() ? &owned(child) : nullptr;
   }
-  PointerReader reader(step);
-  if (auto* map = std::get_if<Map>(&owned(parent))) {
-    erase_at(*map, place_of(*map, reader.next()));
-  } else {
-    erase_at(std::get<List>(owned(parent)), json::index_of(reader.next()).value_or(0));
-  }
-  return true;
+  return false;
 }
 
 }  // namespace queuegate

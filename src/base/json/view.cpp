@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "queuegate/base/json/cells.hpp"
 #include "queuegate/base/json/json.hpp"
@@ -18,6 +19,35 @@ std::optional<long double> number_in(JsonView node) {
   }
   const auto* real = node.as<double>();
   return real == nullptr ? std::nullopt : std::optional<long double>(*real);
+}
+
+template <typename Word>
+bool has_same_word(std::string_view one, std::string_view other, std::size_t at) {
+  return std::memcmp(one.data() + at, other.data() + at, sizeof(Word)) == 0;
+}
+
+// For texts of equal length. Keys are short, and a call of memcmp() takes longer than comparing their words.
+bool has_same_letters(std::string_view one, std::string_view other) {
+  const std::size_t size = one.size();
+  if (size < 4) {
+    return size == 0 ||
+           (one.front() == other.front() && one[size / 2] == other[size / 2] && one.back() == other.back());
+  }
+  if (size < 8) {
+    return has_same_word<std::uint32_t>(one, other, 0) && has_same_word<std::uint32_t>(one, other, size - 4);
+  }
+  // The end is compared first, because keys such as annotations often share their start.
+  bool same = has_same_word<std::uint64_t>(one, other, size - 8);
+  for (std::size_t at = 0; same && at + 8 < size; at += 8) {
+    same = has_same_word<std::uint64_t>(one, other, at);
+  }
+  return same;
+}
+
+// This is kept out of operator[], which then needs to save no registers.
+[[gnu::noinline]] JsonView search(std::span<const Member> members, std::string_view key) {
+  const auto found = std::ranges::lower_bound(members, key, {}, &Member::key);
+  return found != members.end() && found->key == key ? found->value : JsonView();
 }
 
 }  // namespace
@@ -41,15 +71,13 @@ std::string_view JsonView::type_name() const {
 }
 
 JsonView JsonView::operator[](std::string_view key) const {
-  std::span<const Member> candidates = members();
+  const std::span<const Member> all = members();
   // In a small map a scan is quicker, since most keys differ in length.
-  if (candidates.size() > 24) {
-    candidates = std::ranges::equal_range(candidates, key, {}, &Member::key);
+  if (all.size() > 24) {
+    return search(all, key);
   }
-  for (const Member& member : candidates) {
-    // The last letter is compared first, because keys such as annotations often share their start.
-    if (member.key.size() == key.size() && (key.empty() || member.key.back() == key.back()) &&
-        member.key == key) {
+  for (const Member& member : all) {
+    if (member.key.size() == key.size() && has_same_letters(member.key, key)) {
       return member.value;
     }
   }
@@ -95,11 +123,14 @@ bool JsonView::operator==(const JsonView& other) const {
   if (is_string()) {
     return other.is_string() && text() == other.text();
   }
+  // An overlay has the very elements of its base until it is edited.
   if (is_object()) {
-    return other.is_object() && std::ranges::equal(members(), other.members());
+    return other.is_object() && size() == other.size() &&
+           (members().data() == other.members().data() || std::ranges::equal(members(), other.members()));
   }
   if (is_array()) {
-    return other.is_array() && std::ranges::equal(items(), other.items());
+    return other.is_array() && size() == other.size() &&
+           (items().data() == other.items().data() || std::ranges::equal(items(), other.items()));
   }
   return is_bool() ? other.is_bool() && is_true() == other.is_true() : number_in(*this) == number_in(other);
 }

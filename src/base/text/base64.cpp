@@ -8,10 +8,11 @@
 namespace queuegate {
 
 std::string encode_base64(std::string_view bytes) {
-  const std::vector<unsigned char> input(bytes.begin(), bytes.end());
-  std::vector<unsigned char> output(((input.size() + 2) / 3 * 4) + 1);
-  const int length = EVP_EncodeBlock(output.data(), input.data(), static_cast<int>(input.size()));
-  return {output.begin(), output.begin() + length};
+  // OpenSSL writes a closing zero, for which a string has room after its last letter.
+  std::string text((bytes.size() + 2) / 3 * 4, '\0');
+  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                  reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size()));
+  return text;
 }
 
 std::optional<std::string> decode_base64(std::string_view text) {

@@ -1,7 +1,9 @@
 #include "queuegate/base/units/resources.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <optional>
+#include <vector>
 
 namespace queuegate {
 
@@ -15,61 +17,87 @@ const Resources::Entry* Resources::place_of(std::string_view name) const {
   return std::ranges::partition_point(*this, [name](const Entry& entry) { return entry.name < name; });
 }
 
-std::span<Resources::Entry> Resources::entries() {
-  return many_.empty() ? std::span(few_.data(), few_used_) : std::span(many_);
+std::span<Resources::Entry> Resources::own_entries(std::size_t more) {
+  // This is room for CPU, memory, a GPU and pods.
+  constexpr std::size_t least_capacity = 4;
+  if (block_ == nullptr || block_->owners > 1 || block_->capacity < size() + more) {
+    const std::size_t capacity = std::max({least_capacity, size() + more, more > 0 ? 2 * size() : 0});
+    Resources own;
+    own.block_ = new (::operator new(sizeof(Block) + (capacity * sizeof(Entry))))
+        Block{.size = static_cast<std::uint32_t>(size()), .capacity = static_cast<std::uint32_t>(capacity)};
+    std::uninitialized_copy(begin(), end(), own.block_->entries());
+    *this = std::move(own);
+  }
+  return {block_->entries(), block_->size};
 }
 
-Quantity& Resources::slot(const Name& name) {
-  if (const Entry* found = find(name)) {
-    return entries()[found - begin()].amount;
+void Resources::release() {
+  if (block_->owners == 1 || --block_->owners == 0) {
+    std::destroy_n(block_->entries(), block_->size);
+    ::operator delete(block_);
   }
-  const std::ptrdiff_t place = place_of(name) - begin();
-  if (few_used_ == few_.size()) {
-    many_.assign(few_.begin(), few_.end());
-    few_used_ = 0;
+}
+
+void Resources::set(Name name, Quantity amount) {
+  if (const Entry* found = find(name); found == nullptr) {
+    const std::ptrdiff_t place =
+        empty() || end()[-1].name < name ? end() - begin() : place_of(name) - begin();
+    Entry* entries = own_entries(1).data();
+    Entry* added = std::construct_at(entries + block_->size++, Entry{std::move(name), amount});
+    std::rotate(entries + place, added, added + 1);
+  } else if (const std::ptrdiff_t place = found - begin(); found->amount != amount) {
+    own_entries()[place].amount = amount;
   }
-  if (!many_.empty()) {
-    return many_.insert(many_.begin() + place, {.name = name})->amount;
-  }
-  std::shift_right(few_.begin() + place, few_.begin() + ++few_used_, 1);
-  return (few_.at(place) = {.name = name}).amount;
 }
 
 void Resources::erase(std::string_view name) {
-  const Entry* found = find(name);
-  if (found != nullptr && many_.empty()) {
-    std::shift_left(few_.begin() + (found - begin()), few_.begin() + few_used_, 1);
-    --few_used_;
-  } else if (found != nullptr) {
-    many_.erase(many_.begin() + (found - begin()));
+  if (const Entry* found = find(name)) {
+    const std::ptrdiff_t place = found - begin();
+    const std::span entries = own_entries();
+    std::shift_left(entries.begin() + place, entries.end(), 1);
+    std::destroy_at(&entries[--block_->size]);
   }
 }
 
-bool Resources::operator==(const Resources& other) const { return std::ranges::equal(*this, other); }
+bool Resources::operator==(const Resources& other) const {
+  return block_ == other.block_ || std::ranges::equal(*this, other);
+}
 
 template <typename Choose>
 void Resources::combine(const Resources& other, Choose choose) {
-  // The new entries are merged in together, because each single insertion would move all later entries.
+  const auto is_taken_whole = [&](const Entry& entry) {
+    return choose(std::nullopt, entry.amount) == entry.amount;
+  };
+  if (empty() && std::ranges::all_of(other, is_taken_whole)) {
+    *this = other;
+    return;
+  }
+  // Many new entries are merged in together, because each single insertion would move all later entries.
   std::vector<Entry> added;
-  for (const auto& [name, amount] : other) {
+  // `other` may be this very object, so its entries are found anew after each change.
+  for (std::size_t index = 0; index < other.size(); ++index) {
+    const auto& [name, amount] = other.begin()[index];
     if (const Entry* here = find(name)) {
-      entries()[here - begin()].amount = choose(here->amount, amount);
-    } else if (many_.empty()) {
+      const std::ptrdiff_t place = here - begin();
+      if (const Quantity chosen = choose(here->amount, amount); chosen != here->amount) {
+        own_entries()[place].amount = chosen;
+      }
+    } else if (size() < most_scanned) {
       set(name, choose(std::nullopt, amount));
     } else {
       added.push_back({name, choose(std::nullopt, amount)});
     }
   }
   if (!added.empty()) {
-    const auto first_added = many_.insert(many_.end(), added.begin(), added.end());
-    std::ranges::inplace_merge(many_, first_added, {}, &Entry::name);
+    const std::span entries = own_entries(added.size());
+    Entry* first_added = entries.data() + entries.size();
+    Entry* last = std::uninitialized_move(added.begin(), added.end(), first_added);
+    block_->size += static_cast<std::uint32_t>(added.size());
+    std::ranges::inplace_merge(entries.data(), first_added, last, {}, &Entry::name);
   }
 }
 
 Resources& Resources::operator+=(const Resources& other) {
-  if (empty()) {
-    return *this = other;
-  }
   combine(other,
           [](std::optional<Quantity> here, Quantity there) { return here.value_or(Quantity()) + there; });
   return *this;
@@ -97,8 +125,10 @@ void Resources::override_with(const Resources& other) {
 
 Resources Resources::times(std::int64_t count) const {
   Resources product = *this;
-  for (Entry& entry : product.entries()) {
-    entry.amount = entry.amount.times(count);
+  for (std::size_t index = 0; index < size(); ++index) {
+    if (const Quantity amount = begin()[index].amount.times(count); amount != begin()[index].amount) {
+      product.own_entries()[index].amount = amount;
+    }
   }
   return product;
 }
@@ -107,7 +137,7 @@ bool Resources::all_zero() const { return std::ranges::all_of(*this, &Quantity::
 
 std::string Resources::str() const {
   std::string text;
-  text.reserve(16 * (end() - begin()));
+  text.reserve(16 * size());
   for (const auto& [name, amount] : *this) {
     text.append(text.empty() ? "" : ", ").append(name.str()).append(" ").append(amount.str(name));
   }

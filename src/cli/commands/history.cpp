@@ -46,8 +46,8 @@ std::string runs_table(const std::vector<accounting::Run>& runs) {
   for (const accounting::Run& run : runs) {
     const RunSubject& subject = run.subject;
     Strings& row = rows.emplace_back(
-        Strings{subject.ns, subject.kind.substr(0, subject.kind.find('.')) + "/" + subject.name, subject.user,
-                subject.queue, format_time(run.started), format_duration(run.run_time()),
+        Strings{subject.ns, subject.kind.str().substr(0, subject.kind.str().find('.')) + "/" + subject.name,
+                subject.user, subject.queue, format_time(run.started), format_duration(run.run_time()),
                 std::string(accounting::name_of(run.outcome)), run.usage.cost.brief(), run.resources.str()});
     std::ranges::transform(row, row.begin(), table_cell);
   }

@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "queuegate/workload/line_request.hpp"
+#include "queuegate/workload/pod_request.hpp"
 #include "queuegate/workload/stamps.hpp"
 
 namespace queuegate::cli {
 namespace {
 
-Quantity charged_quantity(JsonView text) { return Quantity::parse(text.text()).value_or(Quantity()); }
 Money charged_money(JsonView text) { return Money::parse_signed(text.text()).value_or(Money()); }
 
 std::string limit_key(JsonView charge) {
@@ -24,7 +24,7 @@ Quantity used_of(JsonView charge, JsonView statuses) {
     for (const JsonView limit : status["limits"].items()) {
       if (limit["scope"] == charge["scope"] && limit["resource"] == charge["resource"] &&
           (limit["whenExceeded"].text() == "wait") == charge["waits"].is_true()) {
-        used = std::max(used, charged_quantity(limit["used"]));
+        used = std::max(used, quantity_in(limit["used"]));
       }
     }
   }
@@ -89,7 +89,7 @@ Findings EarlierWorkloads::objections(JsonView charges, JsonView statuses) const
     const auto earlier = limits_.find(limit_key(charge));
     const Quantity used = used_of(charge, statuses);
     if (earlier != limits_.end() &&
-        used + earlier->second + charged_quantity(charge["amount"]) > charged_quantity(charge["max"])) {
+        used + earlier->second + quantity_in(charge["amount"]) > quantity_in(charge["max"])) {
       const std::string_view resource = charge["resource"].text();
       findings.push_back(objection(
           charge, Code::over_limit,
@@ -123,7 +123,7 @@ void EarlierWorkloads::add(const std::string& ns, JsonView object, JsonView char
   for (const JsonView charge : charges["limits"].items()) {
     if (!is_held || !charge["waits"].is_true()) {
       Quantity& sum = limits_[limit_key(charge)];
-      sum = sum + charged_quantity(charge["amount"]);
+      sum = sum + quantity_in(charge["amount"]);
     }
   }
   for (const JsonView charge : charges["budgets"].items()) {

@@ -7,11 +7,10 @@
 
 #include "queuegate/base/text/text.hpp"
 #include "queuegate/base/units/resources.hpp"
+#include "queuegate/workload/pod_request.hpp"
 
 namespace queuegate::cli {
 namespace {
-
-Quantity quantity_in(JsonView text) { return Quantity::parse(text.text()).value_or(Quantity()); }
 
 // Which of a namespace's workloads a limit may count, as far as its `scope` tells.
 class LimitScope {

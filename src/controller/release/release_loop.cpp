@@ -20,7 +20,7 @@ constexpr int pass_rest_factor = 3;
 // After this long, a plan is too old to go on releasing by.
 constexpr Pause longest_release_run{1000};
 // A few releases go one after another, which keeps their exact order. Many go in batches, for speed.
-constexpr std::size_t fewest_batches = 16;
+constexpr std::size_t batches_per_plan = 16;
 constexpr std::size_t largest_batch = 16;
 constexpr Pause outdated_pause{100};
 constexpr Pause failure_pause{300};
@@ -89,7 +89,7 @@ class ReleaseLoop::Impl {
 
   Pause release_all(std::span<const RecordPtr> releases, const std::stop_token& stop) {
     const SteadyTime deadline = clock_.steady() + longest_release_run;
-    const std::size_t batch = std::clamp<std::size_t>(releases.size() / fewest_batches, 1, largest_batch);
+    const std::size_t batch = std::clamp<std::size_t>(releases.size() / batches_per_plan, 1, largest_batch);
     for (std::size_t first = 0; first < releases.size(); first += batch) {
       const ReleaseResult result =
           releaser_.release(releases.subspan(first, std::min(batch, releases.size() - first)), stop);

@@ -11,7 +11,7 @@ namespace queuegate::controller {
 
 struct ReleaseResult {
   std::vector<RecordPtr> stored;
-  // What follows the first release that failed.
+  // What follows from a failed read, or else from the first patch that failed.
   NextStep next = NextStep::go_on;
 };
 

@@ -83,7 +83,7 @@ void UsageLoop::read_meter() {
   std::vector<MeterReading> parts(shards_.size(), {.time = whole.time});
   for (const auto list : {&MeterReading::ended, &MeterReading::open}) {
     for (MeteredRunPtr& run : whole.*list) {
-      const std::size_t shard = accounting::shard_of_namespace(run->subject.ns);
+      const std::size_t shard = accounting::shard_of_namespace(run->subject->ns);
       (parts[shard].*list).push_back(std::move(run));
     }
   }

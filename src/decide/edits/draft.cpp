@@ -117,20 +117,19 @@ Edits flavor_edits(JsonView object) {
 }
 
 std::string encode_edits(const Edits& edits) {
-  Value list = Value::array();
+  std::string list = "[";
   for (const Edit& edit : edits) {
-    Value item;
-    item.put("path", edit.path);
-    item.put("now", edit.now);
+    list.append(&edit == edits.data() ? "{" : ",{")
+        .append(edit.by == Editor::flavor ? R"("by":"flavor",)" : "");
+    append_json(edit.now, list.append(R"("now":)"));
+    append_json_string(edit.path, list.append(R"(,"path":)"));
     if (edit.was.view().exists()) {
-      item.put("was", edit.was);
+      append_json(edit.was, list.append(R"(,"was":)"));
     }
-    if (edit.by == Editor::flavor) {
-      item.put("by", "flavor");
-    }
-    list.push(std::move(item));
+    list += '}';
   }
-  return list.dump();
+  list += ']';
+  return list;
 }
 
 bool Draft::fits_stamp() const {

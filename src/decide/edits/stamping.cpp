@@ -34,39 +34,50 @@ std::string labels_stamp(const Policy& policy, const WorkloadRecord& record) {
   return encode_groups(pairs);
 }
 
-// Calls visit(pointer, key, text) for each stamp but the workload's own held and edits.
+using Stamps = std::initializer_list<std::pair<std::string_view, std::string_view>>;
+
+// Calls visit(pointer, stamps) for the workload and for each of its templates. The stamps are all but the
+// workload's own held and edits, and an empty text stands for a stamp that must be absent.
 template <typename Visit>
-void for_each_stamp(const Subject& subject, const std::optional<WorkloadRecord>& record, JsonView object,
-                    Visit visit) {
+void for_each_stamped(const Subject& subject, const std::optional<WorkloadRecord>& record, JsonView object,
+                      Visit visit) {
+  const std::string_view user = subject.identity.user;
   const std::string groups = encode_groups(subject.identity.groups);
-  const auto visit_shared = [&](std::string_view pointer, const Strings& flavors) {
-    visit(pointer, stamp::user, subject.identity.user);
-    visit(pointer, stamp::groups, groups);
-    visit(pointer, stamp::queue, record ? std::string_view(record->queue) : "");
-    visit(pointer, stamp::flavors, join(flavors, ","));
-  };
-  visit_shared("", record ? all_flavors(*record) : Strings());
-  visit("", stamp::routed_from, record ? std::string_view(record->routed_from) : "");
-  visit("", stamp::submitted_as,
-        subject.origin == Origin::person ? "" : std::string_view(subject.identity.submitted_kind));
-  visit("", stamp::charged_to, record && subject.is_covered() ? subject.identity.owner_uid : "");
-  visit("", stamp::pod_group, record && subject.pod_group ? subject.pod_group->str() : "");
-  visit("", stamp::released, "");
-  visit("", stamp::rules, "");
-  visit("", stamp::labels, "");
+  const std::string_view queue = record ? std::string_view(record->queue) : "";
+  visit("",
+        Stamps{{stamp::user, user},
+               {stamp::groups, groups},
+               {stamp::queue, queue},
+               {stamp::flavors, record ? join(all_flavors(*record), ",") : ""},
+               {stamp::routed_from, record ? std::string_view(record->routed_from) : ""},
+               {stamp::submitted_as,
+                subject.origin == Origin::person ? "" : std::string_view(subject.identity.submitted_kind)},
+               {stamp::charged_to,
+                record && subject.is_covered() ? std::string_view(subject.identity.owner_uid) : ""},
+               {stamp::pod_group, record && subject.pod_group ? subject.pod_group->str() : ""},
+               {stamp::released, ""},
+               {stamp::rules, ""},
+               {stamp::labels, ""}});
   const std::string rules = record ? rules_stamp(subject.policy, *record) : "";
   const std::string labels = record ? labels_stamp(subject.policy, *record) : "";
   std::size_t index = 0;
   for (const auto& [pointer, has_template] : pod_set_places(subject.kind, object)) {
     if (has_template && !pointer.empty()) {
-      visit_shared(pointer, record && index < record->pods.size() ? record->pods[index].flavors : Strings());
-      for (const std::string_view key :
-           {stamp::routed_from, stamp::submitted_as, stamp::held, stamp::edits, stamp::charged_to,
-            stamp::pod_group, stamp::suspended, stamp::released}) {
-        visit(pointer, key, "");
-      }
-      visit(pointer, stamp::rules, rules);
-      visit(pointer, stamp::labels, labels);
+      const bool has_flavors = record && index < record->pods.size();
+      visit(pointer, Stamps{{stamp::user, user},
+                            {stamp::groups, groups},
+                            {stamp::queue, queue},
+                            {stamp::flavors, has_flavors ? join(record->pods[index].flavors, ",") : ""},
+                            {stamp::routed_from, ""},
+                            {stamp::submitted_as, ""},
+                            {stamp::held, ""},
+                            {stamp::edits, ""},
+                            {stamp::charged_to, ""},
+                            {stamp::pod_group, ""},
+                            {stamp::suspended, ""},
+                            {stamp::released, ""},
+                            {stamp::rules, rules},
+                            {stamp::labels, labels}});
     }
     ++index;
   }
@@ -75,10 +86,15 @@ void for_each_stamp(const Subject& subject, const std::optional<WorkloadRecord>&
 }  // namespace
 
 void write_stamps(const Subject& subject, const std::optional<WorkloadRecord>& record, Value& object) {
-  for_each_stamp(subject, record, object.view(),
-                 [&object](std::string_view pointer, std::string_view key, std::string_view text) {
-                   set_annotation(object, pointer, key, text);
-                 });
+  for_each_stamped(subject, record, object.view(), [&object](std::string_view pointer, Stamps stamps) {
+    // Most stamps are absent and stay so, which needs no further look at the object.
+    const bool had_annotations = object.at(pointer)["metadata"]["annotations"].exists();
+    for (const auto& [key, text] : stamps) {
+      if (had_annotations || !text.empty()) {
+        set_annotation(object, pointer, key, text);
+      }
+    }
+  });
 }
 
 void write_account_stamps(const Subject& subject, const WorkloadRecord& record, Value& object) {
@@ -92,10 +108,12 @@ void write_account_stamps(const Subject& subject, const WorkloadRecord& record, 
 
 bool has_stamps(const Subject& subject, const std::optional<WorkloadRecord>& record, JsonView object) {
   bool same = true;
-  for_each_stamp(subject, record, object,
-                 [&](std::string_view pointer, std::string_view key, std::string_view text) {
-                   same = same && annotation_of(object.at(pointer), key) == text;
-                 });
+  for_each_stamped(subject, record, object, [&](std::string_view pointer, Stamps stamps) {
+    const JsonView annotations = object.at(pointer)["metadata"]["annotations"];
+    for (const auto& [key, text] : stamps) {
+      same = same && annotations[key].text() == text;
+    }
+  });
   return same;
 }
 

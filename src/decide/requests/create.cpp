@@ -18,7 +18,7 @@ namespace {
 // lists, and `found` are those of them that were still in place.
 struct Submitted {
   explicit Submitted(const CreateRequest& create)
-      : draft(Value(create.object)), stamped(read_edits(create.object)), found(draft.undo(stamped)) {
+      : draft(Value::overlay(create.object)), stamped(read_edits(create.object)), found(draft.undo(stamped)) {
     lift_hold(draft.object(), create.subject.kind);
   }
 
@@ -160,7 +160,8 @@ Mutation mutate_create(const CreateRequest& create) {
     // The API server would refuse the stamp in its own words, before we say why.
     submitted.draft.roll_back(0);
   }
-  Value object = std::move(submitted.draft.object());
+  Value object =
+      create.outlives_mutation ? std::move(submitted.draft.object()) : Value(submitted.draft.view());
   write_stamps(subject, outcome.record, object);
   set_annotation(object, "", stamp::edits, encode_edits(submitted.draft.edits()));
   // The API server would refuse a bound Pod with a scheduling gate in its own words, before we say why.

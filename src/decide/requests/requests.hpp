@@ -12,6 +12,8 @@ struct CreateRequest {
   const Subject& subject;
   JsonView object;
   Time arrival;
+  // See Submission.
+  bool outlives_mutation = false;
 };
 Mutation mutate_create(const CreateRequest& create);
 Decision validate_create(const CreateRequest& create);

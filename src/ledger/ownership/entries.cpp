@@ -224,21 +224,12 @@ std::size_t Entries::pending_charges_of(const std::string& maker) const {
 }
 
 RecordPtr Entries::keep(WorkloadRecord record) {
-  const auto share = [this](std::shared_ptr<const NodeDemands>& demands) {
-    if (!demands) {
-      return;
-    }
-    const auto* equal = std::ranges::find_if(
-        recent_demands_, [&](const auto& recent) { return recent && *recent == *demands; });
-    if (equal != recent_demands_.end()) {
-      demands = *equal;
-    } else {
-      recent_demands_.at(oldest_demands_++ % recent_demands_.size()) = demands;
-    }
-  };
   for (PodSetRecord& group : record.pods) {
-    share(group.demands);
-    share(group.own_demands);
+    group.per_pod = recent_requests_.share(std::move(group.per_pod));
+    group.demands = recent_demands_.share(std::move(group.demands));
+    if (group.own_demands) {
+      group.own_demands = recent_demands_.share(std::move(group.own_demands));
+    }
   }
   return std::make_shared<const WorkloadRecord>(std::move(record));
 }

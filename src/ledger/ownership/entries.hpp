@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <functional>
 #include <unordered_map>
 #include <unordered_set>
@@ -8,6 +7,7 @@
 #include "accounts.hpp"
 #include "ownership/entry.hpp"
 #include "ownership/real_pods.hpp"
+#include "queuegate/base/runtime/recent_values.hpp"
 #include "queuegate/ledger/ledger.hpp"
 
 namespace queuegate {
@@ -46,7 +46,7 @@ class Entries {
   [[nodiscard]] std::size_t pending_charges_of(const std::string& maker) const;
   [[nodiscard]] LedgerCounts counts() const { return counts_; }
 
-  // Takes the record over, and makes it share its node demands with a recent record that has equal ones.
+  // Takes the record over, and makes it share its requests and node demands with recent records.
   RecordPtr keep(WorkloadRecord record);
 
  private:
@@ -81,8 +81,8 @@ class Entries {
   std::unordered_set<const Entry*> gated_pods_;
   std::unordered_map<std::string, std::size_t> pending_by_maker_;
   LedgerCounts counts_;
-  std::array<std::shared_ptr<const NodeDemands>, 32> recent_demands_;
-  std::size_t oldest_demands_ = 0;
+  RecentValues<Resources> recent_requests_;
+  RecentValues<std::shared_ptr<const NodeDemands>> recent_demands_;
 };
 
 }  // namespace queuegate

@@ -105,7 +105,7 @@ RecordPtr with_real_pods(const WorkloadRecord& record, const RealPods& pods) {
     larger.per_pod.raise_to(real.per_pod);
     // What the pods share is charged once, with whichever part still has pods.
     if ((charged->pods[set].count -= count) > 0) {
-      larger.shared = nullptr;
+      larger.shared = {};
     }
     add(std::move(larger), count);
   });
@@ -126,7 +126,7 @@ WorkloadRecord with_children(const WorkloadRecord& record,
   std::vector<PodSetRecord> sets;
   bool has_phases = false;
   for (const WorkloadRecord* child : children) {
-    if (child->kind == "Pod" && !child->pods.empty() && !child->pods.front().shared) {
+    if (child->kind == "Pod" && !child->pods.empty() && child->pods.front().shared.empty()) {
       add_pods(pods, child->pods, 1);
       continue;
     }

@@ -61,7 +61,7 @@ Resources limited_part(const PodSetRecord& pods, const Resources& max) {
   Resources part;
   for (const auto& [name, most] : max) {
     const Quantity each = name == pods_resource ? Quantity::whole(1) : pods.per_pod.get(name);
-    const Quantity shared = pods.shared && pods.count > 0 ? pods.shared->get(name) : Quantity();
+    const Quantity shared = pods.count > 0 ? pods.shared.get(name) : Quantity();
     part.set(name, each.times(pods.count) + shared);
   }
   return part;

@@ -1,17 +1,17 @@
 #include "quota/limit_accounts.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace queuegate {
 
-void LimitAccounts::Posting::add(const WorkloadRecord& record, std::vector<Charge> charges, bool firm) {
-  for (Charge& charge : charges) {
+void LimitAccounts::Posting::add(const WorkloadRecord& record, const std::shared_ptr<const Charges>& charges,
+                                 bool firm) {
+  for (const Charge& charge : charges->limits) {
     const auto known =
-        std::ranges::find_if(items, [&](const Item& item) { return item.charge.account == charge.account; });
-    const Resources amount = std::exchange(charge.amount, {});
-    Item& item = known == items.end() ? items.emplace_back(std::move(charge)) : *known;
-    if (record.is_released() || !item.charge.waits()) {
+        std::ranges::find_if(items, [&](const Item& item) { return item.charge->account == charge.account; });
+    const Resources& amount = charge.amount;
+    Item& item = known == items.end() ? items.emplace_back(Item{.charge = {charges, &charge}}) : *known;
+    if (record.is_released() || !item.charge->waits()) {
       item.totals.used.raise_to(amount);
       item.totals.firm.raise_to(firm ? amount : Resources());
       item.totals.waiting = {};
@@ -26,11 +26,12 @@ void LimitAccounts::post(const Posting& posting, int sign) {
     sign > 0 ? total += part : total -= part;
   };
   for (const Posting::Item& item : posting.items) {
-    const auto [found, is_new] = accounts_.try_emplace(item.charge.account);
+    const auto [found, is_new] = accounts_.try_emplace(item.charge->account);
     Account& account = found->second;
     if (is_new) {
-      account.charge = item.charge;
-      account.charge.max = item.charge.shared_max();
+      account.charge = *item.charge;
+      account.charge.max = item.charge->shared_max();
+      account.charge.amount = {};
       account.charge.raised = {};
     }
     add(account.totals.used, item.totals.used);
@@ -54,7 +55,7 @@ void LimitAccounts::assess(const Charge& charge, const WorkloadRecord& record, c
   const auto account = accounts_.find(charge.account);
   const Totals& others = account == accounts_.end() ? nothing : account->second.totals;
   const auto own_item = std::ranges::find_if(
-      own.items, [&](const Posting::Item& item) { return item.charge.account == charge.account; });
+      own.items, [&](const Posting::Item& item) { return item.charge->account == charge.account; });
   const Resources& charged_already = own_item == own.items.end() ? nothing.used : own_item->totals.used;
   for (const auto& [resource, amount] : charge.amount) {
     const Quantity max = charge.max.get(resource);

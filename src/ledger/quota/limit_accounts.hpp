@@ -22,12 +22,12 @@ class LimitAccounts {
   // What one entry puts on each account: the largest of its records' charges.
   struct Posting {
     struct Item {
-      Charge charge;
+      std::shared_ptr<const Charge> charge;
       Totals totals;
     };
     std::vector<Item> items;
 
-    void add(const WorkloadRecord& record, std::vector<Charge> charges, bool firm);
+    void add(const WorkloadRecord& record, const std::shared_ptr<const Charges>& charges, bool firm);
   };
 
   void post(const Posting& posting, int sign);

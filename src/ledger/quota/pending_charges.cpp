@@ -17,7 +17,7 @@ constexpr std::string_view controller_prefix = "controller/";
 bool charged_alike(const PodSetRecord& first, const PodSetRecord& second) {
   const auto& [count, per_pod, flavors, demands, own_demands, shared, uncertain, phases] = first;
   return count == second.count && per_pod == second.per_pod && flavors == second.flavors &&
-         phases == second.phases && (!(shared || second.shared) || first.total() == second.total());
+         phases == second.phases && (shared == second.shared || first.total() == second.total());
 }
 
 bool charged_alike(const WorkloadRecord& first, const WorkloadRecord& second) {

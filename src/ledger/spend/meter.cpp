@@ -14,7 +14,7 @@ constexpr std::chrono::minutes part_lifetime{15};
 // Bounds the memory of a replica whose runs nobody reads.
 constexpr std::size_t most_ended_runs = 500'000;
 
-RunSubject run_subject(const Policy& policy, const WorkloadRecord& record) {
+RunSubjectPtr run_subject(const Policy& policy, const WorkloadRecord& record) {
   const AccountingSettings& accounting = policy.settings.accounting;
   RunSubject subject{.ns = record.ns,
                      .kind = record.kind,
@@ -25,17 +25,19 @@ RunSubject run_subject(const Policy& policy, const WorkloadRecord& record) {
                      .queue = record.queue,
                      .submitted = record.created};
   const auto queue = policy.find_queue(record.queue, {.ns = record.ns, .user = record.user});
+  Strings flavors;
   for (const PodSetRecord& pods : record.pods) {
     for (const std::string& flavor : queue ? flavors_of(policy, *queue, pods) : pods.flavors) {
-      add_once(subject.flavors, flavor);
+      add_once(flavors, flavor);
     }
   }
+  subject.flavors = join(flavors, ",");
   for (const auto& [key, value] : record.labels) {
     if (contains(accounting.labels, key)) {
       subject.labels.emplace(key, value);
     }
   }
-  return subject;
+  return std::make_shared<const RunSubject>(std::move(subject));
 }
 
 RunSize run_size(const Policy& policy, const WorkloadRecord& record) {
@@ -81,6 +83,10 @@ std::vector<AccountRate> account_rates(const Charges& charges) {
   return rates;
 }
 
+RunSizePtr Meter::size_of(const Policy& policy, const WorkloadRecord& record) {
+  return recent_sizes_.share(std::make_shared<const RunSize>(run_size(policy, record)));
+}
+
 Meter::OpenRuns::iterator Meter::begin(const Policy& policy, const WorkloadRecord& record,
                                        const Times& times) {
   auto run = std::make_shared<const MeteredRun>(
@@ -90,8 +96,9 @@ Meter::OpenRuns::iterator Meter::begin(const Policy& policy, const WorkloadRecor
                  .start = times.from,
                  .start_is_reported = times.start_is_reported,
                  .was_found = times.was_found,
-                 .parts = {{.from = now(), .size = run_size(policy, record)}}});
-  return open_.insert_or_assign(record.uid, Open{.run = std::move(run)}).first;
+                 .parts = {{.from = now(), .size = size_of(policy, record)}}});
+  const std::string_view uid = run->subject->uid;
+  return open_.emplace(uid, Open{.run = std::move(run)}).first;
 }
 
 bool Meter::is_too_short(const Open& open, Time until) const {
@@ -103,7 +110,7 @@ Meter::OpenRuns::iterator Meter::close(OpenRuns::iterator open, Time latest_end,
   run.outcome = run.end ? run.outcome : outcome;
   run.end = std::max(run.start, std::min(run.end.value_or(latest_end), latest_end));
   if (!is_too_short(open->second, *run.end)) {
-    ended_.emplace_back(now(), std::move(open->second.run));
+    ended_.emplace_back(now(), open->second.run);
   }
   if (ended_.size() > most_ended_runs) {
     ended_.pop_front();
@@ -166,8 +173,8 @@ void Meter::post(const PolicyPtr& policy, const WorkloadRecord& stored, const Re
   }
   open->second.record = counted;
   open->second.policy = policy;
-  RunSize size = run_size(*policy, *counted);
-  if (size == open->second.run->parts.back().size) {
+  RunSizePtr size = size_of(*policy, *counted);
+  if (*size == *open->second.run->parts.back().size) {
     return;
   }
   std::vector<RunPart>& parts = changed_copy(open->second.run).parts;

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "queuegate/base/runtime/clock.hpp"
+#include "queuegate/base/runtime/recent_values.hpp"
 #include "queuegate/ledger/quota/charges.hpp"
 #include "queuegate/ledger/spend/metering.hpp"
 
@@ -51,9 +52,12 @@ class Meter {
     std::optional<Time> stopped;
     bool is_orphan = false;
   };
-  using OpenRuns = std::unordered_map<std::string, Open>;
+  // By uid. The keys point into the runs' subjects.
+  using OpenRuns = std::unordered_map<std::string_view, Open>;
 
   [[nodiscard]] Time now() const { return std::chrono::floor<Seconds>(clock_.now()); }
+  RunSizePtr size_of(const Policy& policy, const WorkloadRecord& record);
+  // The workload must have no open run.
   OpenRuns::iterator begin(const Policy& policy, const WorkloadRecord& record, const Times& times);
   OpenRuns::iterator close(OpenRuns::iterator open, Time latest_end, RunOutcome outcome);
   [[nodiscard]] bool is_too_short(const Open& open, Time until) const;
@@ -61,8 +65,8 @@ class Meter {
   const Clock& clock_;
   std::optional<Seconds> shortest_orphan_;
   std::uint64_t serial_ = 0;
-  // By uid.
   OpenRuns open_;
+  RecentValues<RunSizePtr> recent_sizes_;
   // Each with the time at which it was closed.
   std::deque<std::pair<Time, MeteredRunPtr>> ended_;
 };

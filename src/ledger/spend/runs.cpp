@@ -37,10 +37,11 @@ bool Runs::observe(const Policy& policy, const WorkloadRecord& record, Past past
   if (rates.empty() && !meter_.is_on()) {
     return false;
   }
+  const std::size_t uid_hash = std::hash<std::string>()(record.uid);
   Charged& charged = runs_[record.key()];
-  const bool is_new = charged.uid != record.uid;
+  const bool is_new = charged.uid_hash != uid_hash;
   if (is_new) {
-    charged = {.uid = record.uid};
+    charged = {.uid_hash = uid_hash};
   }
   charged.list = list;
   if (std::exchange(charged.is_finished, record.is_finished())) {

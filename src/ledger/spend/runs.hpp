@@ -43,7 +43,8 @@ class Runs {
 
  private:
   struct Charged {
-    std::string uid;
+    // Tells the workload from an earlier one of the same name, in less memory than the uid would take.
+    std::size_t uid_hash = 0;
     PricedRun run;
     std::optional<Time> reported_start;
     // The run is charged from when the ledger saw it, since the object had not reported its start.

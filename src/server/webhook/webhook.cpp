@@ -133,7 +133,11 @@ std::string Webhook::answer(Phase phase, const admission::Review& review) {
   }
   const Submission& submission = review.submission;
   if (phase == Phase::mutate) {
-    Mutation mutation = decide_on_fresh_policy(submission.ns, [&] { return engine_.mutate(submission); });
+    Mutation mutation = decide_on_fresh_policy(submission.ns, [&] {
+      Submission kept = submission;
+      kept.outlives_mutation = true;
+      return engine_.mutate(std::move(kept));
+    });
     if (review.dry_run) {
       show_charges(*engine_.policy(), mutation);
     }

@@ -35,7 +35,7 @@ void Recording::run(Engine& leader, bool at_once) {
 std::vector<accounting::Run> Recording::runs() const {
   std::vector<accounting::Run> all(stored_.latest.begin(), stored_.latest.end());
   for (const auto& [uid, open] : stored_.open) {
-    all.push_back(open.run);
+    all.push_back(open.run());
   }
   return all;
 }

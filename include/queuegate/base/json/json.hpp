@@ -38,6 +38,7 @@ template <typename Element>
 struct Elements {
   Element* data = nullptr;
   std::uint32_t size = 0;
+  // 0 in an overlay, for as long as the elements are those of the tree below it.
   std::uint32_t capacity = 0;
 };
 using List = Elements<JsonView>;
@@ -141,6 +142,9 @@ class Value {
   Value& operator=(Value&& other) noexcept;
   ~Value() = default;
 
+  // A copy that takes time only for the maps and lists that are edited, and reads the rest from `base`, which
+  // must outlive it unchanged. A view of one of its parts may not show a later edit.
+  static Value overlay(JsonView base);
   static Value real(double number) { return of(number); }
   static Value object(std::initializer_list<std::pair<std::string_view, Value>> members = {});
   static Value array(std::initializer_list<Value> items = {});
@@ -173,6 +177,10 @@ class Value {
   JsonView root_;
 };
 
+// These two append what dump() would give, for a text that is written without a tree.
+void append_json(JsonView value, std::string& text);
+void append_json_string(std::string_view string, std::string& text);
+
 enum class ManagedFields : std::uint8_t { keep, drop };
 
 // Whether a JSON text has more than `limit` maps, lists and scalars. Unlike parsing, counting needs no
@@ -185,5 +193,7 @@ std::optional<Value> parse_json(std::string_view text, ManagedFields managed = M
 
 // The RFC 6902 operations that turn `from` into `to`.
 Value json_patch(JsonView from, JsonView to);
+// The same as one line of JSON, made without a tree.
+std::string json_patch_text(JsonView from, JsonView to);
 
 }  // namespace queuegate

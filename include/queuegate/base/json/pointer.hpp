@@ -13,22 +13,26 @@ namespace queuegate {
 // Gives a pointer's tokens one by one, unescaped.
 class PointerReader {
  public:
-  explicit PointerReader(std::string_view pointer)
-      : rest_(pointer), has_escape_(pointer.find('~') != std::string_view::npos) {}
+  explicit PointerReader(std::string_view pointer) : rest_(pointer) {}
 
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
   // The token is valid until the next call.
   std::string_view next() {
-    const std::string_view token = rest_.substr(1, rest_.find('/', 1) - 1);
-    rest_.remove_prefix(token.size() + 1);
-    return has_escape_ ? unescape(token) : token;
+    // Tokens are short, so one scan is quicker than a call of find() for each of the two letters.
+    std::size_t end = 1;
+    bool has_escape = false;
+    for (; end < rest_.size() && rest_[end] != '/'; ++end) {
+      has_escape |= rest_[end] == '~';
+    }
+    const std::string_view token(rest_.data() + 1, end - 1);
+    rest_.remove_prefix(end);
+    return has_escape ? unescape(token) : token;
   }
 
  private:
   std::string_view unescape(std::string_view token);
 
   std::string_view rest_;
-  bool has_escape_;
   std::string unescaped_;
 };
 

@@ -1,15 +1,16 @@
 #pragma once
 
+#include <atomic>
 #include <compare>
 #include <concepts>
-#include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace queuegate {
 
 // An interned string, for a text that many workloads repeat, such as a resource, a namespace or a user.
-// Copying a Name does not allocate, and most Names are compared by address.
+// A Name is one pointer, copying it does not allocate, and most Names are compared by address.
 class Name {
  public:
   Name() = default;
@@ -20,28 +21,51 @@ class Name {
   operator const std::string&() const { return str(); }
   operator std::string_view() const { return str(); }
   // NOLINTEND(google-explicit-constructor)
+  Name(const Name& other) : text_(other.text_) {
+    if (text_->is_counted) {
+      ++text_->owners;
+    }
+  }
+  Name(Name&& other) noexcept : text_(std::exchange(other.text_, &no_text)) {}
+  Name& operator=(Name other) noexcept {
+    std::swap(text_, other.text_);
+    return *this;
+  }
+  ~Name() {
+    if (text_->is_counted) {
+      release();
+    }
+  }
 
-  [[nodiscard]] const std::string& str() const { return text_ ? *text_ : no_text; }
-  [[nodiscard]] bool empty() const { return !text_; }
+  [[nodiscard]] const std::string& str() const { return text_->letters; }
+  [[nodiscard]] bool empty() const { return text_ == &no_text; }
 
   bool operator==(const Name& other) const {
-    return text_ == other.text_ || (text_.use_count() > 0 && str() == other.str());
+    return text_ == other.text_ || (text_->is_counted && str() == other.str());
   }
-  template <std::convertible_to<std::string_view> Text>
-  bool operator==(const Text& text) const {
+  template <std::convertible_to<std::string_view> Other>
+  bool operator==(const Other& text) const {
     return std::string_view(str()) == std::string_view(text);
   }
-  template <std::convertible_to<std::string_view> Text>
-  std::strong_ordering operator<=>(const Text& text) const {
+  template <std::convertible_to<std::string_view> Other>
+  std::strong_ordering operator<=>(const Other& text) const {
     return std::string_view(str()) <=> std::string_view(text);
   }
 
  private:
-  static const std::string no_text;
+  struct Text {
+    std::string letters;
+    // The text did not fit into the table of interned strings, whose own texts are never freed.
+    bool is_counted = false;
+    mutable std::atomic<std::size_t> owners = 1;
+  };
 
-  // The pointer is null for the empty text. A text in the table of interned strings is never freed, so its
-  // use_count() is 0. A text that did not fit into the table is reference-counted.
-  std::shared_ptr<const std::string> text_;
+  static const Text* interned(std::string_view text);
+  void release();
+
+  static const Text no_text;
+
+  const Text* text_ = &no_text;
 };
 
 // Lets fmt format a Name.

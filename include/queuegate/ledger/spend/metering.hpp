@@ -15,15 +15,16 @@ namespace queuegate {
 
 // Whose run it is, as that stood when the run began.
 struct RunSubject {
-  std::string ns;
+  Name ns;
   // As WorkloadRecord::kind.
-  std::string kind;
+  Name kind;
   std::string name;
   std::string uid;
-  std::string user;
-  std::string group;
-  std::string queue;
-  Strings flavors;
+  Name user;
+  Name group;
+  Name queue;
+  // The flavors of a workload that has several are joined by commas.
+  Name flavors;
   // Only those that the Settings names for accounting.
   Labels labels;
   Time submitted;
@@ -53,15 +54,19 @@ struct RunSize {
   bool operator==(const RunSize&) const = default;
 };
 
+// Each running workload has a subject and a size, so all that count its run share them.
+using RunSubjectPtr = std::shared_ptr<const RunSubject>;
+using RunSizePtr = std::shared_ptr<const RunSize>;
+
 struct RunPart {
   Time from;
-  RunSize size;
+  RunSizePtr size;
 };
 
 struct MeteredRun {
   // Tells the runs of one ledger apart, and is never 0.
   std::uint64_t serial = 0;
-  RunSubject subject;
+  RunSubjectPtr subject;
   std::optional<Seconds> wall_time;
   // The start and the end may be corrected until the run is given as ended.
   Time start;
