@@ -8,7 +8,6 @@
 
 #include "queuegate/base/runtime/recent_values.hpp"
 #include "queuegate/base/text/base64.hpp"
-#include "queuegate/base/text/concat.hpp"
 #include "queuegate/ledger/spend/checkpoint.hpp"
 #include "queuegate/workload/pod_request.hpp"
 #include "ticks.hpp"
@@ -21,12 +20,15 @@ constexpr std::string_view packed_key = "usage.json.zst";
 // The open runs are packed in parts, so that few are in memory as JSON at one time.
 constexpr std::string_view open_runs_prefix = "open-";
 constexpr std::size_t open_runs_per_part = 400;
+// Most of their packed size is uids, which a slower level with larger tables would not shrink.
+constexpr int open_runs_level = 1;
 constexpr std::size_t largest_unpacked = std::size_t{64} * 1024 * 1024;
 
 // Compresses a JSON text, and gives base64.
-std::string pack(const std::string& text) {
+std::string pack(const std::string& text, int level = ZSTD_CLEVEL_DEFAULT) {
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, level);
   std::string bytes(ZSTD_compressBound(text.size()), '\0');
   bytes.resize(ZSTD_compress2(context.get(), bytes.data(), bytes.size(), text.data(), text.size()));
   return encode_base64(bytes);
@@ -138,11 +140,11 @@ Strings pack_open_runs(const RecentUsage& recent) {
   Strings parts;
   std::size_t size = 0;
   for (auto next = recent.open.begin(); next != recent.open.end() && size <= largest_usage_object;) {
-    Strings runs;
-    for (; next != recent.open.end() && runs.size() < open_runs_per_part; ++next) {
-      runs.push_back(open_run_json(next->second).dump());
+    std::string text = R"({"open":[)";
+    for (std::size_t runs = 0; next != recent.open.end() && runs < open_runs_per_part; ++next, ++runs) {
+      append_json(open_run_json(next->second), text.append(runs == 0 ? "" : ","));
     }
-    size += decoded_size(parts.emplace_back(pack(concat({R"({"open":[)", join(runs, ","), "]}"}))));
+    size += decoded_size(parts.emplace_back(pack(text.append("]}"), open_runs_level)));
   }
   return parts;
 }
@@ -217,7 +219,8 @@ Value write_recent_usage(std::size_t shard, const RecentUsage& recent) {
   Value config_map =
       usage_config_map(recent_usage_name(shard), Value::object({{"queuegate.io/state", "usage"}}), main_part);
   for (std::size_t part = 0; part < open.size(); ++part) {
-    config_map.set(fmt::format("/binaryData/{}{}.json.zst", open_runs_prefix, part), open[part]);
+    config_map.set(fmt::format("/binaryData/{}{}.json.zst", open_runs_prefix, part),
+                   std::exchange(open[part], {}));
   }
   return config_map;
 }

@@ -6,17 +6,75 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <limits>
+#include <new>
 
 namespace queuegate::net {
+
+namespace {
+
+// A read that blocks needs one system call, where a poll and a read need two. It cannot be given a deadline,
+// so it ends after this long, and a poll waits for the rest of the time.
+constexpr Seconds longest_blocking_read{1};
+
+bool may_try_again(ssize_t result) { return result < 0 && (errno == EAGAIN || errno == EINTR); }
+
+}  // namespace
+
+// Makes OpenSSL use the Connection's own reads and writes, which keep to its deadline.
+struct Connection::TlsTransport {
+  static BIO* make(Connection& connection) {
+    static const BIO_METHOD* const method = [] {
+      BIO_METHOD* made = BIO_meth_new(BIO_get_new_index() | BIO_TYPE_SOURCE_SINK, "queuegate connection");
+      BIO_meth_set_read_ex(made, read);
+      BIO_meth_set_write_ex(made, write);
+      BIO_meth_set_ctrl(made, control);
+      return made;
+    }();
+    BIO* transport = BIO_new(method);
+    if (transport == nullptr) {
+      throw std::bad_alloc();
+    }
+    BIO_set_data(transport, &connection);
+    BIO_set_init(transport, 1);
+    return transport;
+  }
+
+  static Connection& connection_of(BIO* transport) {
+    return *static_cast<Connection*>(BIO_get_data(transport));
+  }
+
+  static int read(BIO* transport, char* into, std::size_t size, std::size_t* count) {
+    Connection& connection = connection_of(transport);
+    *count = connection.receive({into, size});
+    BIO_clear_retry_flags(transport);
+    if (*count == 0 && connection.timed_out_) {
+      // The session must stay usable for the answer that tells of the time-out.
+      BIO_set_retry_read(transport);
+    }
+    return *count > 0 ? 1 : 0;
+  }
+
+  static int write(BIO* transport, const char* bytes, std::size_t size, std::size_t* count) {
+    *count = connection_of(transport).send({bytes, size}) ? size : 0;
+    return *count > 0 ? 1 : 0;
+  }
+
+  static long control(BIO* transport, int command, long /*number*/, void* /*data*/) {
+    return command == BIO_CTRL_FLUSH || (command == BIO_CTRL_EOF && connection_of(transport).input_ended_)
+               ? 1
+               : 0;
+  }
+};
 
 void FreeTlsSession::operator()(SSL* session) const { SSL_free(session); }
 
 Connection::Connection(Descriptor socket, TlsSession session)
     : socket_(std::move(socket)), session_(std::move(session)) {
   ignore_sigpipe();
+  let_reads_block(socket_, longest_blocking_read);
   if (session_) {
-    SSL_set_fd(session_.get(), socket_.number());
+    BIO* transport = TlsTransport::make(*this);
+    SSL_set_bio(session_.get(), transport, transport);
   }
 }
 
@@ -32,52 +90,57 @@ bool Connection::wait(Direction direction) {
   return !timed_out_;
 }
 
-bool Connection::wait_to_retry(int result, Direction plain_direction) {
-  if (!session_) {
-    return result < 0 && (errno == EAGAIN || errno == EINTR) && wait(plain_direction);
+std::size_t Connection::receive(std::span<char> into) {
+  ssize_t count = -1;
+  bool must_poll = deadline_ - SteadyTime::clock::now() < longest_blocking_read;
+  if (!must_poll) {
+    waiting_.store(true, std::memory_order_relaxed);
+    count = recv(descriptor(), into.data(), into.size(), 0);
+    waiting_.store(false, std::memory_order_relaxed);
+    must_poll = may_try_again(count);
   }
-  const int error = SSL_get_error(session_.get(), result);
-  if (error == SSL_ERROR_WANT_READ || error == SSL_ERROR_WANT_WRITE) {
-    return wait(error == SSL_ERROR_WANT_READ ? Direction::in : Direction::out);
+  while (must_poll && wait(Direction::in)) {
+    count = recv(descriptor(), into.data(), into.size(), MSG_DONTWAIT);
+    must_poll = may_try_again(count);
   }
-  broken_ = error != SSL_ERROR_ZERO_RETURN;
-  return false;
+  input_ended_ = count == 0;
+  return static_cast<std::size_t>(std::max<ssize_t>(count, 0));
 }
 
-bool Connection::handshake() {
-  while (session_) {
-    ERR_clear_error();
-    const int result = SSL_do_handshake(session_.get());
-    if (result == 1) {
-      break;
-    }
-    if (!wait_to_retry(result, Direction::in)) {
+bool Connection::send(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::send(descriptor(), bytes.data(), bytes.size(), MSG_DONTWAIT);
+    if (count > 0) {
+      bytes.remove_prefix(static_cast<std::size_t>(count));
+    } else if (!may_try_again(count) || !wait(Direction::out)) {
       return false;
     }
   }
   return true;
 }
 
-bool Connection::await_input() {
-  if (!unread_.empty()) {
-    return true;
-  }
-  const bool buffered_by_tls = session_ && SSL_has_pending(session_.get()) == 1;
-  if (!buffered_by_tls && !wait(Direction::in)) {
-    return false;
-  }
-  while (true) {
+bool Connection::succeeded(int tls_result) {
+  if (tls_result != 1) {
+    const int error = SSL_get_error(session_.get(), tls_result);
+    broken_ = broken_ || (error != SSL_ERROR_ZERO_RETURN && error != SSL_ERROR_WANT_READ);
     ERR_clear_error();
-    const int count = session_ ? SSL_read(session_.get(), buffer_.data(), static_cast<int>(buffer_.size()))
-                               : static_cast<int>(recv(descriptor(), buffer_.data(), buffer_.size(), 0));
-    if (count > 0) {
-      unread_ = {buffer_.data(), static_cast<std::size_t>(count)};
-      return true;
-    }
-    if (!wait_to_retry(count, Direction::in)) {
+  }
+  return tls_result == 1;
+}
+
+bool Connection::handshake() { return !session_ || succeeded(SSL_do_handshake(session_.get())); }
+
+bool Connection::await_input() {
+  if (unread_.empty()) {
+    std::size_t count = 0;
+    if (!session_) {
+      count = receive(buffer_);
+    } else if (!succeeded(SSL_read_ex(session_.get(), buffer_.data(), buffer_.size(), &count))) {
       return false;
     }
+    unread_ = {buffer_.data(), count};
   }
+  return !unread_.empty();
 }
 
 std::size_t Connection::read(std::span<char> into) {
@@ -96,17 +159,8 @@ std::size_t Connection::read(std::span<char> into) {
 }
 
 bool Connection::write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const std::size_t size = std::min<std::size_t>(bytes.size(), std::numeric_limits<int>::max());
-    const int count = session_ ? SSL_write(session_.get(), bytes.data(), static_cast<int>(size))
-                               : static_cast<int>(send(descriptor(), bytes.data(), size, 0));
-    if (count > 0) {
-      bytes.remove_prefix(static_cast<std::size_t>(count));
-    } else if (!wait_to_retry(count, Direction::out)) {
-      return false;
-    }
-  }
-  return true;
+  std::size_t count = 0;
+  return session_ ? succeeded(SSL_write_ex(session_.get(), bytes.data(), bytes.size(), &count)) : send(bytes);
 }
 
 void Connection::close_gently() {
@@ -114,7 +168,7 @@ void Connection::close_gently() {
     SSL_shutdown(session_.get());
   }
   shutdown(descriptor(), SHUT_WR);
-  while (wait(Direction::in) && recv(descriptor(), buffer_.data(), buffer_.size(), 0) > 0) {
+  while (receive(buffer_) > 0) {
   }
 }
 

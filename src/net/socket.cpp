@@ -1,5 +1,6 @@
 #include "queuegate/net/socket.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <netdb.h>
 #include <netinet/in.h>
@@ -144,6 +145,13 @@ std::string own_host_towards(const Address& peer) {
     }
   }
   return {};
+}
+
+void let_reads_block(const Descriptor& socket, Seconds longest) {
+  const timeval timeout{.tv_sec = longest.count()};
+  if (setsockopt(socket.number(), SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout) == 0) {
+    fcntl(socket.number(), F_SETFL, 0);
+  }
 }
 
 bool wait_for(const Descriptor& socket, Direction direction, SteadyTime deadline) {

@@ -118,6 +118,17 @@ TEST_CASE("a request has one deadline, however steadily it trickles", "[listener
   CHECK_THAT(answer, StartsWith("HTTP/1.1 408") && ContainsSubstring("did not arrive within 0.3 s"));
 }
 
+TEST_CASE("a request that stalls over TLS is told of its deadline, however long that is", "[listener]") {
+  const auto tls = tls_with(identity_from(new_authority()));
+  // Only a deadline of over a second lets a read block.
+  const milliseconds deadline{GENERATE(200, 1300)};
+  Listener listener({.address = any_port(), .tls = tls.get(), .limits = {.transfer = deadline}});
+  listener.start(echo);
+  TestClient client(listener, tls.get());
+  client.write("POST / HTTP/1.1\r\nContent-Length: 10\r\n\r\nhalf");
+  CHECK_THAT(client.read_to_end(), StartsWith("HTTP/1.1 408"));
+}
+
 TEST_CASE("a silent client is dropped", "[listener]") {
   const auto tls = tls_with(identity_from(new_authority()));
   const bool in_handshake = GENERATE(true, false);

@@ -48,10 +48,15 @@ class Connection {
   void cut() const;
 
  private:
+  struct TlsTransport;
+
   bool wait(Direction direction);
-  // After a read or write that moved no bytes, waits until the socket is ready. Returns false if the
-  // connection has ended, failed or timed out.
-  bool wait_to_retry(int result, Direction plain_direction);
+  // These two move the socket's own bytes. They give 0 or false if the connection has ended, failed or timed
+  // out.
+  std::size_t receive(std::span<char> into);
+  bool send(std::string_view bytes);
+  // Takes the result of a call of OpenSSL, and notes a failure.
+  bool succeeded(int tls_result);
 
   static constexpr std::size_t largest_tls_record = 16384;
 
@@ -59,6 +64,7 @@ class Connection {
   TlsSession session_;
   SteadyTime deadline_;
   bool timed_out_ = false;
+  bool input_ended_ = false;
   bool broken_ = false;
   std::atomic<bool> waiting_ = false;
   std::array<char, largest_tls_record> buffer_{};

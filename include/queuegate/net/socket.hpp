@@ -47,7 +47,7 @@ class Descriptor {
 // OpenSSL writes without MSG_NOSIGNAL, so a peer that hangs up would otherwise end the process.
 void ignore_sigpipe();
 
-// All sockets here are non-blocking, with TCP_NODELAY.
+// All sockets here are made non-blocking, with TCP_NODELAY.
 
 // Throws Failure. A port that another process holds is never shared.
 Descriptor listen_on(const Address& address);
@@ -58,6 +58,9 @@ Descriptor accept_from(const Descriptor& listening);
 Descriptor connect_to(const Address& address, SteadyTime deadline);
 // This machine's own IP address on the route to a peer, or "" if there is no route. No packet is sent.
 std::string own_host_towards(const Address& peer);
+
+// From now on, only calls with MSG_DONTWAIT do not block. A read without it fails after `longest`.
+void let_reads_block(const Descriptor& socket, Seconds longest);
 
 enum class Direction : std::uint8_t { in, out };
 // Returns false once the deadline has passed.

@@ -85,12 +85,14 @@ std::optional<Value> parse_with(simdjson::dom::parser& parser, std::string_view 
   return Value(std::move(arena), root);
 }
 
-// An upper bound on the number of commas and opening brackets. The text is counted in blocks of a fixed size,
-// so that the compiler vectorises the loop.
-std::size_t most_separators(std::string_view text) {
+// Each value but the first takes two bytes or more, and follows a comma or an opening bracket. The text is
+// counted in blocks of a fixed size, so that the compiler vectorises the loop.
+bool surely_has_at_most(std::string_view text, std::size_t values) {
   constexpr std::size_t block = 64;
-  std::size_t separators = 0;
-  for (; text.size() >= block; text.remove_prefix(block)) {
+  for (std::size_t separators = 0; separators + (text.size() / 2) >= values; text.remove_prefix(block)) {
+    if (text.size() < block) {
+      return false;
+    }
     std::uint8_t in_block = 0;
     for (const char letter : std::span(text).first<block>()) {
       in_block +=
@@ -98,14 +100,13 @@ std::size_t most_separators(std::string_view text) {
     }
     separators += in_block;
   }
-  return separators + text.size();
+  return true;
 }
 
 }  // namespace
 
 bool has_more_values(std::string_view text, std::size_t limit) {
-  // Each value but the first takes two bytes or more, and follows a comma or an opening bracket.
-  if (text.size() < 2 * limit || most_separators(text) < limit) {
+  if (surely_has_at_most(text, limit)) {
     return false;
   }
   std::size_t values = 1;

@@ -97,8 +97,10 @@ Edits read_edits(JsonView object) {
   const std::optional<Value> list =
       text.size() > 2 && text.size() <= largest_stamp ? parse_json(text) : std::nullopt;
   StampAllowance allowance;
+  const std::span<const JsonView> items = list ? list->view().items() : std::span<const JsonView>();
   Edits edits;
-  for (const JsonView item : list ? list->view().items() : std::span<const JsonView>()) {
+  edits.reserve(items.size());
+  for (const JsonView item : items) {
     const std::string_view path = item["path"].text();
     if (may_be_edited(path) && item["now"].exists() && allowance.take(path, item["was"])) {
       edits.push_back({.path = std::string(path),
@@ -189,11 +191,12 @@ void Draft::roll_back(std::size_t count) {
   }
 }
 
-Edits Draft::undo(const Edits& earlier) {
-  Edits found;
+std::vector<const Edit*> Draft::undo(const Edits& earlier) {
+  std::vector<const Edit*> found;
+  found.reserve(earlier.size());
   for (const Edit& edit : std::views::reverse(earlier)) {
     if (take_back(edit)) {
-      found.push_back(edit);
+      found.push_back(&edit);
     }
   }
   return found;

@@ -54,7 +54,7 @@ class Draft {
 
   // Takes back earlier edits, and gives those that it found in place. A value that somebody has changed
   // since is theirs, and stays.
-  Edits undo(const Edits& earlier);
+  std::vector<const Edit*> undo(const Edits& earlier);
   // Takes back what the flavor added, and keeps the rest on record.
   void undo_flavor();
   // Makes earlier edits again where the object has gone back to what was submitted.

@@ -24,7 +24,7 @@ struct Submitted {
 
   Draft draft;
   Edits stamped;
-  Edits found;
+  std::vector<const Edit*> found;
 };
 
 // Kueue ends a prebuilt Workload as soon as the containers of its Job differ from its own.
@@ -128,8 +128,10 @@ bool has_expected_hold(const CreateRequest& create, const WorkloadRecord& record
 // field's default. An edit by the flavor must really be there.
 bool has_expected_edits(const CreateRequest& create, const Submitted& submitted, const Outcome& outcome) {
   const auto was_made = [&submitted](const Edit& edit) {
-    return std::ranges::any_of(edit.by == Editor::flavor ? submitted.found : submitted.stamped,
-                               [&edit](const Edit& made) { return made.repeats(edit); });
+    const auto is_same = [&edit](const Edit& made) { return made.repeats(edit); };
+    return edit.by == Editor::flavor
+               ? std::ranges::any_of(submitted.found, [&](const Edit* made) { return is_same(*made); })
+               : std::ranges::any_of(submitted.stamped, is_same);
   };
   return std::ranges::all_of(submitted.draft.edits(), was_made) &&
          has_expected_hold(create, *outcome.record) && !may_pass_limit(create, outcome);

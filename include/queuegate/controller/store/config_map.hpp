@@ -16,6 +16,7 @@ class ConfigMap {
   [[nodiscard]] bool exists() const { return !resource_version_.empty(); }
 
   kube::Response read(const std::stop_token& stop);
+  // A successful response has only the metadata.
   kube::Response write(Value config_map, const std::stop_token& stop);
 
  private:
