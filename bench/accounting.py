@@ -7,16 +7,16 @@ import tempfile
 import time
 from pathlib import Path
 
+from devtools.build import build_program
 from figures import Row
 from rig import QUICK, Sizes, require
-from testbed import ROOT, queuegate_binary, run, wait_for
+from testbed import queuegate_binary, run, wait_for
 from testbed.cluster import Cluster
 from testbed.postgres import Postgres
 
 
 def measure_usage(_: Sizes) -> list[Row]:
-    run("ninja", "-C", ROOT / "build", "usage_bench", timeout=3600)
-    sizes = json.loads(run(ROOT / "build" / "usage_bench").stdout)
+    sizes = json.loads(run(build_program("usage_bench")).stdout)
     site = "Usage of 1,000 namespaces of 10 users over two years"
     return [
         Row(f"{site}, with the copies", sizes["stored"] / 2**20, "MiB"),

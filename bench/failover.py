@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from figures import Row
-from rig import NAMESPACE, Rig, Sizes, manifest, require, running_gate
+from rig import Rig, Sizes, manifest, require, running_gate
 from testbed import Replica, wait_for
 
 from ledger import fill
@@ -87,20 +87,14 @@ def _fail_over(rig: Rig, end: Callable[[Replica], object]) -> _Failover:
     return _Failover(taken_over - signalled, slowest, in_flight, len(failed) - in_flight)
 
 
-def _set_gated(rig: Rig, label: str | None) -> None:
-    rig.cluster.admin.patch(
-        "Namespace", NAMESPACE, "", {"metadata": {"labels": {"queuegate.io/enabled": label}}}
-    )
-
-
 def measure(sizes: Sizes) -> list[Row]:
     count = sizes.failover_jobs
     with running_gate(replicas=2) as rig:
         rig.gate.stop()
-        _set_gated(rig, None)
+        rig.set_gated(False)
         wait_for(lambda: not rig.cluster.admin.refusal(manifest(), dry_run=True), "the label to go")
         fill(rig, count)
-        _set_gated(rig, "true")
+        rig.set_gated(True)
         wait_for(lambda: rig.cluster.admin.refusal(manifest(), dry_run=True), "the label to be back")
         rig.gate.start()
         counted = sum(replica.metric("queuegate_workloads") for replica in rig.gate.replicas)

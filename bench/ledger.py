@@ -52,9 +52,7 @@ def measure(sizes: Sizes) -> list[Row]:
         rig.gate.stop()
         rows = [Row("Time to ready, no Jobs", seconds_of(rig.gate.start), "s")]
         # The Jobs are stored while queuegate is stopped, so its first list has them all.
-        rig.cluster.admin.patch(
-            "Namespace", NAMESPACE, "", {"metadata": {"labels": {"queuegate.io/enabled": None}}}
-        )
+        rig.set_gated(False)
         memory_targets = ({"must": 48, "goal": 32}, {"goal": 128})
         for count, target, most_memory in zip(sizes.ledgers, ("must", "goal"), memory_targets, strict=True):
             rig.gate.stop()

@@ -77,9 +77,7 @@ def _edit(rig: Rig, name: str) -> float:
 def measure(sizes: Sizes) -> list[Row]:
     with running_gate(POLICY, replicas=2) as rig:
         rig.gate.stop()
-        rig.cluster.admin.patch(
-            "Namespace", NAMESPACE, "", {"metadata": {"labels": {"queuegate.io/enabled": None}}}
-        )
+        rig.set_gated(False)
         fill(rig, sizes.ledgers[0])
         _store_objects(rig, sizes.policy_objects)
         rig.gate.start()

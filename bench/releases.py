@@ -86,9 +86,7 @@ def measure(sizes: Sizes) -> list[Row]:
         ours = _releases_a_second(rig, held)
         gated = _patches_a_second(rig, held, "gated")
         rig.gate.stop()
-        rig.cluster.admin.patch(
-            "Namespace", NAMESPACE, "", {"metadata": {"labels": {"queuegate.io/enabled": None}}}
-        )
+        rig.set_gated(False)
         time.sleep(_SECONDS_BETWEEN_CREATES)
         ungated = _patches_a_second(rig, held, "ungated")
     return [

@@ -162,6 +162,10 @@ class Rig:
         with closing(https.connect(port, self.gate.ca_file)) as connection:
             return https.call(connection, path, review).json()["response"]
 
+    def set_gated(self, is_gated: bool) -> None:
+        labels = {"queuegate.io/enabled": "true" if is_gated else None}
+        self.cluster.admin.patch("Namespace", NAMESPACE, "", {"metadata": {"labels": labels}})
+
     def load_gate(self, seconds: int) -> Loads:
         replica = self.gate.replicas[0]
 

@@ -5,15 +5,15 @@ import statistics
 import tempfile
 from pathlib import Path
 
+from devtools.build import build_program
 from figures import Row
 from rig import QUICK, Sizes, require
-from testbed import ROOT, Cluster, run, starvation
+from testbed import Cluster, run, starvation
 
 
 def measure_pass(sizes: Sizes) -> list[Row]:
     nodes = 50 if sizes == QUICK else 1000
-    run("ninja", "-C", ROOT / "build", "schedule_bench", timeout=3600)
-    output = run(ROOT / "build" / "schedule_bench", str(nodes), str(4 * nodes)).stdout
+    output = run(build_program("schedule_bench"), str(nodes), str(4 * nodes)).stdout
     base, fair, fourfold, fair_fourfold = map(json.loads, output.splitlines())
     require(base["kept_nodes"], "no node was kept")
     return [

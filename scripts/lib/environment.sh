@@ -99,3 +99,9 @@ use_linters() {
 need_binary() {
   [[ -n ${QUEUEGATE_BIN:-} ]] || "$root/scripts/build"
 }
+
+# The same for build-release/queuegate, which QUEUEGATE_BIN then names.
+need_release_binary() {
+  [[ -n ${QUEUEGATE_BIN:-} ]] || "$root/scripts/build" --release
+  export QUEUEGATE_BIN=${QUEUEGATE_BIN:-$root/build-release/queuegate}
+}

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from testbed import ROOT, run
+
+from .training import train
 
 # More compilers than cores only use more memory, and each may need 2 GB.
 JOBS = max(
@@ -43,6 +46,9 @@ class Build:
         if subprocess.run(command, check=False).returncode != 0:
             raise RuntimeError(f"the build in {self.folder} failed")
 
+    def is_current(self, target: str) -> bool:
+        return "no work to do" in run("ninja", "-C", self.folder, "-n", target, check=False).stdout
+
     def tests(self) -> list[dict[str, Any]]:
         self.compile("--quiet", "build.ninja")
         return json.loads(run("meson", "introspect", "--tests", self.folder).stdout)
@@ -55,15 +61,40 @@ ASAN = Build(ROOT / "build-asan", (*_SANITISED, "-Db_sanitize=address,undefined"
 TSAN = Build(ROOT / "build-tsan", (*_SANITISED, "-Db_sanitize=thread"))
 
 
-def build_binary() -> None:
+# Link-time optimisation is left off. Together with a profile, it makes GCC 14 call the wrong class's write() in
+# cpp-httplib. With partial training, code that the profile never saw is still compiled for speed.
+_RELEASE = ("-Doptimization=2", "-Dtests=false", "-Dcpp_args=-fno-plt -fprofile-partial-training")
+PROFILING = Build(ROOT / "build-release", (*_RELEASE, "-Db_pgo=generate"))
+RELEASE = Build(PROFILING.folder, (*_RELEASE, "-Db_pgo=use"))
+
+
+def build_program(name: str = "queuegate") -> Path:
     OPTIMISED.configure()
-    OPTIMISED.compile("queuegate")
+    OPTIMISED.compile(name)
+    return OPTIMISED.folder / name
+
+
+def build_release() -> None:
+    """A profile fits only the source that it was taken of, so any change starts the whole build again."""
+    finished = RELEASE.folder / "finished"
+    if finished.exists() and RELEASE.is_current("queuegate"):
+        return
+    # No object would be found in the cache again.
+    os.environ["CCACHE_DISABLE"] = "1"
+    shutil.rmtree(RELEASE.folder, ignore_errors=True)
+    PROFILING.configure()
+    PROFILING.compile("queuegate")
+    print("==> Profiling it on the sample policies", file=sys.stderr)
+    train(PROFILING.folder / "queuegate")
+    RELEASE.configure()
+    RELEASE.compile("queuegate")
+    finished.touch()
 
 
 if __name__ == "__main__":
     try:
-        build_binary()
-    except RuntimeError as error:
+        (build_release if sys.argv[1:] == ["--release"] else build_program)()
+    except (RuntimeError, TimeoutError) as error:
         sys.exit(f"build: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

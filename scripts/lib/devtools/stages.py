@@ -9,7 +9,7 @@ from pathlib import Path
 from testbed import ROOT
 from testbed.real_kueue import KueueFiles
 
-from .build import ASAN, OPTIMISED, TSAN, Build, build_binary
+from .build import ASAN, OPTIMISED, TSAN, Build, build_program
 from .debian import provide_chromium, provide_promtool
 from .lanes import Stage, exit_status, run_stages
 from .tally import Tally, read_catch2, read_junit
@@ -88,7 +88,7 @@ def _unit(build: Build, only: tuple[str, ...] = ()) -> Tally:
 
 
 def _build() -> Tally:
-    build_binary()
+    build_program()
     return Tally()
 
 
