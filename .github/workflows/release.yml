@@ -17,12 +17,18 @@ jobs:
       matrix:
         runner: [ubuntu-24.04, ubuntu-24.04-arm]
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
       - run: scripts/package dist
+      - name: Allow user namespaces, which the tests' pods run in
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Test the very binary that was packed
+        run: scripts/test --commands --e2e
+        env:
+          QUEUEGATE_BIN: build-release/queuegate
       - uses: actions/upload-artifact@v4
         with:
           name: packages-${{ matrix.runner }}

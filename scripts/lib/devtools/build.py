@@ -61,9 +61,10 @@ ASAN = Build(ROOT / "build-asan", (*_SANITISED, "-Db_sanitize=address,undefined"
 TSAN = Build(ROOT / "build-tsan", (*_SANITISED, "-Db_sanitize=thread"))
 
 
-# Link-time optimisation is left off. Together with a profile, it makes GCC 14 call the wrong class's write() in
-# cpp-httplib. With partial training, code that the profile never saw is still compiled for speed.
-_RELEASE = ("-Doptimization=2", "-Dtests=false", "-Dcpp_args=-fno-plt -fprofile-partial-training")
+# With partial training, code that the profile never saw is still compiled for speed. Warnings are left to the
+# other builds, because the counters cause false ones. Link-time optimisation must stay off: together with a
+# profile, it made GCC 14 call the wrong class's write() in cpp-httplib.
+_RELEASE = ("-Doptimization=2", "-Dtests=false", "-Dcpp_args=-w -fno-plt -fprofile-partial-training")
 PROFILING = Build(ROOT / "build-release", (*_RELEASE, "-Db_pgo=generate"))
 RELEASE = Build(PROFILING.folder, (*_RELEASE, "-Db_pgo=use"))
 
@@ -86,6 +87,8 @@ def build_release() -> None:
     PROFILING.compile("queuegate")
     print("==> Profiling it on the sample policies", file=sys.stderr)
     train(PROFILING.folder / "queuegate")
+    if not any(PROFILING.folder.rglob("*.gcda")):
+        raise RuntimeError(f"the training left no profile in {PROFILING.folder}")
     RELEASE.configure()
     RELEASE.compile("queuegate")
     finished.touch()

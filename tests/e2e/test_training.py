@@ -1,0 +1,13 @@
+"""The work that a release build is profiled on."""
+
+from devtools.training import train
+from testbed import queuegate_binary
+
+
+def test_training_serves_and_checks_under_each_policy(tmp_path):
+    calls = tmp_path / "calls"
+    noting = tmp_path / "queuegate"
+    noting.write_text(f'#!/bin/sh\necho "$1" >>"{calls}"\nexec "{queuegate_binary()}" "$@"\n')
+    noting.chmod(0o755)
+    train(noting, jobs_per_site=12)
+    assert calls.read_text().split() == 3 * ["serve", "check", "check"]
