@@ -61,10 +61,11 @@ ASAN = Build(ROOT / "build-asan", (*_SANITISED, "-Db_sanitize=address,undefined"
 TSAN = Build(ROOT / "build-tsan", (*_SANITISED, "-Db_sanitize=thread"))
 
 
-# With partial training, code that the profile never saw is still compiled for speed. Warnings are left to the
-# other builds, because the counters cause false ones. Link-time optimisation must stay off: together with a
-# profile, it made GCC 14 call the wrong class's write() in cpp-httplib.
-_RELEASE = ("-Doptimization=2", "-Dtests=false", "-Dcpp_args=-w -fno-plt -fprofile-partial-training")
+# The fraction makes a line hot that runs once in each review, and not only the parsers' inner loops. Warnings
+# are left to the other builds, because the counters cause false ones. Link-time optimisation must stay off:
+# together with a profile, it made GCC 14 call the wrong class's write() in cpp-httplib.
+_RELEASE_FLAGS = "--param=hot-bb-count-fraction=500000 -w -fno-plt"
+_RELEASE = ("-Doptimization=2", "-Dtests=false", f"-Dcpp_args={_RELEASE_FLAGS}")
 PROFILING = Build(ROOT / "build-release", (*_RELEASE, "-Db_pgo=generate"))
 RELEASE = Build(PROFILING.folder, (*_RELEASE, "-Db_pgo=use"))
 

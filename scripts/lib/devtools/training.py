@@ -1,7 +1,6 @@
 """The work that a release build is profiled on: the sample policies, in front of a real control plane.
 
-The compiler tunes for speed only the code that this work runs often, and code that it never runs is
-compiled as in any other build.
+The compiler tunes the code that this work runs often for speed, and all other code for size.
 """
 
 import json
@@ -88,6 +87,20 @@ def _check(folder: Path, binary: Path, site: _Site, count: int) -> None:
             raise RuntimeError(f"check refused nothing under policies/{site.policy}:\n{result.stderr}")
 
 
+def _replay(folder: Path, binary: Path, site: _Site, count: int) -> None:
+    """The jobs of this SWF trace arrive a little faster than they end, so a short line forms."""
+    trace = folder / "trace.swf"
+    trace.write_text(
+        "".join(
+            f"{index} {5 * index} -1 {60 + index % 7 * 300} -1 -1 -1 {1 + index % 16} 3600 -1 1 {index % 40} 1"
+            " -1 -1 -1 -1 -1\n"
+            for index in range(count)
+        )
+    )
+    inputs = ("--policy", site.folder, "--state", folder / "nodes.json", "-n", site.namespace, trace)
+    run(binary, "replay", "--queue", site.queue, *inputs)
+
+
 def train(binary: Path, jobs_per_site: int = 600) -> None:
     with tempfile.TemporaryDirectory(prefix="queuegate-training-") as name, Cluster(Path(name)) as cluster:
         for item in _NODES:
@@ -95,3 +108,4 @@ def train(binary: Path, jobs_per_site: int = 600) -> None:
         for site in _SITES:
             _serve(cluster, binary, site, jobs_per_site)
             _check(Path(name), binary, site, jobs_per_site)
+            _replay(Path(name), binary, site, jobs_per_site)

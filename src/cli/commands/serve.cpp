@@ -122,7 +122,7 @@ void raise_file_limit() {
 // thread's arena. A fixed threshold makes glibc return large blocks to the system.
 void return_large_blocks() {
 #ifdef M_MMAP_THRESHOLD
-  constexpr int smallest_returned = 256 * 1024;
+  constexpr int smallest_returned = 64 * 1024;
   mallopt(M_MMAP_THRESHOLD, smallest_returned);  // NOLINT(concurrency-mt-unsafe): no thread runs yet.
 #endif
 }
