@@ -19,7 +19,7 @@ constexpr std::int64_t usage_version = 1;
 constexpr std::string_view packed_key = "usage.json.zst";
 // The open runs are packed in parts, so that few are in memory as JSON at one time.
 constexpr std::string_view open_runs_prefix = "open-";
-constexpr std::size_t open_runs_per_part = 400;
+constexpr std::size_t open_runs_per_part = 200;
 // Most of their packed size is uids, which a slower level with larger tables would not shrink.
 constexpr int open_runs_level = 1;
 constexpr std::size_t largest_unpacked = std::size_t{64} * 1024 * 1024;

@@ -67,7 +67,8 @@ class Connection {
   bool input_ended_ = false;
   bool broken_ = false;
   std::atomic<bool> waiting_ = false;
-  std::array<char, largest_tls_record> buffer_{};
+  // It is left uninitialised, so that only as much of it takes memory as the requests need.
+  std::array<char, largest_tls_record> buffer_;
   std::string_view unread_;
 };
 

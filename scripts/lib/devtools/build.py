@@ -61,11 +61,24 @@ ASAN = Build(ROOT / "build-asan", (*_SANITISED, "-Db_sanitize=address,undefined"
 TSAN = Build(ROOT / "build-tsan", (*_SANITISED, "-Db_sanitize=thread"))
 
 
-# The fraction makes a line hot that runs once in each review, and not only the parsers' inner loops. Warnings
-# are left to the other builds, because the counters cause false ones. Link-time optimisation must stay off:
-# together with a profile, it made GCC 14 call the wrong class's write() in cpp-httplib.
-_RELEASE_FLAGS = "--param=hot-bb-count-fraction=500000 -w -fno-plt"
-_RELEASE = ("-Doptimization=2", "-Dtests=false", f"-Dcpp_args={_RELEASE_FLAGS}")
+# Link-time optimisation must stay off. Together with a profile, it made GCC 14 call the wrong class's write()
+# in cpp-httplib.
+_RELEASE_FLAGS = (
+    # Code that the profile never saw is still compiled for speed.
+    "-fprofile-partial-training",
+    # All code that it saw counts as hot, and is laid out together.
+    "--param=hot-bb-count-fraction=1000000000",
+    "-fno-plt",
+    "-ffunction-sections",
+    # The counters cause false warnings, and the other builds give the true ones.
+    "-w",
+)
+_RELEASE = (
+    "-Doptimization=2",
+    "-Dtests=false",
+    f"-Dcpp_args={' '.join(_RELEASE_FLAGS)}",
+    f"-Dcpp_link_args=-Wl,--gc-sections {os.environ.get('LDFLAGS', '')}",
+)
 PROFILING = Build(ROOT / "build-release", (*_RELEASE, "-Db_pgo=generate"))
 RELEASE = Build(PROFILING.folder, (*_RELEASE, "-Db_pgo=use"))
 

@@ -1,6 +1,6 @@
 """The work that a release build is profiled on: the sample policies, in front of a real control plane.
 
-The compiler tunes the code that this work runs often for speed, and all other code for size.
+The compiler tunes the code that this work runs, and compiles all other code as in any other build.
 """
 
 import json
