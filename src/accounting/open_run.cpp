@@ -77,7 +77,7 @@ void OpenRun::set_size(const RunSizePtr& size) {
 
 OpenRun& add_open_run(OpenRuns& runs, OpenRun run) {
   const std::string_view uid = run.subject().uid;
-  return runs.try_emplace(uid, std::move(run)).first->second;
+  return runs.insert(OpenRuns::value_type(uid, std::move(run))).first->second;
 }
 
 }  // namespace queuegate::accounting

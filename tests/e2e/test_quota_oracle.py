@@ -122,7 +122,8 @@ class TestCharges:
             used = api.get("ResourceQuota", "all", namespace).get("status", {}).get("used", {})
             return {name.removeprefix("requests."): value_of(amount) for name, amount in used.items()}
 
-        wait_for(quota_used, "the ResourceQuota's first count")
+        # The quota controller can pause for over a minute after earlier tests have added and removed CRDs.
+        wait_for(quota_used, "the ResourceQuota's first count", timeout=240)
         chance = random.Random(seed)
         jobs, charges = [], []
         while len(jobs) < 15:

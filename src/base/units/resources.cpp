@@ -25,14 +25,15 @@ std::span<Resources::Entry> Resources::own_entries(std::size_t more) {
     Resources own;
     own.block_ = new (::operator new(sizeof(Block) + (capacity * sizeof(Entry))))
         Block{.size = static_cast<std::uint32_t>(size()), .capacity = static_cast<std::uint32_t>(capacity)};
-    std::uninitialized_copy(begin(), end(), own.block_->entries());
+    std::uninitialized_copy_n(begin(), size(), own.block_->entries());
     *this = std::move(own);
   }
   return {block_->entries(), block_->size};
 }
 
 void Resources::release() {
-  if (block_->owners == 1 || --block_->owners == 0) {
+  // A sole owner needs no atomic write.
+  if (block_->owners == 1 || block_->owners.fetch_sub(1) == 1) {
     std::destroy_n(block_->entries(), block_->size);
     ::operator delete(block_);
   }
@@ -91,7 +92,7 @@ void Resources::combine(const Resources& other, Choose choose) {
   if (!added.empty()) {
     const std::span entries = own_entries(added.size());
     Entry* first_added = entries.data() + entries.size();
-    Entry* last = std::uninitialized_move(added.begin(), added.end(), first_added);
+    Entry* last = std::uninitialized_move_n(added.begin(), added.size(), first_added).second;
     block_->size += static_cast<std::uint32_t>(added.size());
     std::ranges::inplace_merge(entries.data(), first_added, last, {}, &Entry::name);
   }
