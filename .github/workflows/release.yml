@@ -25,7 +25,7 @@ jobs:
       - run: scripts/package dist
       - name: Allow user namespaces, which the tests' pods run in
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - name: Test the very binary that was packed
+      - name: Test the binary that was packed
         run: scripts/test --commands --e2e
         env:
           QUEUEGATE_BIN: build-release/queuegate

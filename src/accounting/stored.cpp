@@ -20,7 +20,7 @@ constexpr std::string_view packed_key = "usage.json.zst";
 // The open runs are packed in parts, so that few are in memory as JSON at one time.
 constexpr std::string_view open_runs_prefix = "open-";
 constexpr std::size_t open_runs_per_part = 200;
-// Most of their packed size is uids, which a slower level with larger tables would not shrink.
+// Most of a packed part is uids, which a higher zstd level would not shrink.
 constexpr int open_runs_level = 1;
 constexpr std::size_t largest_unpacked = std::size_t{64} * 1024 * 1024;
 
@@ -134,8 +134,8 @@ Value recent_json(const RecentUsage& recent, std::size_t latest_runs, bool is_wh
   return json;
 }
 
-// Stops once the parts are too large to be stored. Each run is made text at once, because its JSON tree takes
-// several times the memory.
+// Stops once the parts are too large to be stored. Each run is written as text before the next is made,
+// because a JSON tree takes several times the memory of its text.
 Strings pack_open_runs(const RecentUsage& recent) {
   Strings parts;
   std::size_t size = 0;

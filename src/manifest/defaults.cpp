@@ -23,7 +23,7 @@ void put_default(Value& map, std::string_view key, Value value) {
 template <typename Edit>
 void edit_map(Value& parent, const std::string& pointer, const Edit& edit) {
   if (parent.at(pointer).is_object()) {
-    // The parent keeps the map's old parts alive, since it frees them only with its whole tree.
+    // The overlay stays valid after it replaces the map, because a Value frees no node before its own end.
     Value map = Value::overlay(parent.at(pointer));
     edit(map);
     parent.set(pointer, std::move(map));

@@ -117,7 +117,7 @@ def test_accounts_become_namespaces_with_limits_shares_and_budgets(imported, dec
     assert [decide(*[to()] * count) for count in (2, 3)] == ["allow", "hold"]
     assert [decide(*[to()] * count, user="alice") for count in (3, 4)] == ["allow", "hold"]
     assert [decide(to(cpu=5), user=user) for user in ("carol", "bob")] == ["allow", "requirement"]
-    # It costs over two months' amounts, so it is refused even when it would run into the next month.
+    # This Job costs more than two months' budget, so it is refused even on the last day of a month.
     assert decide(to(cpu=5, parallelism=2, wall_time=21 * 3600)) == "over-budget"
     across = [job("a", "vision", "gpu", gpus=4), job("b", "speech-lab", "gpu", gpus=3)]
     assert decide(*across) == "hold"

@@ -122,7 +122,7 @@ class TestCharges:
             used = api.get("ResourceQuota", "all", namespace).get("status", {}).get("used", {})
             return {name.removeprefix("requests."): value_of(amount) for name, amount in used.items()}
 
-        # The quota controller can pause for over a minute after earlier tests have added and removed CRDs.
+        # On a busy machine, Kubernetes' quota controller can take over a minute to give its first count.
         wait_for(quota_used, "the ResourceQuota's first count", timeout=240)
         chance = random.Random(seed)
         jobs, charges = [], []

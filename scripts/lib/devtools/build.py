@@ -66,7 +66,7 @@ TSAN = Build(ROOT / "build-tsan", (*_SANITISED, "-Db_sanitize=thread"))
 _RELEASE_FLAGS = (
     # Code that the profile never saw is still compiled for speed.
     "-fprofile-partial-training",
-    # All code that it saw counts as hot, and is laid out together.
+    # All code that the profile saw counts as often run, so the linker places that code together.
     "--param=hot-bb-count-fraction=1000000000",
     "-fno-plt",
     "-ffunction-sections",
@@ -94,7 +94,7 @@ def build_release() -> None:
     finished = RELEASE.folder / "finished"
     if finished.exists() and RELEASE.is_current("queuegate"):
         return
-    # No object would be found in the cache again.
+    # Each build has a new profile, so its object files would fill ccache and never be used again.
     os.environ["CCACHE_DISABLE"] = "1"
     shutil.rmtree(RELEASE.folder, ignore_errors=True)
     PROFILING.configure()
