@@ -60,6 +60,9 @@ Pass::Pass(const PassInputs& inputs, BudgetCapacities& budgets, Detail detail)
     plan_.calendar = calendar_ = std::make_shared<Calendar>(snapshot_, inputs.table);
     open_at(turns.empty() ? std::nullopt : calendar_->next_change());
   }
+  for (const BackfillReservation& reservation : inputs.earlier.reservations) {
+    earlier_reservations_.emplace(reservation.workload->uid, &reservation);
+  }
   const std::vector<bool> is_released = release_into_kept_resources();
   order_.walk([&](std::size_t turn) {
     turn_ = turn;
@@ -283,20 +286,22 @@ RecordPtr Pass::wait(Candidate& candidate) {
                                    : nullptr;
   if (!stands_aside) {
     const bool is_due = is_overdue(candidate);
-    const auto forecast = is_due && lacks_nodes ? nodes_.choose(*candidate.record, pod_sets) : std::nullopt;
+    const Scope scope = reserving_scope(candidate);
+    const auto forecast =
+        is_due && scope == Scope::nodes ? nodes_.choose(*candidate.record, pod_sets) : std::nullopt;
     // The forecast may find a placement of several pod sets that packing them in order did not find.
-    if (forecast && !candidate.is_kept_out && nodes_.is_free(forecast->placement)) {
+    if (forecast && lacks_nodes && !candidate.is_kept_out && nodes_.is_free(forecast->placement)) {
       candidate.nodes.placement = forecast->placement;
       return release(candidate);
     }
     if (detail_ == Detail::rough_estimates) {
-      waiting.estimated_start = forecast ? forecast->start : estimate(candidate);
+      waiting.estimated_start = forecast && lacks_nodes ? forecast->start : estimate(candidate);
     }
     if (detail_ == Detail::rough_estimates && lacks_nodes) {
       waiting_for_nodes_.emplace_back(plan_.waiting.size(), pod_sets);
     }
     const bool is_first = policy_.settings.fair_share && is_first_to_await(obstacle, nodes);
-    waiting.reserving = is_due && reserve(candidate, forecast, is_first);
+    waiting.reserving = is_due && reserve(candidate, scope, forecast, is_first);
   }
   waiting.reason = std::move(candidate.obstacle->reason);
   if (detail_ == Detail::places) {
@@ -345,17 +350,39 @@ std::optional<Time> Pass::estimate(const Candidate& candidate) {
   return start;
 }
 
+// A workload that backfills can fill a narrower limit of the reserving workload, such as that of their common
+// user. The reservation stays as wide as it was if that limit has room again in time, or else a series of
+// such workloads would starve the reserving one.
+Scope Pass::reserving_scope(const Candidate& candidate) {
+  const Scope scope = candidate.obstacle->scope;
+  const auto found = earlier_reservations_.find(candidate.record->uid);
+  if (found == earlier_reservations_.end() || found->second->scope <= scope || candidate.is_kept_out ||
+      !candidate.short_bills.empty()) {
+    return scope;
+  }
+  const BackfillReservation& earlier = *found->second;
+  const auto delays_start = [&](std::size_t index) {
+    const Charge& limit = candidate.limits[index];
+    if (scope_of(limit) >= earlier.scope) {
+      return false;
+    }
+    const std::optional<Time> has_room = limits_.earliest(limit);
+    return limits_.is_reserved(limit) || !has_room || !earlier.start || *has_room > *earlier.start;
+  };
+  return std::ranges::any_of(candidate.full_limits, delays_start) ? scope : earlier.scope;
+}
+
 // Capacity that is free now is reserved along with the capacity that the workload lacks, or else it would be
 // gone by the time that the rest is free. True if the workload got a reservation for what it lacks.
-bool Pass::reserve(const Candidate& candidate, std::optional<NodeForecast> nodes, bool is_first) {
+bool Pass::reserve(const Candidate& candidate, Scope scope, std::optional<NodeForecast> nodes,
+                   bool is_first) {
   const WorkloadRecord& record = *candidate.record;
-  const Obstacle& obstacle = *candidate.obstacle;
   BackfillReservation reservation{.workload = candidate.record, .start = nodes ? nodes->start : now_};
   Rivals rivals{.scope = nodes ? Scope::nodes : Scope::user};
   std::vector<const Charge*> limits;
   // A budget may be short for weeks, and no limit should stand idle for that long.
   for (const Charge& charge : candidate.limits) {
-    if (candidate.short_bills.empty() && scope_of(charge) <= obstacle.scope && !limits_.is_reserved(charge)) {
+    if (candidate.short_bills.empty() && scope_of(charge) <= scope && !limits_.is_reserved(charge)) {
       limits.push_back(&charge);
       widen(rivals, scope_of(charge), scope_of(charge) == Scope::queue ? charge.queue : charge.subject);
       reservation.start = later(reservation.start, limits_.earliest(charge));
@@ -363,7 +390,7 @@ bool Pass::reserve(const Candidate& candidate, std::optional<NodeForecast> nodes
   }
   std::vector<const Bill*> bills;
   for (const Bill& bill : candidate.bills) {
-    if (bill.rate != Rate() && scope_of(bill) <= obstacle.scope && !budgets_.is_reserved(bill)) {
+    if (bill.rate != Rate() && scope_of(bill) <= scope && !budgets_.is_reserved(bill)) {
       bills.push_back(&bill);
       reservation.start = later(reservation.start, budgets_.earliest(bill, record.wall_time));
     }
@@ -375,12 +402,9 @@ bool Pass::reserve(const Candidate& candidate, std::optional<NodeForecast> nodes
   }
   if (calendar_ && reservation.start && (nodes || !limits.empty())) {
     const Time start = calendar_->first_start(entrant_of(candidate), *reservation.start);
-    if (nodes && start != reservation.start) {
-      nodes->start = start;
-    }
     reservation.start = start;
     // A workload that waits for its own user's limit holds back nobody else.
-    if (obstacle.scope >= Scope::queue) {
+    if (scope >= Scope::queue) {
       calendar_->take(entrant_of(candidate), start);
     }
   }
@@ -390,10 +414,12 @@ bool Pass::reserve(const Candidate& candidate, std::optional<NodeForecast> nodes
     plan_.reserved_limits[charge->account].priority = candidate.queue->priority;
   }
   if (nodes) {
+    nodes->start = std::max(nodes->start, reservation.start);
     reservation.nodes = nodes_.reserve(record, *nodes);
   }
-  const bool has_what_it_lacks = nodes || contains(reservation.accounts, obstacle.reason.topic);
+  const bool has_what_it_lacks = nodes || contains(reservation.accounts, candidate.obstacle->reason.topic);
   if (nodes || !reservation.accounts.empty()) {
+    reservation.scope = rivals.scope;
     reservation.rivals = is_first ? std::optional(std::move(rivals)) : std::nullopt;
     plan_.reservations.push_back(std::move(reservation));
   }

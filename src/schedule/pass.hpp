@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "budgets/budget_capacities.hpp"
@@ -63,7 +64,8 @@ class Pass {
   bool is_first_to_await(const Obstacle& obstacle, const SuitableNodes* nodes);
   bool is_overdue(const Candidate& candidate);
   std::optional<Time> estimate(const Candidate& candidate);
-  bool reserve(const Candidate& candidate, std::optional<NodeForecast> nodes, bool is_first);
+  Scope reserving_scope(const Candidate& candidate);
+  bool reserve(const Candidate& candidate, Scope scope, std::optional<NodeForecast> nodes, bool is_first);
 
   const LedgerSnapshot& snapshot_;
   const Policy& policy_;
@@ -76,6 +78,8 @@ class Pass {
   NodePlanner nodes_;
   Plan plan_;
   Order order_;
+  // By uid.
+  std::unordered_map<std::string_view, const BackfillReservation*> earlier_reservations_;
   // Null if no Reservation acts.
   std::shared_ptr<Calendar> calendar_;
   // By the reservations that close them.

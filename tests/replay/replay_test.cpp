@@ -119,8 +119,8 @@ TEST_CASE("with one limit and reserveAfter 0s, every job starts when EASY backfi
     std::vector<PastJob> jobs;
     for (int submitted = 0; jobs.size() < 40; submitted += dice.between(0, 6)) {
       const int run_time = dice.between(1, 12);
-      jobs.push_back(
-          past(submitted, dice.among({1, 1, 2, 3, 5, 8}), run_time, run_time + dice.between(0, 15)));
+      const int cpus = dice.among({1, 1, 2, 3, 5, 8});
+      jobs.push_back(past(submitted, cpus, run_time, run_time + dice.between(0, 15)));
     }
     CAPTURE(seed);
     CHECK(starts_of(played(cpu_limit(8), jobs)) == Easy(jobs, 8).starts);
@@ -137,11 +137,12 @@ TEST_CASE("a long line starts its jobs at the same times whether or not the engi
     std::vector<PastJob> jobs;
     for (int submitted = 0; jobs.size() < 45; submitted += dice.between(0, 1)) {
       const int run_time = dice.between(1, 12);
-      jobs.push_back(past(submitted, dice.among({1, 2, 5}), run_time, run_time + dice.between(0, 15),
-                          dice.among({"ann", "bo"})));
+      const int cpus = dice.among({1, 2, 5});
+      const int wall_time = run_time + dice.between(0, 15);
+      jobs.push_back(past(submitted, cpus, run_time, wall_time, dice.among({"ann", "bo"})));
     }
     const std::string& limits = seed % 2 == 0 ? shared : per_user;
-    const std::string order = seed <= 4 ? "{}" : "{shortestFirst: {until: 40s}}";
+    const std::string order = seed % 4 < 2 ? "{}" : "{shortestFirst: {until: 40s}}";
     const auto starts = [&](const std::string& all_limits) {
       return starts_of(played(main_queue(fmt::format("{{reserveAfter: 0s, limits: [{}]}}", all_limits)) +
                                   document("Settings", "s", order),

@@ -109,6 +109,33 @@ TEST_CASE("a user at their own limit holds back nobody else", "[line]") {
   CHECK(scene.waiting("large").reason.message.find("user alice") != std::string::npos);
 }
 
+TEST_CASE("a reservation stays while its user's own limit is full, if that has room again in time",
+          "[line]") {
+  Scene scene(
+      queue_document("{reserveAfter: 1s, limits: [{max: {cpu: 8}, whenExceeded: wait}, {per: user, max: "
+                     "{cpu: 6}, whenExceeded: wait}]}"));
+  scene.run({.name = "running", .requests = "{cpu: 4}", .wall_time = 100, .user = "bob"});
+  scene.hold({.name = "large", .requests = "{cpu: 6}"});
+  scene.wait(5);
+  scene.pass();
+  scene.hold({.name = "too-long", .requests = "{cpu: 3}", .wall_time = 1000, .user = "carol"});
+
+  SECTION("backfill has filled it") {
+    scene.hold({.name = "backfill", .wall_time = 95});
+    REQUIRE(scene.pass() == Strings{"backfill"});
+    CHECK(scene.pass().empty());
+    CHECK(scene.pass().empty());
+    scene.wait(95);
+    scene.finish("running");
+    scene.finish("backfill");
+    CHECK(scene.pass() == Strings{"large"});
+  }
+  SECTION("a workload that ends later has filled it") {
+    scene.run({.name = "late", .wall_time = 96});
+    CHECK(scene.pass() == Strings{"too-long"});
+  }
+}
+
 TEST_CASE("a workload that is paused, can never fit or cannot be released blocks nobody", "[line]") {
   Scene scene(queue_document("{reserveAfter: 1s}") +
               queue_document("{reserveAfter: 1s, pauseScheduling: true}", "paused") +

@@ -218,6 +218,29 @@ TEST_CASE("each pool of nodes has one reservation", "[nodes]") {
   CHECK_FALSE(scene.waiting("second-a").reserving);
 }
 
+TEST_CASE("kept nodes stay kept while backfill fills the queue's limit", "[nodes]") {
+  Scene scene(queue_document(
+                  "{waitForNodes: true, reserveAfter: 10s, limits: [{max: {cpu: 8}, whenExceeded: wait}]}") +
+              queue_document("{waitForNodes: true}", "other"));
+  scene.put_node("a", "{cpu: 8}");
+  scene.run({.name = "running", .requests = "{cpu: 4}", .wall_time = 100, .queue = "other"}, "a");
+  scene.hold({.name = "large", .requests = "{cpu: 8}"});
+  scene.wait(20);
+  scene.hold({.name = "backfill", .wall_time = 30});
+  scene.hold({.name = "too-long", .wall_time = 1000, .queue = "other"});
+  REQUIRE(scene.pass() == Strings{"backfill"});
+  scene.put_pod("backfill", "{cpu: 1}", "a");
+  CHECK(scene.pass().empty());
+  CHECK(scene.reserved_nodes() == Strings{"a"});
+
+  // The node is free before the limit is, and the limit must still hold.
+  scene.finish("running");
+  scene.drop_pod("backfill");
+  CHECK(scene.pass().empty());
+  scene.finish("backfill");
+  CHECK(scene.pass() == Strings{"large"});
+}
+
 TEST_CASE("a released pod whose room went to others gets a node kept", "[nodes]") {
   Scene scene(node_queue());
   scene.put_node("a", "{cpu: 8}");

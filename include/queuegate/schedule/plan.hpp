@@ -82,8 +82,8 @@ struct ReservedCapacity {
   [[nodiscard]] bool ends_in_time(std::optional<Time> end) const { return end && until && *end <= *until; }
 };
 
-// How widely a limit, a budget or a node is shared, narrowest first. A workload reserves nothing wider than
-// the obstacle that stops it, so that a user who is at their own limit holds back nobody else.
+// How widely a limit, a budget or a node is shared, narrowest first. A workload gains no reservation wider
+// than the obstacle that stops it, so that a user who is at their own limit holds back nobody else.
 enum class Scope : std::uint8_t { user, team, queue, site, nodes };
 
 // The workloads that could take what is reserved: those of one user, team or queue, or else all.
@@ -98,6 +98,8 @@ struct BackfillReservation {
   // The accounts of limits and budgets.
   Strings accounts;
   Strings nodes;
+  // The widest of what is reserved.
+  Scope scope = Scope::user;
   // Set if no workload ahead waited for the same thing. Fair share then puts none of these first.
   std::optional<Rivals> rivals;
 };
