@@ -63,7 +63,7 @@ class BusyCluster {
     }
     for (int job = 0; job < nodes * held_per_node; ++job) {
       WorkloadRecord record = next_job(job % pools, between(1, 20), between(1, 200));
-      record.pods.front().count = between(1, 10) == 1 ? between(2, 8) : 1;
+      record.pods.edit().front().count = between(1, 10) == 1 ? between(2, 8) : 1;
       record.state = WorkloadState::held;
       record.held_since = record.created;
       ledger_.observe(std::move(record));

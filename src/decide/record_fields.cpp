@@ -117,15 +117,16 @@ void read_state(const Subject& subject, JsonView object, const Progress& progres
 }  // namespace
 
 void read_size_and_labels(const Subject& subject, const Workload& workload, WorkloadRecord& record) {
-  record.pods.resize(workload.pod_sets.size());
-  for (std::size_t index = 0; index < record.pods.size(); ++index) {
+  std::vector<PodSetRecord>& pods = record.pods.edit();
+  pods.resize(workload.pod_sets.size());
+  for (std::size_t index = 0; index < pods.size(); ++index) {
     const PodSet& set = workload.pod_sets[index];
-    record.pods[index].count = set.is_separate ? 0 : set.count;
-    record.pods[index].per_pod = set.per_pod;
-    record.pods[index].shared = set.shared;
-    record.pods[index].uncertain = set.uncertain;
-    record.pods[index].phases = set.phases;
-    record.pods[index].demands =
+    pods[index].count = set.is_separate ? 0 : set.count;
+    pods[index].per_pod = set.per_pod;
+    pods[index].shared = set.shared;
+    pods[index].uncertain = set.uncertain;
+    pods[index].phases = set.phases;
+    pods[index].demands =
         std::make_shared<const NodeDemands>(after_pod_admission(set.demands, workload, set, subject.cluster));
   }
   record.wall_time = read_wall_time(subject.kind, workload.object, subject.is_under_kueue());
@@ -214,7 +215,7 @@ WorkloadRecord stored_record(const Subject& subject, const Workload& workload) {
   read_state(subject, object, progress, record);
   std::vector<Strings> flavors = stamped_flavors(workload);
   for (std::size_t index = 0; index < flavors.size(); ++index) {
-    record.pods[index].flavors = std::move(flavors[index]);
+    record.pods.edit()[index].flavors = std::move(flavors[index]);
   }
   if (!record.queue.empty() && std::ranges::any_of(policy.rules, counts_by_condition)) {
     record.conditional_rules = conditional_rule_names(rules_met_before_edits(subject, object));
@@ -225,7 +226,7 @@ WorkloadRecord stored_record(const Subject& subject, const Workload& workload) {
   const bool movable = !progress.ever_started && may_change_flavor(subject, record);
   // What a claim of all devices is charged depends on its flavor.
   if (movable && !takes_all_devices(workload.pod_sets.front())) {
-    record.pods.front().own_demands = std::make_shared<const NodeDemands>(after_pod_admission(
+    record.pods.edit().front().own_demands = std::make_shared<const NodeDemands>(after_pod_admission(
         demands_before_flavors(workload).front(), workload, workload.pod_sets.front(), subject.cluster));
   }
   return record;

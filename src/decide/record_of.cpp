@@ -96,9 +96,9 @@ std::vector<WorkloadRecord> other_flavors(const Policy& policy, const WorkloadRe
       continue;
     }
     WorkloadRecord record = held;
-    record.pods.front().flavors = {flavor->name};
-    record.pods.front().demands =
-        std::make_shared<const NodeDemands>(with_flavor(policy, *flavor, *pods.own_demands));
+    PodSetRecord& on_flavor = record.pods.edit().front();
+    on_flavor.flavors = {flavor->name};
+    on_flavor.demands = std::make_shared<const NodeDemands>(with_flavor(policy, *flavor, *pods.own_demands));
     if (limit_objections(policy, *flavor, record).empty()) {
       moved.push_back(std::move(record));
     }

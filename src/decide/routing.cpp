@@ -210,10 +210,11 @@ class Router {
         inject_flavors(subject_.policy, chosen.names[index], set.spec_pointer(), draft_);
       }
       own_demands.push_back(set.demands);
-      if (draft_.edits().size() > edits_before) {
+      // A validation goes on with the workload as it will be stored, and no longer reads this one.
+      if (draft_.edits().size() > edits_before && routing_.earlier_choice == nullptr) {
         set.demands = NodeDemands::read(draft_.view().at(set.spec_pointer()));
       }
-      record.pods[index].flavors = std::move(chosen.names[index]);
+      record.pods.edit()[index].flavors = std::move(chosen.names[index]);
     }
     return own_demands;
   }
@@ -225,7 +226,7 @@ class Router {
       return {};
     }
     WorkloadRecord held = record;
-    held.pods.front().own_demands = std::make_shared<const NodeDemands>(own_demands.front());
+    held.pods.edit().front().own_demands = std::make_shared<const NodeDemands>(own_demands.front());
     return other_flavors(subject_.policy, held);
   }
 

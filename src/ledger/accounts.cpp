@@ -50,7 +50,9 @@ Accounts::Posting Accounts::posting_of(const Entry* entry) {
 }
 
 void Accounts::post(const Entry& entry, int sign) {
-  post(posting_of(&entry), sign);
+  const Posting posting = posting_of(&entry);
+  limits.post(posting.limits, sign);
+  budgets.post(posting.budgets, sign);
   if (sign > 0 && entry.stored) {
     meter.post(policy_, *entry.stored, entry.counted() == nullptr ? nullptr : entry.charged());
   }
@@ -61,20 +63,8 @@ void Accounts::post(const Entry& entry, int sign) {
   }
 }
 
-void Accounts::post(const Posting& posting, int sign) {
-  limits.post(posting.limits, sign);
-  budgets.post(posting.budgets, sign);
-}
-
 Assessment Accounts::assess(const WorkloadRecord& record, const Entry* own) {
   const Posting own_posting = posting_of(own);
-  post(own_posting, -1);
-  Assessment assessment = assess(record, own, own_posting);
-  post(own_posting, 1);
-  return assessment;
-}
-
-Assessment Accounts::assess(const WorkloadRecord& record, const Entry* own, const Posting& own_posting) {
   const Charges charges = charges_of(*policy_, record);
   // A workload that is scaled to 0 costs nothing by its spec, but may still have pods.
   Assessment assessment{
@@ -95,13 +85,15 @@ Assessment Accounts::assess(const WorkloadRecord& record, const Entry* own, cons
   }
   const LimitAccounts::Posting& kept = is_stored && !has_foreign ? own_posting.limits : filtered.limits;
   for (const Charge& charge : charges.limits) {
-    limits.assess(charge, record, kept, assessment);
+    limits.assess(charge, record, {.posted = own_posting.limits, .kept = kept}, assessment);
   }
+  budgets.post(own_posting.budgets, -1);
   for (const Bill& bill : charges.bills) {
     if (bill.binds()) {
       budgets.assess(bill, record, own == nullptr ? nullptr : own->counted(), assessment);
     }
   }
+  budgets.post(own_posting.budgets, 1);
   return assessment;
 }
 

@@ -45,8 +45,6 @@ class Accounts {
 
   ChargesPtr remembered_charges(const RecordPtr& record);
   Posting posting_of(const Entry* entry);
-  void post(const Posting& posting, int sign);
-  Assessment assess(const WorkloadRecord& record, const Entry* own, const Posting& own_posting);
 
   const Clock& clock_;
   PolicyPtr policy_;

@@ -21,7 +21,7 @@ void assume_start(WorkloadRecord& record, const Entry& entry, Time now) {
 // A decision reads a member of a pod group as if it were the whole group.
 void reduce_to_member(WorkloadRecord& record) {
   if (record.group_size > 0) {
-    record.pods.front().count = 1;
+    record.pods.edit().front().count = 1;
   }
 }
 

@@ -83,10 +83,17 @@ void Connection::allow(std::chrono::milliseconds time) {
   timed_out_ = false;
 }
 
-bool Connection::wait(Direction direction) {
+// The listener may evict a connection for as long as it waits.
+template <typename Wait>
+auto Connection::while_waiting(Wait wait_for_peer) {
   waiting_.store(true, std::memory_order_relaxed);
-  timed_out_ = !wait_for(socket_, direction, deadline_);
+  const auto result = wait_for_peer();
   waiting_.store(false, std::memory_order_relaxed);
+  return result;
+}
+
+bool Connection::wait(Direction direction) {
+  timed_out_ = !while_waiting([&] { return wait_for(socket_, direction, deadline_); });
   return !timed_out_;
 }
 
@@ -94,9 +101,7 @@ std::size_t Connection::receive(std::span<char> into) {
   ssize_t count = -1;
   bool must_poll = deadline_ - SteadyTime::clock::now() < longest_blocking_read;
   if (!must_poll) {
-    waiting_.store(true, std::memory_order_relaxed);
-    count = recv(descriptor(), into.data(), into.size(), 0);
-    waiting_.store(false, std::memory_order_relaxed);
+    count = while_waiting([&] { return recv(descriptor(), into.data(), into.size(), 0); });
     must_poll = may_try_again(count);
   }
   while (must_poll && wait(Direction::in)) {
@@ -144,7 +149,7 @@ bool Connection::await_input() {
 }
 
 std::size_t Connection::read(std::span<char> into) {
-  if (unread_.empty() && !await_input()) {
+  if (!await_input()) {
     return 0;
   }
   // cpp-httplib reads the headers byte by byte.

@@ -19,10 +19,7 @@ void visit_prefetched(const std::vector<Item>& items, Visit visit, RecordOf reco
   };
   for (std::size_t index = 0; index < items.size(); ++index) {
     if (index + 6 < items.size()) {
-      // A record's pod sets can be found only once the record itself has arrived.
       fetch(&*std::invoke(record_of, items[index + 6]), sizeof(WorkloadRecord));
-      const std::vector<PodSetRecord>& pods = std::invoke(record_of, items[index + 3])->pods;
-      fetch(pods.data(), pods.size() * sizeof(PodSetRecord));
     }
     visit(items[index]);
   }

@@ -133,18 +133,28 @@ void for_each_place(const Kind& outer_kind, JsonView outer, Visit visit) {
   visit_with_wrapped(outer_kind, outer, [&](const Kind& kind, const std::string& prefix) {
     const JsonView object = outer.at(prefix);
     for (const PodSetPath& path : kind.pod_sets) {
-      const Strings pointers = path.when.holds_for(object) ? expand_pointer(object, path.each) : Strings();
+      if (!path.when.holds_for(object)) {
+        continue;
+      }
+      const auto visit_element = [&](const std::string& pointer, Phases phases) {
+        if (const JsonView element = object.at(pointer); has_pods(path, element)) {
+          visit(Place{.path = path,
+                      .object = object,
+                      .element = element,
+                      .pointer = prefix + pointer + path.pod_template,
+                      .phases = phases});
+        }
+      };
+      if (path.each.empty()) {
+        visit_element(path.each, 0);
+        continue;
+      }
+      const Strings pointers = expand_pointer(object, path.each);
       const std::vector<Phases> phases =
           has_phases ? std::vector<Phases>() : phases_of(path, object, pointers);
       has_phases = has_phases || !phases.empty();
       for (std::size_t index = 0; index < pointers.size(); ++index) {
-        if (const JsonView element = object.at(pointers[index]); has_pods(path, element)) {
-          visit(Place{.path = path,
-                      .object = object,
-                      .element = element,
-                      .pointer = prefix + pointers[index] + path.pod_template,
-                      .phases = phases.empty() ? 0 : phases[index]});
-        }
+        visit_element(pointers[index], phases.empty() ? 0 : phases[index]);
       }
     }
   });
@@ -257,11 +267,11 @@ Strings template_pointers(const Kind& kind, JsonView object) {
     return {kind.owned_template + (kind.makes_jobs ? "/spec/template" : "")};
   }
   Strings pointers;
-  for (auto& [pointer, has_template] : pod_set_places(kind, object)) {
-    if (has_template) {
-      pointers.push_back(std::move(pointer));
+  for_each_place(kind, object, [&pointers](Place place) {
+    if (spec_of(place).exists()) {
+      pointers.push_back(std::move(place.pointer));
     }
-  }
+  });
   return pointers;
 }
 

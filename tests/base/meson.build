@@ -6,6 +6,7 @@ test_sources = files(
   'name_test.cpp',
   'quantity_test.cpp',
   'resources_test.cpp',
+  'shared_list_test.cpp',
   'text_test.cpp',
   'time_test.cpp',
   'unicode_test.cpp',

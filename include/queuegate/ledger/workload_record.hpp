@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "queuegate/base/runtime/shared_list.hpp"
 #include "queuegate/base/text/name.hpp"
 #include "queuegate/base/text/text.hpp"
 #include "queuegate/base/units/resources.hpp"
@@ -34,6 +35,8 @@ struct PodSetRecord {
   [[nodiscard]] Resources total() const;
   // What a node must have free for one pod.
   [[nodiscard]] Resources on_node() const;
+  // The demands are compared by address.
+  bool operator==(const PodSetRecord&) const = default;
 };
 
 // Whether each pod of one list asks for the same as its counterpart. The counts may differ.
@@ -102,7 +105,8 @@ struct WorkloadRecord {
   // For a Pod that makes further pods, as Spark's driver does: the user name of its service account.
   Name pod_maker;
 
-  std::vector<PodSetRecord> pods;
+  // The ledger shares equal lists between records.
+  SharedList<PodSetRecord> pods;
   std::optional<Seconds> wall_time;
   // For a pod that is being deleted: the time from its start to the end of its grace period.
   std::optional<Seconds> cut_off;

@@ -50,6 +50,8 @@ class Connection {
  private:
   struct TlsTransport;
 
+  template <typename Wait>
+  auto while_waiting(Wait wait_for_peer);
   bool wait(Direction direction);
   // These two move the socket's own bytes. They give 0 or false if the connection has ended, failed or timed
   // out.

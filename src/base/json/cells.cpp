@@ -22,9 +22,12 @@ void sort_members(Map& map) {
     std::ranges::stable_sort(members, is_before);
   } else {
     for (std::size_t next = 1; next < members.size(); ++next) {
-      for (std::size_t at = next; at > 0 && is_before(members[at], members[at - 1]); --at) {
-        std::swap(members[at], members[at - 1]);
+      const Member member = members[next];
+      std::size_t at = next;
+      for (; at > 0 && is_before(member, members[at - 1]); --at) {
+        members[at] = members[at - 1];
       }
+      members[at] = member;
     }
   }
   map.size = 0;

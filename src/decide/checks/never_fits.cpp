@@ -16,7 +16,7 @@ std::optional<Charges> charges_with_separate_pods(const Case& placed) {
   }
   WorkloadRecord whole = placed.record;
   for (std::size_t index = 0; index < sets.size(); ++index) {
-    whole.pods[index].count = sets[index].count;
+    whole.pods.edit()[index].count = sets[index].count;
   }
   return charges_of(placed.subject.policy, whole);
 }

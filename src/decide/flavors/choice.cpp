@@ -79,7 +79,7 @@ class Chooser {
     if (is_limited(flavor)) {
       WorkloadRecord& single_set = single_set_ ? *single_set_ : single_set_.emplace(request_.record);
       single_set.pods = {request_.record.pods[slot.pod_set]};
-      single_set.pods.front().flavors = {flavor.name};
+      single_set.pods.edit().front().flavors = {flavor.name};
       std::ranges::move(limit_objections(subject_.policy, flavor, single_set),
                         std::back_inserter(objections));
     }
@@ -164,7 +164,7 @@ class Chooser {
     WorkloadRecord record = request_.record;
     std::vector<Strings> names = names_of(combination);
     for (std::size_t index = 0; index < names.size(); ++index) {
-      record.pods[index].flavors = std::move(names[index]);
+      record.pods.edit()[index].flavors = std::move(names[index]);
     }
     const KueueDemand demand = kueue_demand_of(combination);
     bool never = !demand.shortages(Horizon::ever).empty();

@@ -169,10 +169,10 @@ Findings missing_label_warnings(const Subject& subject, const PodSet& set,
   for (const auto& label : subject.policy.flavor_label_values) {
     const std::string& key = label.first;
     const Strings& known = label.second;
-    const Strings asked = set.demands.values_asked(key);
-    if (asked.empty() || std::ranges::any_of(flavors, [&key](const Flavor* flavor) {
-          return flavor->node_labels.contains(key);
-        })) {
+    const bool is_offered = std::ranges::any_of(
+        flavors, [&key](const Flavor* flavor) { return flavor->node_labels.contains(key); });
+    const Strings asked = is_offered ? Strings() : set.demands.values_asked(key);
+    if (asked.empty()) {
       continue;
     }
     const bool is_known = std::ranges::find_first_of(asked, known) != asked.end();

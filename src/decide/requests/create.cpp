@@ -88,7 +88,7 @@ std::optional<Unenforced> decide_unenforced(const CreateRequest& create) {
   // Warn mode edits nothing, so only the stamp of the queue lets the workload count once the site enforces.
   std::optional<WorkloadRecord> stamps = outcome.record;
   if (stamps) {
-    stamps->pods.clear();
+    stamps->pods = {};
   } else if (!outcome.first_queue.empty()) {
     stamps = subject.identity;
     stamps->queue = outcome.first_queue;

@@ -182,7 +182,8 @@ std::string Entries::add_to_ancestors(const Entry& entry, int sign) {
     return {};
   }
   const WorkloadRecord& record = *entry.as_child();
-  const RealPods& pods = record.kind == "Pod" && record.is_released() ? record.pods : pods_of(record.uid);
+  const RealPods& pods =
+      record.kind == "Pod" && record.is_released() ? record.pods.items() : pods_of(record.uid);
   for (const Entry* child = &entry;;) {
     const std::string& uid = child->as_child()->owner_uid;
     const auto total = real_pods_.try_emplace(uid).first;
@@ -224,13 +225,14 @@ std::size_t Entries::pending_charges_of(const std::string& maker) const {
 }
 
 RecordPtr Entries::keep(WorkloadRecord record) {
-  for (PodSetRecord& group : record.pods) {
+  for (PodSetRecord& group : record.pods.edit()) {
     group.per_pod = recent_requests_.share(std::move(group.per_pod));
     group.demands = recent_demands_.share(std::move(group.demands));
     if (group.own_demands) {
       group.own_demands = recent_demands_.share(std::move(group.own_demands));
     }
   }
+  record.pods = recent_pods_.share(std::move(record.pods));
   return std::make_shared<const WorkloadRecord>(std::move(record));
 }
 

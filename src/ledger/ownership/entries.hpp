@@ -46,7 +46,7 @@ class Entries {
   [[nodiscard]] std::size_t pending_charges_of(const std::string& maker) const;
   [[nodiscard]] LedgerCounts counts() const { return counts_; }
 
-  // Takes the record over, and makes it share its requests and node demands with recent records.
+  // Takes the record over, and makes it share its pod sets, or parts of them, with recent records.
   RecordPtr keep(WorkloadRecord record);
 
  private:
@@ -83,6 +83,7 @@ class Entries {
   LedgerCounts counts_;
   RecentValues<Resources> recent_requests_;
   RecentValues<std::shared_ptr<const NodeDemands>> recent_demands_;
+  RecentValues<SharedList<PodSetRecord>> recent_pods_;
 };
 
 }  // namespace queuegate

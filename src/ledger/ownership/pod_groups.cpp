@@ -84,7 +84,7 @@ WorkloadRecord PodGroups::record_of(const std::vector<Member>& members, const Wo
     seen += std::ssize(finished->second);
     places -= std::ranges::count(std::views::values(finished->second), false);
   }
-  group.pods.front().count = std::max<std::int64_t>(places, 0);
+  group.pods.edit().front().count = std::max<std::int64_t>(places, 0);
   if (group.is_released()) {
     group.held_since.reset();
   }

@@ -98,13 +98,13 @@ RecordPtr with_real_pods(const WorkloadRecord& record, const RealPods& pods) {
   auto charged = std::make_shared<WorkloadRecord>(record);
   const auto add = [&charged](PodSetRecord set, std::int64_t count) {
     set.count = count;
-    charged->pods.push_back(std::move(set));
+    charged->pods.edit().push_back(std::move(set));
   };
   matching.match(is_on_same_flavors, [&](std::size_t set, const PodSetRecord& real, std::int64_t count) {
     PodSetRecord larger = record.pods[set];
     larger.per_pod.raise_to(real.per_pod);
     // What the pods share is charged once, with whichever part still has pods.
-    if ((charged->pods[set].count -= count) > 0) {
+    if ((charged->pods.edit()[set].count -= count) > 0) {
       larger.shared = {};
     }
     add(std::move(larger), count);

@@ -3,6 +3,11 @@
 #include <algorithm>
 
 namespace queuegate {
+namespace {
+
+constinit const LimitAccounts::Totals no_totals;
+
+}  // namespace
 
 void LimitAccounts::Posting::add(const WorkloadRecord& record, const std::shared_ptr<const Charges>& charges,
                                  bool firm) {
@@ -19,6 +24,12 @@ void LimitAccounts::Posting::add(const WorkloadRecord& record, const std::shared
       item.totals.waiting.raise_to(amount);
     }
   }
+}
+
+const LimitAccounts::Totals& LimitAccounts::Posting::on(const std::string& account) const {
+  const auto found =
+      std::ranges::find_if(items, [&account](const Item& item) { return item.charge->account == account; });
+  return found == items.end() ? no_totals : found->totals;
 }
 
 void LimitAccounts::post(const Posting& posting, int sign) {
@@ -49,19 +60,20 @@ void LimitAccounts::carry_over(const PolicyChange& change) {
   }
 }
 
-void LimitAccounts::assess(const Charge& charge, const WorkloadRecord& record, const Posting& own,
+void LimitAccounts::assess(const Charge& charge, const WorkloadRecord& record, OwnEntry own,
                            Assessment& assessment) const {
-  static const Totals nothing;
   const auto account = accounts_.find(charge.account);
-  const Totals& others = account == accounts_.end() ? nothing : account->second.totals;
-  const auto own_item = std::ranges::find_if(
-      own.items, [&](const Posting::Item& item) { return item.charge->account == charge.account; });
-  const Resources& charged_already = own_item == own.items.end() ? nothing.used : own_item->totals.used;
+  const Totals& all = account == accounts_.end() ? no_totals : account->second.totals;
+  const Totals& posted = own.posted.on(charge.account);
+  const Resources& charged_already = own.kept.on(charge.account).used;
   for (const auto& [resource, amount] : charge.amount) {
+    const auto of_others = [&](Resources Totals::* total) {
+      return (all.*total).get(resource) - (posted.*total).get(resource);
+    };
     const Quantity max = charge.max.get(resource);
-    Quantity used = others.used.get(resource);
+    Quantity used = of_others(&Totals::used);
     // Held workloads that fit are about to be released, and they are ahead of a new workload.
-    const Quantity with_waiting = used + others.waiting.get(resource);
+    const Quantity with_waiting = used + of_others(&Totals::waiting);
     if (record.state == WorkloadState::held && (with_waiting <= max || used.is_zero())) {
       used = std::min(with_waiting, max);
     }
@@ -70,8 +82,8 @@ void LimitAccounts::assess(const Charge& charge, const WorkloadRecord& record, c
       assessment.excesses.push_back({.charge = charge,
                                      .resource = resource,
                                      .used = used,
-                                     .temporary = others.firm.get(resource) + amount <= max,
-                                     .is_expected = others.used.get(resource) + amount <= max});
+                                     .temporary = of_others(&Totals::firm) + amount <= max,
+                                     .is_expected = of_others(&Totals::used) + amount <= max});
     }
   }
 }

@@ -28,15 +28,22 @@ class LimitAccounts {
     std::vector<Item> items;
 
     void add(const WorkloadRecord& record, const std::shared_ptr<const Charges>& charges, bool firm);
+    [[nodiscard]] const Totals& on(const std::string& account) const;
+  };
+
+  // The entry of a workload that is assessed.
+  struct OwnEntry {
+    // What the entry has on the accounts, which must not count against the workload.
+    const Posting& posted;
+    // The part of that which the workload may keep even past a limit.
+    const Posting& kept;
   };
 
   void post(const Posting& posting, int sign);
   // Moves the accounts to the new policy, once the workloads that the change concerns have been taken off
   // them.
   void carry_over(const PolicyChange& change);
-  // `own` is what the workload's entry holds already, and must not be posted.
-  void assess(const Charge& charge, const WorkloadRecord& record, const Posting& own,
-              Assessment& assessment) const;
+  void assess(const Charge& charge, const WorkloadRecord& record, OwnEntry own, Assessment& assessment) const;
   [[nodiscard]] std::unordered_map<std::string, AccountUsage> usage() const;
 
  private:

@@ -15,6 +15,7 @@ constexpr std::size_t node_weight = 32;
 constexpr std::size_t copy_weight_per_byte = 400;
 constexpr std::size_t max_copy_weight = std::size_t{32} << 20U;
 constexpr std::size_t max_duplicates_noted = 100;
+constexpr std::size_t usual_elements = 4;
 
 Mark mark_of(const SourceMap& source_map) { return {source_map.line, source_map.column}; }
 
@@ -79,6 +80,8 @@ void TreeBuilder::open(Container container, Mark mark, Anchor anchor) {
   count_values(1, mark);
   Frame& frame = frames_.emplace_back();
   frame.tree = {{}, {mark.line, mark.column}, node_weight, 1};
+  frame.tree.source_map.children.reserve(usual_elements);
+  frame.elements.reserve(usual_elements);
   frame.anchor = anchor;
   frame.next = container == Container::map ? Next::key : Next::item;
 }
