@@ -22,8 +22,10 @@ dependencies:
   - catch2=3.16
   - clang-format=22.1
   - clang-tools=22.1
-  # For the headers that clang-tidy needs.
+  # These three make the release build. clang-tidy needs clang's headers too.
   - clang-22=22.1
+  - lld=22.1
+  - llvm-tools=22.1
   - shellcheck=0.11
   - ruff=0.16
   - python=3.13

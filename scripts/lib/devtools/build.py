@@ -2,10 +2,12 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +23,28 @@ JOBS = max(
 LOWEST_PRIORITY = ("nice", "-n", "19")
 
 
+@cache
+def clang_toolchain_flags() -> list[str]:
+    """Makes clang use the same standard library and glibc as g++."""
+    libgcc = Path(run("g++", "-print-libgcc-file-name").stdout.strip())
+    return [
+        f"--target={run('g++', '-dumpmachine').stdout.strip()}",
+        f"--gcc-install-dir={libgcc.parent}",
+        f"--sysroot={run('g++', '-print-sysroot').stdout.strip()}",
+        f"-idirafter{sys.prefix}/include",
+    ]
+
+
+def _clang_variables() -> dict[str, str]:
+    compiler = ["ccache", "clang++-22", *clang_toolchain_flags(), "-Qunused-arguments"]
+    return {"CXX": shlex.join(compiler), "CXX_LD": "lld"}
+
+
 @dataclass(frozen=True)
 class Build:
     folder: Path
     options: tuple[str, ...]
+    uses_clang: bool = False
 
     @property
     def configured(self) -> bool:
@@ -37,6 +57,7 @@ class Build:
             self.folder,
             *self.options,
             cwd=ROOT,
+            env={**os.environ, **(_clang_variables() if self.uses_clang else {})},
             timeout=600,
         )
 
@@ -57,30 +78,39 @@ class Build:
 OPTIMISED = Build(ROOT / "build", ("-Doptimization=2",))
 # -g1 is enough for a report's file and line, and much quicker to compile than -g.
 _SANITISED = ("-Doptimization=0", "-Db_ndebug=false", "-Dcpp_args=-g1")
-ASAN = Build(ROOT / "build-asan", (*_SANITISED, "-Db_sanitize=address,undefined"))
+# This build has the release's compiler, so that the unit tests pass through both compilers.
+ASAN = Build(
+    ROOT / "build-asan", (*_SANITISED, "-Db_sanitize=address,undefined", "-Db_lundef=false"), uses_clang=True
+)
 TSAN = Build(ROOT / "build-tsan", (*_SANITISED, "-Db_sanitize=thread"))
 
+_RELEASE_FOLDER = ROOT / "build-release"
+_RAW_PROFILES = _RELEASE_FOLDER / "profiles"
+_PROFILE = _RELEASE_FOLDER / "merged.profdata"
+_PROFILE_TUNING = (
+    # A review runs most of its code once. By default only the loops of a replay would count as hot.
+    "-profile-summary-cutoff-hot=999900",
+    # Code that the training never ran is still compiled for speed.
+    "-pgso=false",
+)
 
-# Link-time optimisation must stay off. Together with a profile, it made GCC 14 call the wrong class's write()
-# in cpp-httplib.
-_RELEASE_FLAGS = (
-    # Code that the profile never saw is still compiled for speed.
-    "-fprofile-partial-training",
-    # All code that the profile saw counts as often run, so the linker places that code together.
-    "--param=hot-bb-count-fraction=1000000000",
-    "-fno-plt",
-    "-ffunction-sections",
-    # The counters cause false warnings, and the other builds give the true ones.
-    "-w",
+
+def _release_build(compiler_flags: str, linker_flags: str, *options: str) -> Build:
+    flags = (
+        f"-Dcpp_args=-fno-plt {compiler_flags}",
+        f"-Dcpp_link_args={linker_flags} {os.environ.get('LDFLAGS', '')}",
+    )
+    return Build(_RELEASE_FOLDER, ("-Doptimization=2", "-Dtests=false", *flags, *options), uses_clang=True)
+
+
+PROFILING = _release_build(f"-fprofile-generate={_RAW_PROFILES}", "-fprofile-generate")
+# With link-time optimisation the linker compiles too, so it needs the same tuning.
+RELEASE = _release_build(
+    f"-fprofile-use={_PROFILE} " + " ".join(f"-mllvm={flag}" for flag in _PROFILE_TUNING),
+    "-Wl,--gc-sections " + " ".join(f"-Wl,-mllvm={flag}" for flag in _PROFILE_TUNING),
+    "-Db_lto=true",
+    "-Db_lto_mode=thin",
 )
-_RELEASE = (
-    "-Doptimization=2",
-    "-Dtests=false",
-    f"-Dcpp_args={' '.join(_RELEASE_FLAGS)}",
-    f"-Dcpp_link_args=-Wl,--gc-sections {os.environ.get('LDFLAGS', '')}",
-)
-PROFILING = Build(ROOT / "build-release", (*_RELEASE, "-Db_pgo=generate"))
-RELEASE = Build(PROFILING.folder, (*_RELEASE, "-Db_pgo=use"))
 
 
 def build_program(name: str = "queuegate") -> Path:
@@ -99,10 +129,11 @@ def build_release() -> None:
     shutil.rmtree(RELEASE.folder, ignore_errors=True)
     PROFILING.configure()
     PROFILING.compile("queuegate")
+    # Meson's test of the compiler has left a profile too.
+    shutil.rmtree(_RAW_PROFILES, ignore_errors=True)
     print("==> Profiling it on the sample policies", file=sys.stderr)
     train(PROFILING.folder / "queuegate")
-    if not any(PROFILING.folder.rglob("*.gcda")):
-        raise RuntimeError(f"the training left no profile in {PROFILING.folder}")
+    run("llvm-profdata", "merge", "--output", _PROFILE, _RAW_PROFILES)
     RELEASE.configure()
     RELEASE.compile("queuegate")
     finished.touch()

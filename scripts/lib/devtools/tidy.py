@@ -7,13 +7,12 @@ import shlex
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
 from itertools import dropwhile
 from pathlib import Path
 
 from testbed import ROOT, run
 
-from .build import JOBS, LOWEST_PRIORITY, OPTIMISED
+from .build import JOBS, LOWEST_PRIORITY, OPTIMISED, clang_toolchain_flags
 from .tally import Tally
 
 _DROPPED_WITH_VALUE = ("-o", "-c", "-MF", "-MQ")
@@ -46,18 +45,6 @@ def _units(modules: list[str]) -> list[Unit]:
     return units
 
 
-@cache
-def _toolchain_flags() -> list[str]:
-    """Makes clang read the same standard library as g++."""
-    libgcc = Path(run("g++", "-print-libgcc-file-name").stdout.strip())
-    return [
-        f"--target={run('g++', '-dumpmachine').stdout.strip()}",
-        f"--gcc-install-dir={libgcc.parent}",
-        f"--sysroot={run('g++', '-print-sysroot').stdout.strip()}",
-        f"-idirafter{sys.prefix}/include",
-    ]
-
-
 def _fingerprint(unit: Unit) -> str:
     files = [ROOT / ".clang-tidy", ROOT / "environment.yml", *unit.inputs()]
     text = b"\0".join(
@@ -79,7 +66,7 @@ def _check(unit: Unit) -> Tally:
         unit.file,
         "--",
         *unit.flags,
-        *_toolchain_flags(),
+        *clang_toolchain_flags(),
         cwd=OPTIMISED.folder,
         check=False,
         timeout=1800,

@@ -26,6 +26,8 @@ class _Site:
     labels: dict[str, str]
     # One Job in this many asks for a GPU.
     gpu_rarity: int
+    # The jobs of an SWF trace name no image, so a policy that requires a registry refuses them all.
+    takes_swf_jobs: bool = True
 
     @property
     def folder(self) -> Path:
@@ -49,7 +51,7 @@ class _Site:
 
 
 _SITES = (
-    _Site("gpu-service", "vision", "vision-user-queue", {}, gpu_rarity=2),
+    _Site("gpu-service", "vision", "vision-user-queue", {}, gpu_rarity=2, takes_swf_jobs=False),
     _Site("shared-cluster", "physics", "batch", {}, gpu_rarity=50),
     _Site("university", "lab-climate", "research", {"uni.example/project": "climate-models"}, gpu_rarity=2),
 )
@@ -98,7 +100,10 @@ def _replay(folder: Path, binary: Path, site: _Site, count: int) -> None:
         )
     )
     inputs = ("--policy", site.folder, "--state", folder / "nodes.json", "-n", site.namespace, trace)
-    run(binary, "replay", "--queue", site.queue, *inputs)
+    result = run(binary, "replay", "--queue", site.queue, "-o", "json", *inputs)
+    [figures] = json.loads(result.stdout)["policies"]
+    if figures["refused"] == count:
+        raise RuntimeError(f"policies/{site.policy} refused the whole trace")
 
 
 def train(binary: Path, jobs_per_site: int = 600) -> None:
@@ -108,4 +113,5 @@ def train(binary: Path, jobs_per_site: int = 600) -> None:
         for site in _SITES:
             _serve(cluster, binary, site, jobs_per_site)
             _check(Path(name), binary, site, jobs_per_site)
-            _replay(Path(name), binary, site, jobs_per_site)
+            if site.takes_swf_jobs:
+                _replay(Path(name), binary, site, jobs_per_site)
