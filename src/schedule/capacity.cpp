@@ -66,12 +66,20 @@ Resources Capacity::free_to(std::int64_t priority) const {
   return room;
 }
 
-void Capacity::take(Allocation allocation) {
-  free_ -= allocation.amount;
+void Capacity::take_from_spare(const Allocation& allocation) {
   if (reservation_ && !reservation_->ends_in_time(allocation.end)) {
     reservation_->spare -= allocation.amount;
   }
+}
+
+void Capacity::take(Allocation allocation) {
+  free_ -= allocation.amount;
+  take_from_spare(allocation);
   add_allocation(std::move(allocation));
+}
+
+void Capacity::add_possible(Allocation allocation) {
+  take_from_spare(possible_.emplace_back(std::move(allocation)));
 }
 
 void Capacity::add_allocation(Allocation allocation) {
@@ -119,6 +127,9 @@ void Capacity::reserve_for(const Resources& need, std::optional<Time> until) {
     }
   }
   reservation_ = std::move(reservation);
+  for (const Allocation& allocation : possible_) {
+    take_from_spare(allocation);
+  }
 }
 
 }  // namespace queuegate::schedule

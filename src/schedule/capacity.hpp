@@ -50,6 +50,8 @@ class Capacity {
   void take_for_good(const Resources& amount) { free_ -= amount; }
   // For an allocation whose amount has already been taken from the free capacity.
   void add_allocation(Allocation allocation);
+  // For an amount that may yet be taken. It stays free, but a reservation cannot spare it for others.
+  void add_possible(Allocation allocation);
   // Sorted by their end, soonest first.
   const std::vector<Allocation>& allocations();
 
@@ -59,8 +61,11 @@ class Capacity {
   void reserve_for(const Resources& need, std::optional<Time> until);
 
  private:
+  void take_from_spare(const Allocation& allocation);
+
   Resources free_;
   std::vector<Allocation> allocations_;
+  std::vector<Allocation> possible_;
   bool sorted_ = true;
   std::optional<ReservedCapacity> reservation_;
 };

@@ -286,9 +286,9 @@ RecordPtr Pass::wait(Candidate& candidate) {
                                    : nullptr;
   if (!stands_aside) {
     const bool is_due = is_overdue(candidate);
-    const Scope scope = reserving_scope(candidate);
-    const auto forecast =
-        is_due && scope == Scope::nodes ? nodes_.choose(*candidate.record, pod_sets) : std::nullopt;
+    const BackfillReservation* kept = reservation_to_keep(candidate);
+    const bool reserves_nodes = is_due && (lacks_nodes || (kept != nullptr && kept->scope == Scope::nodes));
+    const auto forecast = reserves_nodes ? nodes_.choose(*candidate.record, pod_sets) : std::nullopt;
     // The forecast may find a placement of several pod sets that packing them in order did not find.
     if (forecast && lacks_nodes && !candidate.is_kept_out && nodes_.is_free(forecast->placement)) {
       candidate.nodes.placement = forecast->placement;
@@ -301,7 +301,7 @@ RecordPtr Pass::wait(Candidate& candidate) {
       waiting_for_nodes_.emplace_back(plan_.waiting.size(), pod_sets);
     }
     const bool is_first = policy_.settings.fair_share && is_first_to_await(obstacle, nodes);
-    waiting.reserving = is_due && reserve(candidate, scope, forecast, is_first);
+    waiting.reserving = is_due && reserve(candidate, kept, forecast, is_first);
   }
   waiting.reason = std::move(candidate.obstacle->reason);
   if (detail_ == Detail::places) {
@@ -350,39 +350,45 @@ std::optional<Time> Pass::estimate(const Candidate& candidate) {
   return start;
 }
 
-// A workload that backfills can fill a narrower limit of the reserving workload, such as that of their common
-// user. The reservation stays as wide as it was if that limit has room again in time, or else a series of
-// such workloads would starve the reserving one.
-Scope Pass::reserving_scope(const Candidate& candidate) {
-  const Scope scope = candidate.obstacle->scope;
+// A workload that backfills can use up a budget or a narrower limit of the reserving workload, such as that
+// of their common user. The earlier reservation stays as wide as it was if those have room again by its
+// start, or else a series of such workloads would starve the reserving one. Null: there is none to keep.
+const BackfillReservation* Pass::reservation_to_keep(const Candidate& candidate) {
   const auto found = earlier_reservations_.find(candidate.record->uid);
-  if (found == earlier_reservations_.end() || found->second->scope <= scope || candidate.is_kept_out ||
-      !candidate.short_bills.empty()) {
-    return scope;
+  if (found == earlier_reservations_.end() || !found->second->start || candidate.is_kept_out) {
+    return nullptr;
   }
   const BackfillReservation& earlier = *found->second;
-  const auto delays_start = [&](std::size_t index) {
+  const auto is_in_time = [&earlier](std::optional<Time> time) { return time && time <= earlier.start; };
+  const auto limit_allows = [&](std::size_t index) {
     const Charge& limit = candidate.limits[index];
-    if (scope_of(limit) >= earlier.scope) {
-      return false;
-    }
-    const std::optional<Time> has_room = limits_.earliest(limit);
-    return limits_.is_reserved(limit) || !has_room || !earlier.start || *has_room > *earlier.start;
+    return scope_of(limit) >= earlier.scope ||
+           (!limits_.is_reserved(limit) && is_in_time(limits_.earliest(limit)));
   };
-  return std::ranges::any_of(candidate.full_limits, delays_start) ? scope : earlier.scope;
+  const auto budget_allows = [&](std::size_t index) {
+    const Bill& bill = candidate.bills[index];
+    return !budgets_.is_reserved(bill) && is_in_time(budgets_.earliest(bill, candidate.record->wall_time));
+  };
+  return std::ranges::all_of(candidate.full_limits, limit_allows) &&
+                 std::ranges::all_of(candidate.short_bills, budget_allows)
+             ? &earlier
+             : nullptr;
 }
 
 // Capacity that is free now is reserved along with the capacity that the workload lacks, or else it would be
 // gone by the time that the rest is free. True if the workload got a reservation for what it lacks.
-bool Pass::reserve(const Candidate& candidate, Scope scope, std::optional<NodeForecast> nodes,
-                   bool is_first) {
+bool Pass::reserve(const Candidate& candidate, const BackfillReservation* kept,
+                   std::optional<NodeForecast> nodes, bool is_first) {
   const WorkloadRecord& record = *candidate.record;
+  const Scope scope = std::max(candidate.obstacle->scope, kept == nullptr ? Scope::user : kept->scope);
   BackfillReservation reservation{.workload = candidate.record, .start = nodes ? nodes->start : now_};
   Rivals rivals{.scope = nodes ? Scope::nodes : Scope::user};
   std::vector<const Charge*> limits;
-  // A budget may be short for weeks, and no limit should stand idle for that long.
   for (const Charge& charge : candidate.limits) {
-    if (candidate.short_bills.empty() && scope_of(charge) <= scope && !limits_.is_reserved(charge)) {
+    // A budget may be short for weeks, and no limit should stand idle for that long.
+    const bool can_pay =
+        candidate.short_bills.empty() || (kept != nullptr && contains(kept->accounts, charge.account));
+    if (can_pay && scope_of(charge) <= scope && !limits_.is_reserved(charge)) {
       limits.push_back(&charge);
       widen(rivals, scope_of(charge), scope_of(charge) == Scope::queue ? charge.queue : charge.subject);
       reservation.start = later(reservation.start, limits_.earliest(charge));

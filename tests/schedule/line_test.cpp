@@ -136,6 +136,25 @@ TEST_CASE("a reservation stays while its user's own limit is full, if that has r
   }
 }
 
+TEST_CASE("a reservation for tomorrow stays when backfill spends today's budget", "[line]") {
+  constexpr int hour = 3600;
+  Scene scene(
+      queue_document("{reserveAfter: 1s, budget: daily, limits: [{max: {cpu: 8}, whenExceeded: wait}]}") +
+      test::policy_document("CostModel", "cpus", "{prices: {cpu: 1}}") +
+      test::policy_document("Budget", "daily",
+                            "{costModel: cpus, per: user, whenExceeded: wait, start: 2027-01-01, "
+                            "windows: [{duration: 24h, amount: 24}]}"));
+  scene.run({.name = "running", .wall_time = 24 * hour, .user = "bob"});
+  scene.hold({.name = "large", .requests = "{cpu: 8}", .wall_time = hour});
+  scene.wait(5);
+  scene.hold({.name = "backfill", .wall_time = 20 * hour});
+  scene.hold({.name = "too-long", .wall_time = 25 * hour, .user = "carol"});
+  REQUIRE(scene.pass() == Strings{"backfill"});
+  CHECK(scene.pass().empty());
+  CHECK(scene.waiting("large").reason.cause == Cause::budget);
+  CHECK(scene.pass().empty());
+}
+
 TEST_CASE("a workload that is paused, can never fit or cannot be released blocks nobody", "[line]") {
   Scene scene(queue_document("{reserveAfter: 1s}") +
               queue_document("{reserveAfter: 1s, pauseScheduling: true}", "paused") +

@@ -148,6 +148,21 @@ TEST_CASE("the node that is free soonest is kept, and backfilled", "[nodes]") {
   CHECK(avoided_by(scene, "stranger") == Strings{"b"});
 }
 
+TEST_CASE("what a kept node can spare is not given away twice while pods are unbound", "[nodes]") {
+  Scene scene(node_queue());
+  scene.put_node("a", "{cpu: 8}");
+  scene.put_node("b", "{cpu: 8}");
+  scene.run({.name = "on-a", .requests = "{cpu: 7}", .wall_time = 300}, "a");
+  scene.run({.name = "on-b", .requests = "{cpu: 4}", .wall_time = 100}, "b");
+  scene.hold({.name = "large", .requests = "{cpu: 6}"});
+  scene.wait(20);
+  // The plan has one pod of the pair on each node, but kube-scheduler may put both on the kept node.
+  scene.hold({.name = "pair", .pods = 2});
+  scene.hold({.name = "single"});
+  CHECK(scene.pass() == Strings{"pair"});
+  CHECK(scene.pass().empty());
+}
+
 TEST_CASE("a node stays kept until its holder's pod is bound", "[nodes]") {
   Scene scene(node_queue());
   crowd(scene);

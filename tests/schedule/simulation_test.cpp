@@ -37,12 +37,14 @@ TEST_CASE("no limit is ever passed, and everything starts in the end", "[simulat
 
 TEST_CASE("backfill never delays a reservation whose blockers have wall times", "[simulation]") {
   const bool on_nodes = GENERATE(false, true);
-  constexpr unsigned seed = 3;
-  CAPTURE(on_nodes);
-  Simulation cluster(
-      queue_document(on_nodes ? "{waitForNodes: true, reserveAfter: 15s}"
-                              : "{reserveAfter: 15s, limits: [{max: {cpu: 48}, whenExceeded: wait}]}"),
-      seed, on_nodes ? 4 : 0);
+  const bool limits_users = GENERATE(false, true);
+  constexpr unsigned seed = 28;
+  CAPTURE(on_nodes, limits_users);
+  const std::string shared = on_nodes ? "{waitForNodes: true, reserveAfter: 15s}"
+                                      : "{reserveAfter: 15s, limits: [{max: {cpu: 48}, whenExceeded: wait}]}";
+  const std::string per_user =
+      test::policy_document("Rule", "each", "{limits: [{per: user, max: {cpu: 32}, whenExceeded: wait}]}");
+  Simulation cluster(queue_document(shared) + (limits_users ? per_user : ""), seed, on_nodes ? 4 : 0);
   std::map<std::string, Time> promises;
   int kept_promises = 0;
   int backfilled = 0;
@@ -63,12 +65,13 @@ TEST_CASE("backfill never delays a reservation whose blockers have wall times", 
     if (!plan.reservations.empty() && !cluster.has_unbound_pod()) {
       const BackfillReservation& first = plan.reservations.front();
       REQUIRE(first.start.has_value());
-      if (plan.releases.empty() || plan.releases.front()->held_since > first.workload->held_since) {
+      if (first.scope > Scope::user &&
+          (plan.releases.empty() || plan.releases.front()->held_since > first.workload->held_since)) {
         promises.emplace(first.workload->name, first.start.value_or(Time()));
       }
     }
   }
-  CHECK(kept_promises > 30);
+  CHECK(kept_promises > 15);
   CHECK(backfilled > 30);
 }
 

@@ -176,8 +176,21 @@ void NodeCapacities::place_on_unreserved(const UnboundPodSet& pod_set, bool is_o
   }
 }
 
-void NodeCapacities::place_on_reserved(const UnboundPodSet& pod_set, const PlacementTerms& terms,
-                                       Packing& packing) {
+// The most that kube-scheduler could give these pods on the node, where the promised pods may never arrive.
+Resources NodeCapacities::most_on(std::size_t node, const UnboundPodSets& pod_sets) const {
+  Resources room = nodes_[node].capacity.free();
+  room += nodes_[node].promised;
+  Resources most;
+  for (const UnboundPodSet& pod_set : pod_sets) {
+    if (pod_set.suitable->has_node[node]) {
+      most += pod_set.request.times(times_within(room, pod_set.request, pod_set.pods));
+    }
+  }
+  return most;
+}
+
+void NodeCapacities::place_on_reserved(const UnboundPodSets& pod_sets, const UnboundPodSet& pod_set,
+                                       const PlacementTerms& terms, Packing& packing) {
   for (std::size_t step = 0; step < reserved_nodes_.size() && packing.wanted() > 0; ++step) {
     const std::size_t index = reserved_nodes_[step];
     const NodeCapacity& node = nodes_[index];
@@ -185,14 +198,9 @@ void NodeCapacities::place_on_reserved(const UnboundPodSet& pod_set, const Place
       continue;
     }
     const std::int64_t fitting = packing.fitting(index, node.capacity.free(), pod_set);
-    if (fitting == 0) {
-      continue;
-    }
     // Once a workload may use the node, kube-scheduler can put there as many of the workload's pods as fit.
     // So the reservation must have that much to spare.
-    Resources most = pod_set.request.times(fitting);
-    most += packing.taken(index);
-    if (node.capacity.spares(most, terms.end)) {
+    if (fitting > 0 && node.capacity.spares(most_on(index, pod_sets), terms.end)) {
       packing.put(index, pod_set, fitting);
     }
   }
@@ -203,7 +211,7 @@ Placement NodeCapacities::place(const UnboundPodSets& pod_sets, const PlacementT
   for (const UnboundPodSet& pod_set : pod_sets) {
     packing.begin(pod_set);
     place_on_unreserved(pod_set, pod_sets.size() == 1, packing);
-    place_on_reserved(pod_set, terms, packing);
+    place_on_reserved(pod_sets, pod_set, terms, packing);
   }
   return packing.finish();
 }
@@ -214,7 +222,7 @@ Placement NodeCapacities::place_all(const UnboundPodSets& pod_sets, const Placem
     if (const SuitableNodes::Shortage* shortage = known_shortage(pod_set)) {
       Packing on_reserved({});
       on_reserved.begin(pod_set);
-      place_on_reserved(pod_set, terms, on_reserved);
+      place_on_reserved(pod_sets, pod_set, terms, on_reserved);
       missing += std::max<std::int64_t>(0, on_reserved.wanted() - shortage->pods);
     }
   }
@@ -270,6 +278,25 @@ void NodeCapacities::take(NodeCapacity& node, Allocation allocation) {
 void NodeCapacities::take(const Placement& placement, std::optional<Time> end, std::int64_t priority) {
   for (const NodePlacement& part : placement.parts) {
     take(nodes_[part.node], {.amount = part.amount, .end = end, .priority = priority});
+    nodes_[part.node].promised += part.amount;
+  }
+}
+
+void NodeCapacities::allow_for_other_placements(const UnboundPodSets& pod_sets, const Placement& placement,
+                                                const Strings& permitted, std::optional<Time> end) {
+  if (placement.parts.size() == 1 && permitted.empty()) {
+    return;
+  }
+  std::map<std::size_t, Resources> placed = by_node(placement);
+  for (const std::string& name : permitted) {
+    if (const auto found = by_name_.find(name); found != by_name_.end()) {
+      placed.try_emplace(found->second);
+    }
+  }
+  for (const auto& [node, amount] : placed) {
+    Resources more = most_on(node, pod_sets);
+    more.raise_to(amount);
+    nodes_[node].capacity.add_possible({.amount = more -= amount, .end = end});
   }
 }
 

@@ -21,6 +21,8 @@ struct NodeCapacity {
   Capacity capacity;
   // The node's free capacity if it ran only its permanent pods.
   Resources empty;
+  // The part of what is taken that is for pods which are not bound yet.
+  Resources promised;
   // Nodes with equal `empty` amounts have the same number here.
   std::size_t size = 0;
   // The node's reservation in the previous pass, or nullptr.
@@ -79,6 +81,10 @@ class NodeCapacities {
                                                std::optional<Time> end);
   void take(NodeCapacity& node, Allocation allocation);
   void take(const Placement& placement, std::optional<Time> end, std::int64_t priority);
+  // kube-scheduler need not follow the placement, and may put more of the pods on one of its nodes, or on one
+  // of the `permitted` reserved nodes. No reservation on such a node may count those pods' room as spare.
+  void allow_for_other_placements(const UnboundPodSets& pod_sets, const Placement& placement,
+                                  const Strings& permitted, std::optional<Time> end);
 
   [[nodiscard]] bool has_awaited_node(const UnboundPodSets& pod_sets) const;
   void reserve(const Placement& placement, const WorkloadRecord& reserved_for, std::optional<Time> until);
@@ -87,7 +93,9 @@ class NodeCapacities {
 
  private:
   void place_on_unreserved(const UnboundPodSet& pod_set, bool is_only_set, Packing& packing);
-  void place_on_reserved(const UnboundPodSet& pod_set, const PlacementTerms& terms, Packing& packing);
+  void place_on_reserved(const UnboundPodSets& pod_sets, const UnboundPodSet& pod_set,
+                         const PlacementTerms& terms, Packing& packing);
+  [[nodiscard]] Resources most_on(std::size_t node, const UnboundPodSets& pod_sets) const;
   NodeCapacity& mark_reserved(std::size_t node, const WorkloadRecord& reserved_for);
   template <typename Suits>
   SuitableNodes& add_suitable_nodes(const NodeDemands& demands, Suits suits);

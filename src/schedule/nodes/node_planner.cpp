@@ -101,9 +101,12 @@ void NodePlanner::place(const WorkloadRecord& held, NodeFit& fit) {
   }
 }
 
-void NodePlanner::promise(const WorkloadRecord& record, const Placement& placement) {
+void NodePlanner::promise(const WorkloadRecord& record, const UnboundPodSets& pod_sets,
+                          const Placement& placement) {
   const std::int64_t priority = priority_classes_.of(record).value;
-  capacities_.take(placement, end_of(record, snapshot_.time), priority);
+  const PendingBinding& binding = plan_.pending_bindings.at(record.uid);
+  capacities_.take(placement, binding.end, priority);
+  capacities_.allow_for_other_placements(pod_sets, placement, binding.permitted_nodes, binding.end);
   for (const NodePlacement& part : placement.parts) {
     const std::string& node = capacities_.nodes()[part.node].node->name;
     plan_.promised[node] += part.amount;
@@ -121,7 +124,7 @@ void NodePlanner::release(const WorkloadRecord& held, const NodeFit& fit) {
   if (!capacities_.nodes().empty()) {
     plan_.pending_bindings[held.uid] = {
         .since = snapshot_.time, .end = end_of(held, snapshot_.time), .closed_nodes = fit.closed_nodes};
-    promise(held, fit.placement);
+    promise(held, fit.pod_sets, fit.placement);
   }
 }
 

@@ -102,7 +102,7 @@ class NodePlanner {
   bool reserve_for_unschedulable(const Released& released, const UnboundPodSets& pod_sets);
   [[nodiscard]] std::map<std::string, ReservedNode, std::less<>> reserved_nodes() const;
   UnboundPodSets pod_sets_of(const WorkloadRecord& record);
-  void promise(const WorkloadRecord& record, const Placement& placement);
+  void promise(const WorkloadRecord& record, const UnboundPodSets& pod_sets, const Placement& placement);
 
   const LedgerSnapshot& snapshot_;
   const NodePlan& previous_;

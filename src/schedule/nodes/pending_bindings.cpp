@@ -156,7 +156,7 @@ void NodePlanner::place_unbound_pods(const Released& released) {
       return;
     }
   }
-  promise(record, placement);
+  promise(record, pod_sets, placement);
 }
 
 // kube-scheduler gave a released workload's capacity to other pods. Without a reservation, the workload could
