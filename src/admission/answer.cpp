@@ -44,7 +44,9 @@ std::string audit_member(const Decision& decision) {
   if (decision.verdict == Verdict::skip) {
     return "";
   }
-  std::string member = R"(,"auditAnnotations":{)";
+  std::string member;
+  member.reserve(200);
+  member += R"(,"auditAnnotations":{)";
   const auto add = [&member](std::string_view key, std::string_view text) {
     if (!text.empty()) {
       append_json_string(key, member);

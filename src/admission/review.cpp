@@ -30,7 +30,9 @@ std::optional<Review> read_review(std::string_view text) {
       .operation = request["operation"].str(),
       .dry_run = request["dryRun"].is_true(),
       .submission = {.ns = request["namespace"].str(), .user = request["userInfo"]["username"].str()}};
-  for (const JsonView group : request["userInfo"]["groups"].items()) {
+  const std::span<const JsonView> groups = request["userInfo"]["groups"].items();
+  review.submission.groups.reserve(groups.size());
+  for (const JsonView group : groups) {
     review.submission.groups.push_back(group.str());
   }
   const bool is_update = review.operation == "UPDATE";

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "queuegate/base/text/concat.hpp"
 #include "queuegate/decide/decide.hpp"
 #include "queuegate/workload/pod_group.hpp"
 #include "queuegate/workload/workload.hpp"
@@ -66,7 +67,7 @@ struct Subject {
   [[nodiscard]] std::string noun() const;
   // Turns a pointer into the workload into a pointer into the object that was submitted.
   [[nodiscard]] std::string submitted_pointer(std::string_view pointer) const {
-    return template_pointer + std::string(pointer);
+    return concat({template_pointer, pointer});
   }
   // Text to append to a fix, which names a flag that an offline command was not given. Usually empty.
   [[nodiscard]] std::string missing_flags(bool needs_namespace, bool needs_user) const;

@@ -11,13 +11,19 @@ void Accounts::set_policy(PolicyPtr policy) {
   policy_ = std::move(policy);
 }
 
+Accounts::ChargesPtr Accounts::find_remembered(const WorkloadRecord& record) const {
+  const auto* known =
+      std::ranges::find(remembered_, &record, [](const auto& each) { return each.first.get(); });
+  return known == remembered_.end() ? nullptr : known->second;
+}
+
 Accounts::ChargesPtr Accounts::remembered_charges(const RecordPtr& record) {
-  const auto* known = std::ranges::find(remembered_, record, &std::pair<RecordPtr, ChargesPtr>::first);
-  if (known == remembered_.end()) {
-    known = &(remembered_.at(oldest_remembered_++ % remembered_.size()) = {
-                  record, std::make_shared<const Charges>(charges_of(*policy_, *record))});
+  ChargesPtr charges = find_remembered(*record);
+  if (!charges) {
+    charges = std::make_shared<const Charges>(charges_of(*policy_, *record));
+    remembered_.at(oldest_remembered_++ % remembered_.size()) = {record, charges};
   }
-  return known->second;
+  return charges;
 }
 
 Accounts::Posting Accounts::posting_of(const Entry* entry) {
@@ -65,7 +71,9 @@ void Accounts::post(const Entry& entry, int sign) {
 
 Assessment Accounts::assess(const WorkloadRecord& record, const Entry* own) {
   const Posting own_posting = posting_of(own);
-  const Charges charges = charges_of(*policy_, record);
+  const ChargesPtr remembered = find_remembered(record);
+  const Charges worked_out = remembered ? Charges() : charges_of(*policy_, record);
+  const Charges& charges = remembered ? *remembered : worked_out;
   // A workload that is scaled to 0 costs nothing by its spec, but may still have pods.
   Assessment assessment{
       .policy = policy_,

@@ -27,6 +27,8 @@ class Accounts {
 
   // Tests a workload against the posted entries other than `own`, which is the workload's entry or null.
   Assessment assess(const WorkloadRecord& record, const Entry* own);
+  // Works out the charges of a record that is about to be assessed and posted, so that both steps share them.
+  void expect(const RecordPtr& record) { remembered_charges(record); }
 
   LimitAccounts limits;
   BudgetAccounts budgets;
@@ -43,6 +45,7 @@ class Accounts {
 
   using ChargesPtr = std::shared_ptr<const Charges>;
 
+  [[nodiscard]] ChargesPtr find_remembered(const WorkloadRecord& record) const;
   ChargesPtr remembered_charges(const RecordPtr& record);
   Posting posting_of(const Entry* entry);
 

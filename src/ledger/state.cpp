@@ -167,23 +167,24 @@ ChargeResult LedgerState::charge(ChargeRequest request, PendingFor purpose) {
       group && group->queue != request.record.queue) {
     return {.grant = Grant::outdated};
   }
-  dependencies.add_dependent(request.record);
-  Test tested = test(request.record);
+  // A pending charge is brief, so its record does not go through Entries::keep().
+  const auto record = std::make_shared<const WorkloadRecord>(std::move(request.record));
+  dependencies.add_dependent(*record);
+  accounts.expect(record);
+  Test tested = test(*record);
   ChargeResult result{.assessment = std::move(tested.assessment)};
   if (accounts.policy()->settings.mode == Mode::enforce && !tested.is_admitted) {
     result.grant = Grant::no_room;
     return result;
   }
   // An operator makes all the pods of a workload at once, and its cap is only for what it adds.
-  if (!tested.adds_to_owner) {
-    request.maker_uid.clear();
-  }
-  edit(request.record.key(), [&](Entry& entry) {
-    PendingCharge pending{.replaces = request.replaces,
-                          .maker = maker_of(request),
+  const std::string_view maker_uid = tested.adds_to_owner ? std::string_view(request.maker_uid) : "";
+  edit(record->key(), [&](Entry& entry) {
+    PendingCharge pending{.record = record,
+                          .replaces = request.replaces,
+                          .maker = maker_of(*record, maker_uid),
                           .expires = clock.steady() + pending_charge_lifetime,
                           .purpose = purpose};
-    pending.record = entries.keep(std::move(request.record));
     if (!add_pending_charge(entries, entry, std::move(pending))) {
       result.grant = Grant::too_many_pending_charges;
     }

@@ -67,9 +67,12 @@ Seconds longest_chain(const Kind& kind, JsonView object, std::vector<Seconds> de
 }
 
 std::optional<Seconds> own_deadline(const Kind& kind, JsonView object) {
+  if (kind.wall_time.find('*') == std::string::npos) {
+    const auto seconds = kind.wall_time.empty() ? std::nullopt : object.at(kind.wall_time).integer();
+    return seconds ? std::optional(std::max(Seconds{0}, Seconds{*seconds})) : std::nullopt;
+  }
   std::vector<Seconds> deadlines;
-  for (const std::string& pointer :
-       kind.wall_time.empty() ? Strings() : expand_pointer(object, kind.wall_time)) {
+  for (const std::string& pointer : expand_pointer(object, kind.wall_time)) {
     const auto seconds = object.at(pointer).integer();
     if (!seconds) {
       return std::nullopt;

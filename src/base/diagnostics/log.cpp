@@ -16,15 +16,15 @@ constexpr std::array<std::string_view, 3> level_names{"info", "warning", "error"
 std::atomic<Level> lowest_logged = Level::info;
 
 void add_log_field(std::string& line, std::string_view key, std::string_view value) {
-  line.append(line.size() > 1 ? ",\"" : "\"").append(key).append("\":");
+  line.append(",\"").append(key).append("\":");
   append_json_string(value, line);
 }
 
 std::string begin_log_line(Level level, std::string_view message) {
-  std::string line = "{";
+  std::string line;
   line.reserve(512);
-  add_log_field(line, "time", format_micro_time(system_clock().now()));
-  add_log_field(line, "level", level_names.at(static_cast<std::size_t>(level)));
+  line.append(R"({"time":")").append(format_micro_time(system_clock().now()));
+  line.append(R"(","level":")").append(level_names.at(static_cast<std::size_t>(level))) += '"';
   add_log_field(line, "message", message);
   return line;
 }

@@ -11,6 +11,8 @@
 namespace queuegate {
 namespace {
 
+constexpr std::size_t usual_edits = 8;
+
 // The API server respells quantities.
 bool stored_as(JsonView stored, JsonView written, std::string_view path) {
   if (stored == written) {
@@ -153,6 +155,7 @@ bool Draft::set(const std::string& path, Value value, Editor by) {
   if (!object_.set(path, std::move(value))) {
     return false;
   }
+  edits_.reserve(usual_edits);
   edits_.push_back(std::move(edit));
   return true;
 }

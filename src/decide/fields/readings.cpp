@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "queuegate/base/text/concat.hpp"
 #include "queuegate/workload/pod_request.hpp"
 #include "queuegate/workload/progress.hpp"
 #include "queuegate/workload/stamps.hpp"
@@ -103,12 +104,14 @@ bool visit_wall_time(const FieldSource& source, const ReadingVisitor& visit) {
     return false;
   }
   const auto wall_time = read_wall_time(subject.kind, object, subject.is_under_kueue());
-  Reading reading = reading_of(wall_time ? Value(wall_time->count()) : Value(), Field::wall_time, "",
-                               subject.submitted_pointer(patterns.front()));
   const std::string sum = sum_text(source.workload);
-  reading.name += sum;
-  reading.is_sum = !sum.empty();
-  visit(reading);
+  visit({.pointer = subject.submitted_pointer(patterns.front()),
+         .name = spoken_name(Field::wall_time, "", "") + sum,
+         .value = wall_time ? FieldValue{.written = true,
+                                         .text = std::to_string(wall_time->count()),
+                                         .number = Quantity::whole(wall_time->count())}
+                            : absent_value(Field::wall_time),
+         .is_sum = !sum.empty()});
   return true;
 }
 
@@ -164,15 +167,16 @@ Readings read_images(const FieldSource& source) {
   const JsonView object = source.workload.object;
   Readings readings;
   for (const PodSet& set : source.workload.pod_sets) {
-    Strings pointers = container_pointers(object, set.spec_pointer());
-    std::ranges::move(expand_pointer(object, set.spec_pointer() + "/ephemeralContainers/*"),
-                      std::back_inserter(pointers));
-    for (const std::string& pointer : pointers) {
-      const JsonView container = object.at(pointer);
-      readings.push_back(
-          {.pointer = source.subject.submitted_pointer(pointer + "/image"),
-           .name = "the image of container " + container["name"].str(),
-           .value = {.written = container["image"].exists(), .text = container["image"].str()}});
+    const JsonView spec = object.at(set.pointer)["spec"];
+    for (const std::string_view list : {"initContainers", "containers", "ephemeralContainers"}) {
+      std::size_t index = 0;
+      for (const JsonView container : spec[list].items()) {
+        readings.push_back(
+            {.pointer = concat({source.subject.template_pointer, set.pointer, "/spec/", list, "/",
+                                std::to_string(index++), "/image"}),
+             .name = concat({"the image of container ", container["name"].text()}),
+             .value = {.written = container["image"].exists(), .text = container["image"].str()}});
+      }
     }
   }
   return readings;

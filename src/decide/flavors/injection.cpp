@@ -66,13 +66,14 @@ NodeDemands with_flavor(const Policy& policy, const Flavor& flavor, NodeDemands 
 
 void inject_flavors(const Policy& policy, const Strings& flavors, const std::string& spec_pointer,
                     Draft& draft) {
+  const std::string selector = spec_pointer + "/nodeSelector";
   for (const std::string& name : flavors) {
     const Flavor* flavor = policy.find_flavor(name);
     if (flavor == nullptr) {
       continue;
     }
     for (const auto& [key, value] : flavor->node_labels) {
-      draft.set(child_pointer(spec_pointer + "/nodeSelector", key), value, Editor::flavor);
+      draft.set(child_pointer(selector, key), value, Editor::flavor);
     }
     // Kueue ends a prebuilt Workload whose tolerations differ from the Job's, and adds its flavor's itself.
     if (policy.kueue.on && is_prebuilt(draft.view())) {

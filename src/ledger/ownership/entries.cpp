@@ -6,17 +6,24 @@ namespace queuegate {
 namespace {
 
 // A workload whose create is pending owns its pods too, because their watch may be ahead of the workload's.
-std::vector<RecordPtr> possible_owners(const Entry& entry) {
-  std::vector<RecordPtr> owners;
-  const auto add = [&owners](const RecordPtr& record) {
+template <typename Visit>
+void for_each_possible_owner(const Entry& entry, Visit visit) {
+  const auto consider = [&visit](const RecordPtr& record) {
     if (record && record->kind != "Pod" && !record->uid.empty()) {
-      owners.push_back(record);
+      visit(record);
     }
   };
-  add(entry.stored);
+  consider(entry.stored);
   for (const PendingCharge& pending : entry.pending_charges) {
-    add(pending.replaces.empty() ? pending.record : nullptr);
+    if (pending.replaces.empty()) {
+      consider(pending.record);
+    }
   }
+}
+
+std::vector<RecordPtr> possible_owners(const Entry& entry) {
+  std::vector<RecordPtr> owners;
+  for_each_possible_owner(entry, [&owners](const RecordPtr& owner) { owners.push_back(owner); });
   return owners;
 }
 
@@ -64,12 +71,12 @@ void Entries::edit(const std::string& key, const std::function<void(Entry&)>& ch
 }
 
 void Entries::index(Entry& entry, int sign) {
-  for (const RecordPtr& owner : possible_owners(entry)) {
+  for_each_possible_owner(entry, [&](const RecordPtr& owner) {
     owners_.erase(owner->uid);
     if (sign > 0) {
       owners_.emplace(owner->uid, &entry);
     }
-  }
+  });
   index_as_child(entry, sign);
   with_grants_.erase(&entry);
   for (const PendingCharge& pending : entry.pending_charges) {

@@ -49,12 +49,25 @@ void LimitAccounts::post(const Posting& posting, int sign) {
     add(account.totals.firm, item.totals.firm);
     add(account.totals.waiting, item.totals.waiting);
     if ((account.entries += sign) == 0) {
-      accounts_.erase(found);
+      unused_.push_back(&found->first);
     }
+  }
+  if (sign > 0) {
+    drop_unused();
   }
 }
 
+void LimitAccounts::drop_unused() {
+  for (const std::string* key : unused_) {
+    if (const auto account = accounts_.find(*key); account->second.entries == 0) {
+      accounts_.erase(account);
+    }
+  }
+  unused_.clear();
+}
+
 void LimitAccounts::carry_over(const PolicyChange& change) {
+  drop_unused();
   for (auto& [key, account] : accounts_) {
     change.carry_over(account.charge);
   }

@@ -53,7 +53,12 @@ class LimitAccounts {
     std::int64_t entries = 0;
   };
 
+  void drop_unused();
+
   std::unordered_map<std::string, Account> accounts_;
+  // The keys of the accounts that have lost their last entry. An entry that is taken off to be edited is
+  // posted again at once, so these accounts are dropped only after that.
+  std::vector<const std::string*> unused_;
 };
 
 }  // namespace queuegate

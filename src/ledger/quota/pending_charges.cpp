@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "queuegate/base/text/concat.hpp"
+
 namespace queuegate {
 namespace {
 
@@ -97,9 +99,9 @@ void settle_overdue_charges(Entry& entry, const std::optional<WorkloadRecord>& f
   std::erase_if(entry.pending_charges, is_overdue);
 }
 
-std::string maker_of(const ChargeRequest& request) {
-  return request.maker_uid.empty() ? "user/" + request.record.user.str()
-                                   : std::string(controller_prefix) + request.maker_uid;
+std::string maker_of(const WorkloadRecord& record, std::string_view controller_uid) {
+  return controller_uid.empty() ? concat({"user/", record.user})
+                                : concat({controller_prefix, controller_uid});
 }
 
 const PendingCharge* release_of(const Entry* entry, std::string_view resource_version) {

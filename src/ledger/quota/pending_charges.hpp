@@ -13,7 +13,7 @@ bool add_pending_charge(const Entries& entries, Entry& entry, PendingCharge pend
 
 // See Ledger::settle.
 void settle_overdue_charges(Entry& entry, const std::optional<WorkloadRecord>& found, SteadyTime now);
-std::string maker_of(const ChargeRequest& request);
+std::string maker_of(const WorkloadRecord& record, std::string_view controller_uid);
 
 const PendingCharge* release_of(const Entry* entry, std::string_view resource_version);
 
