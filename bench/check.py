@@ -64,4 +64,4 @@ def _compare(path: Path, count: int, repeats: int) -> Row:
 def measure(sizes: Sizes) -> list[Row]:
     with tempfile.TemporaryDirectory(prefix="queuegate-bench-") as folder:
         path = Path(folder, "jobs.yaml")
-        return [_compare(path, 1, sizes.repeats), _compare(path, sizes.many_manifests, 3)]
+        return [_compare(path, 1, sizes.repeats), _compare(path, sizes.many_manifests, sizes.long_repeats)]

@@ -86,9 +86,7 @@ def measure(sizes: Sizes) -> list[Row]:
 
         def reviews() -> Object:
             summary: Object = json.loads(
-                wrk(f"{leader.url}/validate", rig.reviews["validate"], 3 * sizes.load_seconds).splitlines()[
-                    -1
-                ]
+                wrk(f"{leader.url}/validate", rig.reviews["validate"], sizes.load_seconds).splitlines()[-1]
             )
             require(summary["requests"] and not summary["failures"], f"the reviews gave {summary}")
             return summary

@@ -121,8 +121,8 @@ def measure(sizes: Sizes) -> list[Row]:
         _require_same_meaning(rig, port)
         url = f"https://127.0.0.1:{port}/v0/data/webhook"
 
-        def load_opa(seconds: int) -> Loads:
-            return {phase: load(opa.pid, f"{url}/{phase}", rig.reviews[phase], seconds) for phase in PHASES}
+        def load_opa() -> Loads:
+            return {phase: load(opa.pid, f"{url}/{phase}", rig.reviews[phase]) for phase in PHASES}
 
         ours, theirs = by_turns(sizes, rig.load_gate, load_opa)
         kept = _memory_after_large_reviews(rig)

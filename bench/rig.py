@@ -25,9 +25,10 @@ CONNECTIONS = 16
 
 @dataclass(frozen=True)
 class Sizes:
-    load_seconds: int = 4
-    turns: int = 5
+    load_seconds: int = 12
+    turns: int = 20
     repeats: int = 30
+    long_repeats: int = 9
     many_manifests: int = 5000
     audited_jobs: int = 4000
     replayed_jobs: int = 30_000
@@ -45,9 +46,10 @@ class Sizes:
 
 
 QUICK = Sizes(
-    load_seconds=1,
+    load_seconds=3,
     turns=1,
     repeats=3,
+    long_repeats=3,
     many_manifests=50,
     audited_jobs=200,
     replayed_jobs=600,
@@ -125,18 +127,18 @@ def wrk(url: str, body: Object, seconds: int, *script_arguments: str) -> str:
         return run("wrk", *options, url, "--", file.name, *script_arguments, timeout=seconds + 60).stdout
 
 
-def load(pid: int, url: str, review: Object, seconds: int) -> Load:
-    wrk(url, review, 1)
+def load(pid: int, url: str, review: Object) -> Load:
+    """Lasts one second, because the machine's speed changes within a few."""
     before = _cpu_seconds(pid)
-    summary = json.loads(wrk(url, review, seconds).splitlines()[-1])
+    summary = json.loads(wrk(url, review, 1).splitlines()[-1])
     spent = _cpu_seconds(pid) - before
     require(summary["requests"] and not summary["failures"], f"{url} gave {summary}")
     return Load(1e6 * spent / summary["requests"], summary["p50"], summary["p99"])
 
 
-def by_turns(sizes: Sizes, *servers: Callable[[int], Loads]) -> list[Loads]:
+def by_turns(sizes: Sizes, *servers: Callable[[], Loads]) -> list[Loads]:
     """The medians for each server. They take turns, so that a change in the machine's speed meets them all."""
-    turns = [[load_server(sizes.load_seconds) for load_server in servers] for _ in range(sizes.turns)]
+    _warm_up, *turns = [[load_server() for load_server in servers] for _ in range(1 + sizes.turns)]
 
     def medians(loads: list[Load]) -> Load:
         return Load(*map(statistics.median, zip(*map(astuple, loads), strict=True)))
@@ -166,7 +168,7 @@ class Rig:
         labels = {"queuegate.io/enabled": "true" if is_gated else None}
         self.cluster.admin.patch("Namespace", NAMESPACE, "", {"metadata": {"labels": labels}})
 
-    def load_gate(self, seconds: int) -> Loads:
+    def load_gate(self) -> Loads:
         replica = self.gate.replicas[0]
 
         def not_allowed() -> float:
@@ -177,9 +179,7 @@ class Rig:
             self.ask(replica.port, "/mutate", self.reviews["mutate"]).get("patch"), "/mutate edits nothing"
         )
         before = not_allowed()
-        loads = {
-            phase: load(self.pid, f"{replica.url}/{phase}", self.reviews[phase], seconds) for phase in PHASES
-        }
+        loads = {phase: load(self.pid, f"{replica.url}/{phase}", self.reviews[phase]) for phase in PHASES}
         require(not_allowed() == before, "some reviews were not allowed")
         return loads
 

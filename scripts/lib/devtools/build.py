@@ -87,12 +87,6 @@ TSAN = Build(ROOT / "build-tsan", (*_SANITISED, "-Db_sanitize=thread"))
 _RELEASE_FOLDER = ROOT / "build-release"
 _RAW_PROFILES = _RELEASE_FOLDER / "profiles"
 _PROFILE = _RELEASE_FOLDER / "merged.profdata"
-_PROFILE_TUNING = (
-    # A review runs most of its code once. By default only the loops of a replay would count as hot.
-    "-profile-summary-cutoff-hot=999900",
-    # Code that the training never ran is still compiled for speed.
-    "-pgso=false",
-)
 
 
 def _release_build(compiler_flags: str, linker_flags: str, *options: str) -> Build:
@@ -104,12 +98,8 @@ def _release_build(compiler_flags: str, linker_flags: str, *options: str) -> Bui
 
 
 PROFILING = _release_build(f"-fprofile-generate={_RAW_PROFILES}", "-fprofile-generate")
-# With link-time optimisation the linker compiles too, so it needs the same tuning.
 RELEASE = _release_build(
-    f"-fprofile-use={_PROFILE} " + " ".join(f"-mllvm={flag}" for flag in _PROFILE_TUNING),
-    "-Wl,--gc-sections " + " ".join(f"-Wl,-mllvm={flag}" for flag in _PROFILE_TUNING),
-    "-Db_lto=true",
-    "-Db_lto_mode=thin",
+    f"-fprofile-use={_PROFILE}", "-Wl,--gc-sections", "-Db_lto=true", "-Db_lto_mode=thin"
 )
 
 
