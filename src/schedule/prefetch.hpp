@@ -17,9 +17,16 @@ void visit_prefetched(const std::vector<Item>& items, Visit visit, RecordOf reco
       __builtin_prefetch(static_cast<const char*>(start) + offset);
     }
   };
+  const auto record_at = [&](std::size_t index) -> const WorkloadRecord& {
+    return *std::invoke(record_of, items[index]);
+  };
   for (std::size_t index = 0; index < items.size(); ++index) {
     if (index + 6 < items.size()) {
-      fetch(&*std::invoke(record_of, items[index + 6]), sizeof(WorkloadRecord));
+      // Each of these three addresses is known only once the memory before it has arrived.
+      fetch(&record_at(index + 6), sizeof(WorkloadRecord));
+      fetch(&record_at(index + 4).pods.items(), 1);
+      const std::vector<PodSetRecord>& pods = record_at(index + 2).pods;
+      fetch(pods.data(), pods.size() * sizeof(PodSetRecord));
     }
     visit(items[index]);
   }
