@@ -23,6 +23,6 @@ TEST_CASE("shared lists are equal if their items are") {
   CHECK(list == SharedList<int>(std::vector<int>()));
   list.edit().push_back(1);
   CHECK(list == SharedList<int>{1});
-  CHECK(list != SharedList<int>());
+  CHECK(list != SharedList<int>{2});
   CHECK(SharedList<int>().empty());
 }
