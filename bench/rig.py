@@ -128,7 +128,7 @@ def wrk(url: str, body: Object, seconds: int, *script_arguments: str) -> str:
 
 
 def load(pid: int, url: str, review: Object) -> Load:
-    """Lasts one second, because the machine's speed changes within a few."""
+    """The load lasts only one second, because the machine's speed changes every few seconds."""
     before = _cpu_seconds(pid)
     summary = json.loads(wrk(url, review, 1).splitlines()[-1])
     spent = _cpu_seconds(pid) - before

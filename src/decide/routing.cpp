@@ -210,7 +210,7 @@ class Router {
         inject_flavors(subject_.policy, chosen.names[index], set.spec_pointer(), draft_);
       }
       own_demands.push_back(set.demands);
-      // A validation goes on with the workload as it will be stored, and no longer reads this one.
+      // A validation takes the demands from `earlier_choice->actual`, so only a mutation needs the new ones.
       if (draft_.edits().size() > edits_before && routing_.earlier_choice == nullptr) {
         set.demands = NodeDemands::read(draft_.view().at(set.spec_pointer()));
       }

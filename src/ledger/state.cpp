@@ -167,7 +167,7 @@ ChargeResult LedgerState::charge(ChargeRequest request, PendingFor purpose) {
       group && group->queue != request.record.queue) {
     return {.grant = Grant::outdated};
   }
-  // A pending charge is brief, so its record does not go through Entries::keep().
+  // A pending charge is soon confirmed, so sharing its record's memory would not be worth the time.
   const auto record = std::make_shared<const WorkloadRecord>(std::move(request.record));
   dependencies.add_dependent(*record);
   accounts.expect(record);

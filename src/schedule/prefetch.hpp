@@ -22,7 +22,7 @@ void visit_prefetched(const std::vector<Item>& items, Visit visit, RecordOf reco
   };
   for (std::size_t index = 0; index < items.size(); ++index) {
     if (index + 6 < items.size()) {
-      // Each of these three addresses is known only once the memory before it has arrived.
+      // A record points to its list, and the list to its pod sets, so the three are fetched in that order.
       fetch(&record_at(index + 6), sizeof(WorkloadRecord));
       fetch(&record_at(index + 4).pods.items(), 1);
       const std::vector<PodSetRecord>& pods = record_at(index + 2).pods;

@@ -119,7 +119,7 @@ def build_release() -> None:
     shutil.rmtree(RELEASE.folder, ignore_errors=True)
     PROFILING.configure()
     PROFILING.compile("queuegate")
-    # Meson's test of the compiler has left a profile too.
+    # Meson's test of the compiler also writes a profile, which must not be merged with the training's.
     shutil.rmtree(_RAW_PROFILES, ignore_errors=True)
     print("==> Profiling it on the sample policies", file=sys.stderr)
     train(PROFILING.folder / "queuegate")

@@ -21,7 +21,7 @@ struct NodeCapacity {
   Capacity capacity;
   // The node's free capacity if it ran only its permanent pods.
   Resources empty;
-  // The part of what is taken that is for pods which are not bound yet.
+  // The capacity that this pass has taken for pods which are not bound yet.
   Resources promised;
   // Nodes with equal `empty` amounts have the same number here.
   std::size_t size = 0;
