@@ -71,7 +71,7 @@ TEST_CASE("backfill never delays a reservation whose blockers have wall times", 
       }
     }
   }
-  CHECK(kept_promises > 15);
+  CHECK(kept_promises > (limits_users ? 15 : 30));
   CHECK(backfilled > 30);
 }
 
