@@ -63,4 +63,6 @@ def delete_and_settle(cluster, gate, namespace, started):
     cluster.admin.delete("Job", "run", namespace)
     spent = settled_spend(cluster, gate)
     assert at_least <= spent <= time.time() - started + 1
+    # Until the garbage collector deletes it, the pod has no deadline and may cost the whole budget.
+    wait_for(lambda: not cluster.admin.items("Pod", namespace, labels="job-name=run"), "the Job's pod to go")
     return spent

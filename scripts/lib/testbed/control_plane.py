@@ -75,8 +75,6 @@ class ControlPlane:
     def start(self) -> None:
         self.etcd.spawn()
         self.start_api_server()
-        self.controller_manager.spawn()
-        self.scheduler.spawn()
         self.admin.create(
             {
                 "apiVersion": "rbac.authorization.k8s.io/v1",
@@ -95,8 +93,18 @@ class ControlPlane:
             process.kill()
 
     def start_api_server(self) -> None:
+        """Also starts the controller manager and the scheduler afresh.
+
+        After an outage their watches would come back one by one, up to a minute late. A later test could then
+        meet a Job controller that works, beside a garbage collector that knows of no new pod.
+        """
+        for component in (self.controller_manager, self.scheduler):
+            component.kill()
         self.api_server.spawn()
         self.api_server.wait_until(self._ready, "the API server to be ready", timeout=180)
+        for component in (self.controller_manager, self.scheduler):
+            component.spawn()
+        self._wait_for_garbage_collector()
 
     def restart_api_server(self) -> None:
         self.api_server.kill()
@@ -169,6 +177,15 @@ class ControlPlane:
             return self.admin.request("GET", "/readyz", accept="*/*", retries=0) == "ok"
         except (OSError, ApiError):
             return False
+
+    def _wait_for_garbage_collector(self) -> None:
+        """The garbage collector deletes nothing until the controller manager has listed every kind."""
+        absent = {"apiVersion": "v1", "kind": "ConfigMap", "name": "absent", "uid": "absent"}
+        metadata = {"name": "garbage", "namespace": "kube-system", "ownerReferences": [absent]}
+        self.admin.create({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata})
+        self.controller_manager.wait_until(
+            lambda: not self.admin.find("ConfigMap", "garbage", "kube-system"), "the garbage collector"
+        )
 
     def _process(self, program: str, *flags: str) -> Process:
         return Process([program, *flags], self.folder / f"{program}.log")
