@@ -286,8 +286,9 @@ RecordPtr Pass::wait(Candidate& candidate) {
                                    : nullptr;
   if (!stands_aside) {
     const bool is_due = is_overdue(candidate);
-    const BackfillReservation* kept = reservation_to_keep(candidate);
-    const bool reserves_nodes = is_due && (lacks_nodes || (kept != nullptr && kept->scope == Scope::nodes));
+    const BackfillReservation* earlier = reservation_to_renew(candidate);
+    const bool reserves_nodes =
+        is_due && (lacks_nodes || (earlier != nullptr && earlier->scope == Scope::nodes));
     const auto forecast = reserves_nodes ? nodes_.choose(*candidate.record, pod_sets) : std::nullopt;
     // The forecast may find a placement of several pod sets that packing them in order did not find.
     if (forecast && lacks_nodes && !candidate.is_kept_out && nodes_.is_free(forecast->placement)) {
@@ -301,7 +302,7 @@ RecordPtr Pass::wait(Candidate& candidate) {
       waiting_for_nodes_.emplace_back(plan_.waiting.size(), pod_sets);
     }
     const bool is_first = policy_.settings.fair_share && is_first_to_await(obstacle, nodes);
-    waiting.reserving = is_due && reserve(candidate, kept, forecast, is_first);
+    waiting.reserving = is_due && reserve(candidate, earlier, forecast, is_first);
   }
   waiting.reason = std::move(candidate.obstacle->reason);
   if (detail_ == Detail::places) {
@@ -352,8 +353,8 @@ std::optional<Time> Pass::estimate(const Candidate& candidate) {
 
 // A workload that backfills can use up a budget or a narrower limit of the reserving workload, such as that
 // of their common user. The earlier reservation stays as wide as it was if those have room again by its
-// start, or else a series of such workloads would starve the reserving one. Null: there is none to keep.
-const BackfillReservation* Pass::reservation_to_keep(const Candidate& candidate) {
+// start, or else a series of such workloads would starve the reserving one. Null: there is none to renew.
+const BackfillReservation* Pass::reservation_to_renew(const Candidate& candidate) {
   const auto found = earlier_reservations_.find(candidate.record->uid);
   if (found == earlier_reservations_.end() || !found->second->start || candidate.is_kept_out) {
     return nullptr;
@@ -377,17 +378,17 @@ const BackfillReservation* Pass::reservation_to_keep(const Candidate& candidate)
 
 // Capacity that is free now is reserved along with the capacity that the workload lacks, or else it would be
 // gone by the time that the rest is free. True if the workload got a reservation for what it lacks.
-bool Pass::reserve(const Candidate& candidate, const BackfillReservation* kept,
+bool Pass::reserve(const Candidate& candidate, const BackfillReservation* earlier,
                    std::optional<NodeForecast> nodes, bool is_first) {
   const WorkloadRecord& record = *candidate.record;
-  const Scope scope = std::max(candidate.obstacle->scope, kept == nullptr ? Scope::user : kept->scope);
+  const Scope scope = std::max(candidate.obstacle->scope, earlier == nullptr ? Scope::user : earlier->scope);
   BackfillReservation reservation{.workload = candidate.record, .start = nodes ? nodes->start : now_};
   Rivals rivals{.scope = nodes ? Scope::nodes : Scope::user};
   std::vector<const Charge*> limits;
   for (const Charge& charge : candidate.limits) {
     // A budget may be short for weeks, and no limit should stand idle for that long.
     const bool can_pay =
-        candidate.short_bills.empty() || (kept != nullptr && contains(kept->accounts, charge.account));
+        candidate.short_bills.empty() || (earlier != nullptr && contains(earlier->accounts, charge.account));
     if (can_pay && scope_of(charge) <= scope && !limits_.is_reserved(charge)) {
       limits.push_back(&charge);
       widen(rivals, scope_of(charge), scope_of(charge) == Scope::queue ? charge.queue : charge.subject);

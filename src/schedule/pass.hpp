@@ -64,9 +64,9 @@ class Pass {
   bool is_first_to_await(const Obstacle& obstacle, const SuitableNodes* nodes);
   bool is_overdue(const Candidate& candidate);
   std::optional<Time> estimate(const Candidate& candidate);
-  const BackfillReservation* reservation_to_keep(const Candidate& candidate);
-  bool reserve(const Candidate& candidate, const BackfillReservation* kept, std::optional<NodeForecast> nodes,
-               bool is_first);
+  const BackfillReservation* reservation_to_renew(const Candidate& candidate);
+  bool reserve(const Candidate& candidate, const BackfillReservation* earlier,
+               std::optional<NodeForecast> nodes, bool is_first);
 
   const LedgerSnapshot& snapshot_;
   const Policy& policy_;

@@ -97,7 +97,8 @@ def _release_build(compiler_flags: str, linker_flags: str, *options: str) -> Bui
     return Build(_RELEASE_FOLDER, ("-Doptimization=2", "-Dtests=false", *flags, *options), uses_clang=True)
 
 
-PROFILING = _release_build(f"-fprofile-generate={_RAW_PROFILES}", "-fprofile-generate")
+_WRITE_PROFILES = f"-fprofile-generate={_RAW_PROFILES}"
+PROFILING = _release_build(_WRITE_PROFILES, _WRITE_PROFILES)
 RELEASE = _release_build(
     f"-fprofile-use={_PROFILE}", "-Wl,--gc-sections", "-Db_lto=true", "-Db_lto_mode=thin"
 )
