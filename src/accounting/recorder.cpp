@@ -102,19 +102,24 @@ OpenRun* Recorder::follow(const MeteredRun& metered, Time now) {
   return open;
 }
 
+// The time before the end of the workload's previous run has been counted for that run.
+Time Recorder::start_of(const MeteredRun& metered) const {
+  const auto end = recent_.ends.find(metered.subject->uid);
+  return end == recent_.ends.end() ? metered.start : std::max(metered.start, end->second.time);
+}
+
 OpenRun* Recorder::begin(const MeteredRun& metered) {
-  Time start = metered.start;
   if (const auto end = recent_.ends.find(metered.subject->uid); end != recent_.ends.end()) {
     const auto [time, is_own] = end->second;
     const bool may_be_known = !is_own || metered.was_found;
     if (may_be_known && metered.end && (metered.start < time || *metered.end <= time)) {
       return nullptr;
     }
-    start = std::max(start, time);
   }
   if (metered.end && *metered.end < recent_.known_since) {
     return nullptr;
   }
+  const Time start = start_of(metered);
   OpenRun& open = add_open_run(recent_.open, OpenRun(metered.subject, metered.parts.back().size));
   open.started = open.counted_until = start;
   open.serial = metered.serial;
@@ -128,16 +133,19 @@ OpenRun* Recorder::begin(const MeteredRun& metered) {
 
 // The ledger takes a run to start when it sees the workload running, until the workload reports its start.
 void Recorder::move_start(OpenRun& open, const MeteredRun& metered) {
-  const Time before = std::exchange(open.metered_start, metered.start);
-  if (before == metered.start || before != open.started) {
+  // The run's start may be the one that an earlier leader assumed, which was not at quite the same time.
+  const Time assumed = std::exchange(open.metered_start, metered.start);
+  if (assumed == metered.start || std::chrono::abs(assumed - open.started) > start_tolerance) {
     return;
   }
+  const Time before = open.started;
+  const Time start = start_of(metered);
   if (before >= open.new_from) {
     add_total(open.subject(), before, {.runs = -1});
-    add_total(open.subject(), metered.start, {.runs = 1});
+    add_total(open.subject(), start, {.runs = 1});
   }
-  count_parts(open, metered, std::min(metered.start, open.counted_until), before);
-  open.started = metered.start;
+  count_parts(open, metered, std::min(start, open.counted_until), before);
+  open.started = start;
   open.counted_until = std::max(open.counted_until, open.started);
 }
 

@@ -67,6 +67,9 @@ void Ledger::set_policy(PolicyPtr policy) {
     state_->accounts.set_policy(std::move(policy));
     for (const Entry* entry : concerned) {
       state_->accounts.post(*entry, 1);
+      if (entry->stored) {
+        state_->runs.reprice(*state_->accounts.policy(), *entry->stored);
+      }
     }
     ++state_->spend_revision;
   });

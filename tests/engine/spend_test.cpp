@@ -102,6 +102,56 @@ TEST_CASE("spend follows a Job's own start and end, however late the watch is") 
   CHECK(spent(cluster) == "6");
 }
 
+TEST_CASE("a late start or end takes nothing back that was charged at another price") {
+  const bool is_start = GENERATE(true, false);
+  CAPTURE(is_start);
+  const std::string budget = document("Budget", "pool", "{costModel: seconds, windows: [{amount: 10000}]}");
+  ToyCluster cluster(budget_site("windows: [{amount: 10000}]"));
+  run_for(cluster, 100);
+  const Time created = cluster.clock.now();
+  const Value job = cluster.admit(cpu_job("a").wall_time(100)).object;
+  cluster.store(is_start ? job : with_times(job, created));
+  cluster.clock.advance(Seconds{10});
+  cluster.set_policy(main_queue("{budget: pool}") + budget +
+                     document("CostModel", "seconds", "{prices: {cpu: 36000}}"));
+  cluster.clock.advance(Seconds{2});
+  REQUIRE(spent(cluster) == "130");
+
+  cluster.store(is_start ? with_times(job, cluster.clock.now()) : with_times(job, created, created));
+  CHECK(spent(cluster) == "110");
+}
+
+TEST_CASE("a new leader charges a Job once if the Job reported its start after the checkpoint") {
+  const bool has_ended = GENERATE(true, false);
+  CAPTURE(has_ended);
+  ToyCluster cluster(budget_site("windows: [{amount: 1000}]"));
+  Value job = cluster.create(cpu_job("a").wall_time(100)).object;
+  const SpendCheckpoint checkpoint = cluster.engine.spend().checkpoint();
+  cluster.clock.advance(Seconds{5});
+  job = cluster.store(with_times(job, cluster.clock.now()));
+  cluster.clock.advance(Seconds{30});
+  if (has_ended) {
+    cluster.finish(job);
+  }
+  cluster.engine.spend().restore({checkpoint});
+  CHECK(spent(cluster) == "30");
+}
+
+TEST_CASE("a refusal says when a pod that has lost its Job is promised the rest of a budget") {
+  ToyCluster cluster(budget_site("windows: [{amount: 100}]"));
+  const Value job = cluster.create(cpu_job("a").wall_time(10)).object;
+  const Value pod = cluster.store(pod_of(job, "a-1"));
+  cluster.remove(job);
+  CHECK(cluster.dry_run(cpu_job("b").wall_time(10)).decision.findings.at(0).message ==
+        "it may cost 10, but budget pool has 0 of 100 left and never resets (0 spent, the rest promised to "
+        "unfinished work that has no wall time)");
+
+  cluster.remove(pod);
+  CHECK(cluster.dry_run(cpu_job("b").wall_time(101))
+            .decision.findings.at(0)
+            .message.ends_with("(0 spent, 0 promised to unfinished work)"));
+}
+
 TEST_CASE("an edit of a budget keeps the spend that may lie in the new period") {
   const auto [edited, kept] = GENERATE(table<std::string, std::string>({
       {"start: 2027-01-02, windows: [{amount: 100}]", "10"},

@@ -60,6 +60,7 @@ class Recorder {
 
  private:
   OpenRun* follow(const MeteredRun& metered, Time now);
+  [[nodiscard]] Time start_of(const MeteredRun& metered) const;
   OpenRun* begin(const MeteredRun& metered);
   void move_start(OpenRun& open, const MeteredRun& metered);
   // Each of these two takes usage back if `until` comes before `from`.

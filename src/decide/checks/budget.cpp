@@ -49,6 +49,12 @@ std::string period_text(const Shortfall& shortfall) {
   return "and " + (end ? end_text(budget, *end, shortfall.time) : "never resets");
 }
 
+std::string promised_text(const BudgetPeriod& period) {
+  return period.has_endless_promise && period.left() <= Money()
+             ? "the rest promised to unfinished work that has no wall time"
+             : period.promised.brief() + " promised to unfinished work";
+}
+
 std::string shortfall_text(const Shortfall& shortfall) {
   const BudgetPeriod& period = shortfall.period;
   if (period.is_closed()) {
@@ -56,11 +62,11 @@ std::string shortfall_text(const Shortfall& shortfall) {
   }
   const Budget& budget = *shortfall.bill.budget;
   const bool is_after_reset = period.state == PeriodState::next && period.from != shortfall.bill.start();
-  return fmt::format(
-      "it may cost {}{}, but {} has {} of {} left {} ({} spent, {} promised to unfinished work)",
-      budget.show(shortfall.cost, Rounding::up), is_after_reset ? " after the next reset" : "",
-      shortfall.bill.scope(), std::max(period.left(), Money()).brief(Rounding::down),
-      budget.show(period.amount), period_text(shortfall), period.spent.brief(), period.promised.brief());
+  return fmt::format("it may cost {}{}, but {} has {} of {} left {} ({} spent, {})",
+                     budget.show(shortfall.cost, Rounding::up), is_after_reset ? " after the next reset" : "",
+                     shortfall.bill.scope(), std::max(period.left(), Money()).brief(Rounding::down),
+                     budget.show(period.amount), period_text(shortfall), period.spent.brief(),
+                     promised_text(period));
 }
 
 std::string shortfall_fix(const Shortfall& shortfall, bool hopeless) {

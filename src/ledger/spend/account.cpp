@@ -120,6 +120,7 @@ void SpendAccount::post_running(Rate rate, int sign, Time now) {
 void SpendAccount::post_promise(const RemainingCost& remaining, bool firm, int sign) {
   Promises& promises = firm ? firm_ : all_;
   const Seconds wall_time = bounded(remaining.wall_time);
+  promises.endless += !remaining.wall_time && remaining.rate != Rate() ? sign : 0;
   if (remaining.started) {
     promises.started.add(epoch_seconds(*remaining.started + wall_time), sign * remaining.rate.ticks());
   } else {
@@ -147,6 +148,7 @@ std::vector<BudgetPeriod> SpendAccount::periods(const Budget& budget, Time now) 
     const Time end = period.until.value_or(period.from + longest_span);
     period.promised = all_.until(now, end, index);
     period.firmly_promised = firm_.until(now, end, index);
+    period.has_endless_promise = all_.endless > 0;
     if (period.state == PeriodState::next) {
       period.promised = period.promised - promised_earlier;
       period.firmly_promised = period.firmly_promised - firmly_promised_earlier;

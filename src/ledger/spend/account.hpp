@@ -48,6 +48,8 @@ class SpendAccount {
     // Started workloads are summed by their latest end, and the others by their wall time.
     CappedSum started;
     CappedSum unstarted;
+    // How many of the workloads have a price and no wall time.
+    std::int64_t endless = 0;
 
     Money until(Time now, Time end, std::size_t cursor);
   };

@@ -17,6 +17,9 @@ struct PricedRun {
   Time from;
   // Time::max() while the workload runs.
   Time until;
+  // The ledger charged the run from this time until the workload reported its start, and so did any other
+  // replica. Time::max() if the start was known at once.
+  Time assumed_from = Time::max();
 };
 
 // The spend of every budget, and what unfinished workloads may still cost.

@@ -54,7 +54,7 @@ bool Runs::observe(const Policy& policy, const WorkloadRecord& record, Past past
   }
   const bool was_found = is_new && past != Past::granted;
   Change change = was_found ? take_first_sight(charged, record, past) : correct_start(charged, record);
-  change.is_correction = (!was_found && correct_end(run, record)) || change.is_correction;
+  change.is_correction = (!was_found && correct_end(charged, record)) || change.is_correction;
   meter_.observe(policy, record,
                  {.from = run.from,
                   .until = run.until == Time::max() ? std::nullopt : std::optional(run.until),
@@ -83,6 +83,7 @@ Runs::Change Runs::take_first_sight(Charged& charged, const WorkloadRecord& reco
   charged.reported_start = record.started;
   charged.start_is_assumed = record.is_running() && !record.started;
   run.from = start.value_or(accounts_.now());
+  run.assumed_from = charged.start_is_assumed ? run.from : Time::max();
   if (record.is_running()) {
     run.until = Time::max();
     return {.is_new_run = true};
@@ -98,7 +99,7 @@ Runs::Change Runs::correct_start(Charged& charged, const WorkloadRecord& record)
   if (!record.started || record.started <= charged.reported_start) {
     if (record.is_running() && !was_running) {
       charged.start_is_assumed = true;
-      run.from = now;
+      run.from = run.assumed_from = now;
       run.until = Time::max();
       return {.is_new_run = true};
     }
@@ -108,15 +109,16 @@ Runs::Change Runs::correct_start(Charged& charged, const WorkloadRecord& record)
   const Time start = std::min(*record.started, now);
   if (std::exchange(charged.start_is_assumed, false) && start <= run.until) {
     const Time assumed = std::exchange(run.from, start);
-    return {.is_correction = correct(run, start, assumed)};
+    return {.is_correction = correct(charged, start, assumed)};
   }
   const Time uncharged_from = was_running ? now : std::min(std::max(start, run.until), now);
   run.from = was_running ? start : uncharged_from;
-  run.until = Time::max();
-  return {.is_new_run = true, .is_correction = correct(run, uncharged_from, now)};
+  run.until = run.assumed_from = Time::max();
+  return {.is_new_run = true, .is_correction = correct(charged, uncharged_from, now)};
 }
 
-bool Runs::correct_end(PricedRun& run, const WorkloadRecord& record) {
+bool Runs::correct_end(Charged& charged, const WorkloadRecord& record) {
+  PricedRun& run = charged.run;
   if (record.is_running()) {
     return false;
   }
@@ -125,10 +127,13 @@ bool Runs::correct_end(PricedRun& run, const WorkloadRecord& record) {
   if (!record.ended || *record.ended < run.from || *record.ended >= run.until) {
     return false;
   }
-  return correct(run, std::exchange(run.until, *record.ended), *record.ended);
+  return correct(charged, std::exchange(run.until, *record.ended), *record.ended);
 }
 
-bool Runs::correct(const PricedRun& run, Time from, Time until) {
+bool Runs::correct(const Charged& charged, Time from, Time until) {
+  const PricedRun& run = charged.run;
+  from = std::max(from, charged.repriced);
+  until = std::max(until, charged.repriced);
   if (from == until) {
     return false;
   }
@@ -141,6 +146,17 @@ bool Runs::correct(const PricedRun& run, Time from, Time until) {
     }
   }
   return !run.rates.empty();
+}
+
+void Runs::reprice(const Policy& policy, const WorkloadRecord& record) {
+  const auto found = record.is_running() && record.owner_uid.empty() ? runs_.find(record.key()) : runs_.end();
+  if (found == runs_.end()) {
+    return;
+  }
+  if (std::vector<AccountRate> rates = rates_of(policy, record); rates != found->second.run.rates) {
+    found->second.run.rates = std::move(rates);
+    found->second.repriced = accounts_.now();
+  }
 }
 
 void Runs::forget(const std::string& key) {
@@ -181,6 +197,11 @@ std::vector<PricedRun> Runs::ended() const {
     add(run);
   }
   return runs;
+}
+
+Time Runs::assumed_start_of(const WorkloadRecord& record) const {
+  const auto found = runs_.find(record.key());
+  return found == runs_.end() ? Time::max() : found->second.run.assumed_from;
 }
 
 }  // namespace queuegate

@@ -34,18 +34,25 @@ class Runs {
   // Takes each version of a workload, with the times that the object itself reports. True if the spend was
   // corrected.
   bool observe(const Policy& policy, const WorkloadRecord& record, Past past, std::uint32_t list);
+  // Takes a stored workload whose accounts or prices may differ under a new policy.
+  void reprice(const Policy& policy, const WorkloadRecord& record);
   void forget(const std::string& key);
   void forget_unlisted(const std::string& kind, std::uint32_t list);
 
   // The runs of the workloads that the ledger has no entries for: those that have finished, and those that
   // were deleted a short while ago.
   [[nodiscard]] std::vector<PricedRun> ended() const;
+  // See PricedRun::assumed_from.
+  [[nodiscard]] Time assumed_start_of(const WorkloadRecord& record) const;
 
  private:
   struct Charged {
     // Tells the workload from an earlier one of the same name, in less memory than the uid would take.
     std::size_t uid_hash = 0;
     PricedRun run;
+    // When a new policy last changed the run's rates. Earlier time was charged at other rates, or to other
+    // accounts, and is not corrected.
+    Time repriced;
     std::optional<Time> reported_start;
     // The run is charged from when the ledger saw it, since the object had not reported its start.
     bool start_is_assumed = false;
@@ -60,9 +67,9 @@ class Runs {
   void note_ended_child(const WorkloadRecord& record);
   Change take_first_sight(Charged& charged, const WorkloadRecord& record, Past past);
   Change correct_start(Charged& charged, const WorkloadRecord& record);
-  bool correct_end(PricedRun& run, const WorkloadRecord& record);
+  bool correct_end(Charged& charged, const WorkloadRecord& record);
   // Charges the time between the two moments, or refunds it if `until` comes first.
-  bool correct(const PricedRun& run, Time from, Time until);
+  bool correct(const Charged& charged, Time from, Time until);
 
   BudgetAccounts& accounts_;
   Meter& meter_;

@@ -51,11 +51,13 @@ std::map<Meter::Key, Meter::Rates> Meter::rates() const {
   for (const auto& stored : api_.all(ObjectKind::pod)) {
     const ObjectPtr& pod = stored.second;
     const auto key = pod->started && !pod->finished ? key_of(census_.identity_of(*pod)) : std::nullopt;
-    const auto stops_pod = [&pod](const auto& job) {
-      return job.second->uid == pod->owner_uid && job.second->suspended;
+    // A Job pays for the time that its deadline counts. Its pods can be older than that, if its status is
+    // late.
+    const auto is_idle_owner = [&pod](const auto& job) {
+      return job.second->uid == pod->owner_uid && (job.second->suspended || !job.second->started);
     };
     if (key && !pod->deleted_at && !census_.has_outdated_stamps(*pod) &&
-        std::ranges::none_of(jobs, stops_pod)) {
+        std::ranges::none_of(jobs, is_idle_owner)) {
       rates[*key].least += pod->gpus;
     }
   }

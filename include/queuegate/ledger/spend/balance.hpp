@@ -68,6 +68,8 @@ struct BudgetPeriod {
   Money promised;
   // The same without pending charges and workloads that are being deleted.
   Money firmly_promised;
+  // Some of those workloads have a price and no wall time, and are promised all of the period's time.
+  bool has_endless_promise = false;
 
   [[nodiscard]] bool is_closed() const {
     return state == PeriodState::before_start || state == PeriodState::after_end;
