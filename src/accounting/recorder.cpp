@@ -74,7 +74,9 @@ OpenRun* Recorder::follow(const MeteredRun& metered, Time now) {
     // The run was stored by an earlier leader, which may have known an earlier or a later run of the
     // workload.
     const Time started = open->started;
-    if (metered.end && *metered.end <= started && metered.start < started) {
+    const auto counted = recent_.ends.find(metered.subject->uid);
+    const bool was_counted = counted != recent_.ends.end() && metered.end == counted->second.time;
+    if (metered.end && *metered.end <= started && (metered.start < started || was_counted)) {
       return nullptr;
     }
     if (metered.start_is_reported && metered.start > started + start_tolerance) {

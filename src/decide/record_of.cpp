@@ -62,7 +62,9 @@ std::optional<WorkloadRecord> record_of(const Policy& policy, const ClusterState
     return std::nullopt;
   }
   const Subject subject = stored_subject(policy, cluster, kind, object, ns);
-  return stored_record(subject, subject.read(object));
+  WorkloadRecord record = stored_record(subject, subject.read(object));
+  record.has_lost_job = kind.is_pod() && !label_of(object, job_uid_label).empty() && !controller_of(object);
+  return record;
 }
 
 std::optional<std::string> charged_through(JsonView pod) {

@@ -33,6 +33,16 @@ TEST_CASE("a corrected start does not reach back into the workload's previous ru
   CHECK(run.usage.cost.str() == "10");
 }
 
+TEST_CASE("a counted run of no length is not taken for the stored run that began in the same second") {
+  Recorder earlier;
+  earlier.count_ended(*metered_run(7, second(0), second(0)), TimeZone());
+  earlier.count_open(std::vector{metered_run(8, second(0))}, second(19), TimeZone());
+  Recorder recorder(read_recent_usage(write_recent_usage(0, earlier.recent())));
+
+  CHECK_FALSE(recorder.count_ended(*metered_run(1, second(0), second(0)), TimeZone()));
+  CHECK(recorder.count_ended(*metered_run(2, second(0), second(30)), TimeZone())->usage.cost.str() == "30");
+}
+
 TEST_CASE("a start that an earlier leader assumed is corrected when the workload reports its own") {
   Recorder earlier;
   earlier.count_open(std::vector{metered_run(7, second(0))}, second(1), TimeZone());

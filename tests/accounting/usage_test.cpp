@@ -2,6 +2,7 @@
 
 #include "queuegate/controller/usage/usage_loop.hpp"
 #include "queuegate/controller/usage/usage_reader.hpp"
+#include "queuegate/workload/stamps.hpp"
 #include "support/fake_api.hpp"
 #include "support/toy_cluster.hpp"
 
@@ -118,6 +119,24 @@ TEST_CASE("a pod that is orphaned after its end is not counted beside its Job") 
   replica.cluster.store(pod);
   replica.work(Seconds{120});
   CHECK(replica.report() == "alice 1 0.01");
+}
+
+TEST_CASE("a pod that lost its Job while no replica ran does not have the Job's time counted again") {
+  FakeApi api;
+  UsageReplica earlier(api);
+  const Value job = earlier.cluster.store(running_job(earlier, "owner"));
+  earlier.work(Seconds{180});
+
+  UsageReplica replica(api, Seconds{180});
+  Value pod = Builder::pod().name("child").gpus(1).annotation(stamp::user, "alice");
+  pod.set(label_pointer("", job_uid_label), job["metadata"]["uid"]);
+  pod.set("/status/startTime", job["status"]["startTime"]);
+  pod = replica.cluster.store(pod);
+  replica.work(Seconds{180});
+  replica.cluster.remove(pod);
+  replica.work(Seconds{120});
+  // The Job is counted until the new leader comes to its shard, which takes 2 s.
+  CHECK(replica.report() == "alice 2 0.100556");
 }
 
 TEST_CASE("more open runs than one packed part holds read back whole") {

@@ -27,7 +27,7 @@ TEST_CASE("an empty ledger does not let a pod out of its Job, and passes an unre
   ToyCluster leader(policy);
   const Value job = leader.create(cpu_job("a")).object;
   Value pod = pod_of(job, "a-1");
-  pod.set(label_pointer("", "batch.kubernetes.io/controller-uid"), job["metadata"]["uid"]);
+  pod.set(label_pointer("", job_uid_label), job["metadata"]["uid"]);
   pod = leader.store(pod);
   Value escaped = pod;
   escaped.erase("/metadata/labels");

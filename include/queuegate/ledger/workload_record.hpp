@@ -138,6 +138,8 @@ struct WorkloadRecord {
   bool has_grown = false;
   // A pass has left the held workload waiting, so it is not about to be released.
   bool was_left_waiting = false;
+  // The object is a Pod that a Job made, and that has no owner any more.
+  bool has_lost_job = false;
 
   // The workload has pods or may get some, so it counts against the limits that make others wait.
   [[nodiscard]] bool is_released() const {

@@ -9,6 +9,7 @@
 
 namespace queuegate {
 
+inline constexpr std::string_view job_uid_label = "batch.kubernetes.io/controller-uid";
 inline constexpr std::string_view queue_label = "kueue.x-k8s.io/queue-name";
 inline constexpr std::string_view priority_class_label = "kueue.x-k8s.io/priority-class";
 inline constexpr std::string_view max_exec_time_label = "kueue.x-k8s.io/max-exec-time-seconds";

@@ -123,7 +123,7 @@ Findings check_accounts_kept(const Update& update, const WorkloadRecord& before,
 // A Job replaces a pod that its selector no longer finds, and the Job controller's pods always pass.
 bool leaves_selector(const Update& update) {
   const Labels before = read_labels(update.old_object["metadata"]["labels"]);
-  const bool by_uid = before.contains("batch.kubernetes.io/controller-uid");
+  const bool by_uid = !label_of(update.old_object, job_uid_label).empty();
   return update.subject.kind.is_pod() && std::ranges::any_of(before, [&](const auto& label) {
            return (!by_uid || label.first.ends_with("controller-uid")) &&
                   label_of(update.submission.object, label.first) != label.second;

@@ -26,8 +26,8 @@ bool charged_alike(const WorkloadRecord& first, const WorkloadRecord& second) {
   const auto& [kind, ns, name, uid, resource_version, generation, queue, routed_from, user, groups,
                submitted_kind, labels, conditional_rules, owner_uid, pod_maker, pods, wall_time, cut_off,
                line_request, created, held_since, started, ended, state, failed, deleting, role, awaited,
-               group_size, may_resume_while_held, is_deactivated, inherits_rules, has_grown,
-               was_left_waiting] = first;
+               group_size, may_resume_while_held, is_deactivated, inherits_rules, has_grown, was_left_waiting,
+               has_lost_job] = first;
   return queue == second.queue && routed_from == second.routed_from && user == second.user &&
          groups == second.groups && submitted_kind == second.submitted_kind && labels == second.labels &&
          conditional_rules == second.conditional_rules && inherits_rules == second.inherits_rules &&

@@ -23,7 +23,7 @@ struct Request {
   Value object;
   // Null for a create. An update is stored on top of this version or not at all.
   ObjectPtr old;
-  // When the validating webhook allowed the request. Empty if the webhooks were not called.
+  // When queuegate last allowed the request, in its validating webhook or by sending it as a release.
   std::optional<Time> approved;
 };
 

@@ -45,7 +45,7 @@ bool Oracle::is_enforced(const Write& write) const {
   }
   const bool is_outdated =
       write.approved && *write.approved < timeline_.now() && *write.approved <= conditions_changed_at_;
-  return !site_.warns && !is_outdated && (write.approved || write.author == Author::release_loop);
+  return !site_.warns && !is_outdated && write.approved;
 }
 
 bool Oracle::is_excused(const Write& write) const {

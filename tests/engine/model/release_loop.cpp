@@ -84,7 +84,8 @@ NextStep ReleaseLoop::write(Engine& engine, const WorkloadRecord& planned, const
   const Answer answer = api_.submit({.author = Author::release_loop,
                                      .user = own_account,
                                      .object = checked_result(engine, *stored, release),
-                                     .old = stored},
+                                     .old = stored,
+                                     .approved = timeline_.now()},
                                     fault ? fault->fate : Fate());
   if (answer != Answer::ok) {
     throw Violation("the API server accepts a release",
