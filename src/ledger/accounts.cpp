@@ -3,6 +3,33 @@
 #include <algorithm>
 
 namespace queuegate {
+namespace {
+
+// A stored workload's entry without the charges whose room others may hold, or nullopt if it has none:
+// - An earlier create of the name may have been allowed in the place of a workload that has since been
+// deleted,
+//   and whose pods now count by themselves.
+// - A late watch may show pods that have ended, so `next` may not grow into the room of pods beyond its spec.
+std::optional<Entry> without_doubtful_charges(const Entry& own, const WorkloadRecord& next) {
+  const auto is_foreign = [&own](const PendingCharge& pending) {
+    return pending.record->uid != own.stored->uid;
+  };
+  const bool grows_into_pods = next.has_grown && own.with_descendants && !next.is_sized_by_children();
+  if (!grows_into_pods && std::ranges::none_of(own.pending_charges, is_foreign)) {
+    return std::nullopt;
+  }
+  Entry reduced = own;
+  std::erase_if(reduced.pending_charges, is_foreign);
+  if (grows_into_pods) {
+    reduced.with_descendants = nullptr;
+    for (PendingCharge& pending : reduced.pending_charges) {
+      pending.with_descendants = nullptr;
+    }
+  }
+  return reduced;
+}
+
+}  // namespace
 
 void Accounts::set_policy(PolicyPtr policy) {
   budgets.set_policy(policy);
@@ -78,20 +105,11 @@ Assessment Accounts::assess(const WorkloadRecord& record, const Entry* own) {
   Assessment assessment{
       .policy = policy_,
       .depends_on_usage = charges.are_enforced() || (!charges.bills.empty() && record.pod_count() == 0)};
-  // Only a stored workload keeps its charge past a limit. An earlier create of the name may have been allowed
-  // in the place of a workload that has since been deleted, and whose pods now count by themselves.
   const bool is_stored = own != nullptr && own->stored;
-  const auto is_foreign = [own](const PendingCharge& pending) {
-    return pending.record->uid != own->stored->uid;
-  };
-  const bool has_foreign = is_stored && std::ranges::any_of(own->pending_charges, is_foreign);
-  Posting filtered;
-  if (has_foreign) {
-    Entry alone = *own;
-    std::erase_if(alone.pending_charges, is_foreign);
-    filtered = posting_of(&alone);
-  }
-  const LimitAccounts::Posting& kept = is_stored && !has_foreign ? own_posting.limits : filtered.limits;
+  const std::optional<Entry> reduced = is_stored ? without_doubtful_charges(*own, record) : std::nullopt;
+  const Posting reduced_posting = posting_of(reduced ? &*reduced : nullptr);
+  // Only a stored workload keeps its charge past a limit.
+  const LimitAccounts::Posting& kept = is_stored && !reduced ? own_posting.limits : reduced_posting.limits;
   for (const Charge& charge : charges.limits) {
     limits.assess(charge, record, {.posted = own_posting.limits, .kept = kept}, assessment);
   }

@@ -30,10 +30,15 @@ Runs::Past past_of(const Entry* entry, const std::string& uid) {
     return Runs::Past::unknown;
   }
   if (entry->stored && entry->stored->uid == uid && !entry->stored->owner_uid.empty()) {
-    return Runs::Past::child;
+    return Runs::Past::not_its_own;
   }
-  const auto is_own = [&uid](const PendingCharge& pending) { return pending.record->uid == uid; };
-  return std::ranges::any_of(entry->pending_charges, is_own) ? Runs::Past::granted : Runs::Past::unknown;
+  const auto grant = std::ranges::find(entry->pending_charges, uid,
+                                       [](const PendingCharge& pending) { return pending.record->uid; });
+  if (grant == entry->pending_charges.end()) {
+    return Runs::Past::unknown;
+  }
+  // An update of a workload that the ledger does not have gives the workload its first queue.
+  return entry->stored || grant->replaces.empty() ? Runs::Past::granted : Runs::Past::not_its_own;
 }
 
 }  // namespace

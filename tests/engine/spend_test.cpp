@@ -137,6 +137,27 @@ TEST_CASE("a new leader charges a Job once if the Job reported its start after t
   CHECK(spent(cluster) == "30");
 }
 
+TEST_CASE("a new leader charges no more for a Job that was suspended before it reported a start") {
+  ToyCluster cluster(budget_site("windows: [{amount: 1000}]"));
+  const Admitted job = cluster.create(cpu_job("a").wall_time(100));
+  const SpendCheckpoint checkpoint = cluster.engine.spend().checkpoint();
+  cluster.clock.advance(Seconds{2});
+  REQUIRE(cluster.update(job.changed("/spec/suspend", true)).allowed());
+  cluster.clock.advance(Seconds{30});
+  cluster.engine.spend().restore({checkpoint});
+  CHECK(spent(cluster) == "2");
+}
+
+TEST_CASE("a running Job that is given a queue spends from then on") {
+  ToyCluster cluster(budget_site("windows: [{amount: 1000}]"));
+  Value job = cluster.store(with_times(cpu_job("a").no_queue().wall_time(100), cluster.clock.now()));
+  cluster.clock.advance(Seconds{50});
+  job.set(label_pointer("", queue_label), "main");
+  REQUIRE(cluster.update(job).allowed());
+  cluster.clock.advance(Seconds{10});
+  CHECK(spent(cluster) == "10");
+}
+
 TEST_CASE("a refusal says when a pod that has lost its Job is promised the rest of a budget") {
   ToyCluster cluster(budget_site("windows: [{amount: 100}]"));
   const Value job = cluster.create(cpu_job("a").wall_time(10)).object;

@@ -100,6 +100,28 @@ TEST_CASE("a new Job does not hide the unseen pods of a deleted Job of the same 
   CHECK(cluster.dry_run(cpu_job("a")).allowed());
 }
 
+TEST_CASE("the charge for a deleted Job's unseen pods does not hide more pods than it stands for") {
+  ToyCluster cluster(main_queue("{limits: [{max: {cpu: 4}}]}"));
+  Admitted job = cluster.create(cpu_job("a").parallelism(2).with("/spec/completions", 4));
+  job = cluster.update(job.changed("/spec/parallelism", 1));
+  job = cluster.update(job.changed("/spec/parallelism", 4));
+  for (const char* name : {"a-1", "a-2", "a-3", "a-4"}) {
+    cluster.store(pod_of(job.object, name));
+  }
+  cluster.remove(job.object);
+  CHECK(cluster.dry_run(cpu_job("b")).codes() == "over-limit");
+}
+
+TEST_CASE("a Job cannot grow into the room of a pod that the watch brings after the pod's end") {
+  ToyCluster cluster(main_queue("{limits: [{max: {cpu: 2}}]}"));
+  Admitted job = cluster.create(cpu_job("a").with("/spec/completions", 4));
+  REQUIRE(cluster.create(cpu_job("b")).allowed());
+  cluster.store(pod_of(job.object, "a-ended"));
+  cluster.store(pod_of(job.object, "a-running"));
+  CHECK(cluster.update(job.changed("/spec/parallelism", 2)).codes() == "over-limit");
+  CHECK(cluster.update(job.changed("/metadata/labels/note", "yes")).allowed());
+}
+
 TEST_CASE("a create that met a taken name does not let the next create pass the old Job's pods") {
   ToyCluster cluster(main_queue("{limits: [{max: {cpu: 1}}]}"));
   const Value job = cluster.create(cpu_job("a")).object;

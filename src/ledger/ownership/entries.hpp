@@ -60,7 +60,7 @@ class Entries {
   // Adds a covered entry's pods to those of its ancestors, and gives the topmost ancestor's uid.
   std::string add_to_ancestors(const Entry& entry, int sign);
   void refresh_owner(const std::string& uid);
-  // Works `with_descendants` out for the stored object and its grants. The entry must not be posted.
+  // Works `with_descendants` out for the stored object and its pending charges. The entry must not be posted.
   void add_descendants(Entry& entry) const;
   [[nodiscard]] bool is_below(const WorkloadRecord& child, const std::string& uid) const;
   [[nodiscard]] RealPods supposed_pods_of(const std::string& uid, const WorkloadRecord& supposed) const;

@@ -33,7 +33,7 @@ bool Runs::observe(const Policy& policy, const WorkloadRecord& record, Past past
     return false;
   }
   const bool is_running_orphan = past == Past::unknown && record.has_lost_job && record.is_running();
-  past = is_running_orphan || ended_children_.contains(record.uid) ? Past::child : past;
+  past = is_running_orphan || ended_children_.contains(record.uid) ? Past::not_its_own : past;
   std::vector<AccountRate> rates = rates_of(policy, record);
   if (rates.empty() && !meter_.is_on()) {
     return false;
@@ -80,7 +80,7 @@ void Runs::note_ended_child(const WorkloadRecord& record) {
 // Spend::restore charges the time before a workload is first listed.
 Runs::Change Runs::take_first_sight(Charged& charged, const WorkloadRecord& record, Past past) {
   PricedRun& run = charged.run;
-  const std::optional<Time> start = past == Past::child ? std::nullopt : record.started;
+  const std::optional<Time> start = past == Past::not_its_own ? std::nullopt : record.started;
   charged.reported_start = record.started;
   charged.start_is_assumed = record.is_running() && !record.started;
   run.from = start.value_or(accounts_.now());
@@ -185,12 +185,12 @@ void Runs::forget_unlisted(const std::string& kind, std::uint32_t list) {
 std::vector<PricedRun> Runs::ended() const {
   std::vector<PricedRun> runs;
   const auto add = [&runs](const PricedRun& run) {
-    if (!run.rates.empty() && run.from < run.until) {
+    if (!run.rates.empty() && (run.from < run.until || run.assumed_from == run.until)) {
       runs.push_back(run);
     }
   };
   for (const auto& [key, charged] : runs_) {
-    if (charged.is_finished) {
+    if (charged.is_finished || (!charged.reported_start && charged.run.until != Time::max())) {
       add(charged.run);
     }
   }

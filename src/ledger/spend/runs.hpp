@@ -25,8 +25,8 @@ class Runs {
     unknown,
     // This ledger allowed the workload, so no checkpoint can hold any of its time.
     granted,
-    // The workload was a child, and its time until now has been its owner's.
-    child,
+    // The workload's time until now has been its owner's, or was spent in no queue.
+    not_its_own,
   };
 
   Runs(BudgetAccounts& accounts, Meter& meter) : accounts_(accounts), meter_(meter) {}
@@ -40,7 +40,7 @@ class Runs {
   void forget_unlisted(const std::string& kind, std::uint32_t list);
 
   // The runs of the workloads that the ledger has no entries for: those that have finished, and those that
-  // were deleted a short while ago.
+  // were deleted a short while ago. Also those that stopped before they reported any start.
   [[nodiscard]] std::vector<PricedRun> ended() const;
   // See PricedRun::assumed_from.
   [[nodiscard]] Time assumed_start_of(const WorkloadRecord& record) const;
