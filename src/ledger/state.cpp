@@ -41,6 +41,16 @@ Runs::Past past_of(const Entry* entry, const std::string& uid) {
   return entry->stored || grant->replaces.empty() ? Runs::Past::granted : Runs::Past::not_its_own;
 }
 
+// The pods show that an earlier create of the name was stored. If that workload has been deleted unseen, a
+// new one would share its entry, which counts once.
+bool may_hide_pods(const Entries& entries, const WorkloadRecord& created) {
+  const Entry* entry = entries.find(created.key());
+  return entry != nullptr && !entry->stored &&
+         std::ranges::any_of(entry->pending_charges, [&](const PendingCharge& pending) {
+           return pending.is_grant() && !entries.pods_of(pending.record->uid).empty();
+         });
+}
+
 }  // namespace
 
 std::unique_lock<std::mutex> LedgerState::lock() {
@@ -74,7 +84,13 @@ void LedgerState::observe(WorkloadRecord record) {
   }
   dependencies.observe(record, list);
   store(key, [&](Entry& entry) {
+    const RecordPtr granted = entry.version_of(record.uid);
     confirm_pending_charges(entry, record);
+    // A LimitRange may have changed since the grant, and the workload's pods have the size from before.
+    if (granted && granted != entry.stored && granted->is_released() && granted->owner_uid.empty() &&
+        !record.is_finished() && !has_same_requests(granted->pods, record.pods)) {
+      keep_charge_for_unseen_pods(entry, granted);
+    }
     record.was_left_waiting = record.state == WorkloadState::held && entry.stored &&
                               entry.stored->uid == record.uid && entry.stored->was_left_waiting;
     assume_start(record, entry, accounts.budgets.now());
@@ -137,8 +153,7 @@ void LedgerState::store(const std::string& key, const std::function<void(Entry&)
 // charge then stands in for them, for as long as that watch may lag.
 void LedgerState::charge_unseen_pods(Entry& entry, const WorkloadRecord* next) {
   const WorkloadRecord* before = entry.counted();
-  if (before == nullptr || before->kind == "Pod" || before->role == RecordRole::pod_group ||
-      (!before->is_running() && before->state != WorkloadState::stopping)) {
+  if (before == nullptr || (!before->is_running() && before->state != WorkloadState::stopping)) {
     return;
   }
   const bool is_gone = next == nullptr || next->uid != before->uid;
@@ -147,12 +162,20 @@ void LedgerState::charge_unseen_pods(Entry& entry, const WorkloadRecord* next) {
   // A new LimitRange changes the size of a workload's future pods alone.
   const bool was_resized =
       !is_gone && !next->is_finished() && !has_same_requests(entry.stored->pods, next->pods);
-  if ((was_cut || was_resized) && pod_count(entries.pods_of(before->uid)) < before->pod_count()) {
-    const SteadyTime expires = clock.steady() + pod_watch_lag;
-    entry.pending_charges.push_back(
-        {.record = entry.charged(), .expires = expires, .purpose = PendingFor::unseen_pods});
-    expiries_.emplace_back(expires, before->key());
+  if (was_cut || was_resized) {
+    keep_charge_for_unseen_pods(entry, entry.charged());
   }
+}
+
+void LedgerState::keep_charge_for_unseen_pods(Entry& entry, const RecordPtr& charged) {
+  if (charged->kind == "Pod" || charged->role == RecordRole::pod_group ||
+      pod_count(entries.pods_of(charged->uid)) >= charged->pod_count()) {
+    return;
+  }
+  const SteadyTime expires = clock.steady() + pod_watch_lag;
+  entry.pending_charges.push_back(
+      {.record = charged, .expires = expires, .purpose = PendingFor::unseen_pods});
+  expiries_.emplace_back(expires, charged->key());
 }
 
 Assessment LedgerState::assess(const WorkloadRecord& record) {
@@ -178,8 +201,14 @@ ChargeResult LedgerState::charge(ChargeRequest request, PendingFor purpose) {
   accounts.expect(record);
   Test tested = test(*record);
   ChargeResult result{.assessment = std::move(tested.assessment)};
-  if (accounts.policy()->settings.mode == Mode::enforce && !tested.is_admitted) {
+  const bool is_enforced = accounts.policy()->settings.mode == Mode::enforce;
+  if (is_enforced && !tested.is_admitted) {
     result.grant = Grant::no_room;
+    return result;
+  }
+  if (is_enforced && result.assessment.depends_on_usage && request.replaces.empty() &&
+      may_hide_pods(entries, *record)) {
+    result.grant = Grant::outdated;
     return result;
   }
   // An operator makes all the pods of a workload at once, and its cap is only for what it adds.

@@ -70,6 +70,7 @@ class LedgerState {
   Test test(const WorkloadRecord& record);
   void store(const std::string& key, const std::function<void(Entry&)>& change);
   void charge_unseen_pods(Entry& entry, const WorkloadRecord* next);
+  void keep_charge_for_unseen_pods(Entry& entry, const RecordPtr& charged);
 
   std::mutex mutex_;
   // The keys of entries with a charge for unseen pods, in the order in which those charges expire.

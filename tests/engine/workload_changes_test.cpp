@@ -122,6 +122,17 @@ TEST_CASE("a Job cannot grow into the room of a pod that the watch brings after 
   CHECK(cluster.update(job.changed("/metadata/labels/note", "yes")).allowed());
 }
 
+TEST_CASE("a new Job does not hide the pods of an earlier Job of its name that the watch has missed") {
+  ToyCluster cluster(main_queue("{limits: [{max: {cpu: 1}}]}"));
+  const Value missed = cluster.admit(cpu_job("a")).object;
+  cluster.store(pod_of(missed, "a-1"));
+  const Admitted again = cluster.admit(cpu_job("a"));
+  CHECK(again.decision.temporary);
+  CHECK(again.text() ==
+        "  over-limit: an earlier submission was allowed and has not been seen stored yet\n"
+        "    fix: submit it again in a moment\n");
+}
+
 TEST_CASE("a create that met a taken name does not let the next create pass the old Job's pods") {
   ToyCluster cluster(main_queue("{limits: [{max: {cpu: 1}}]}"));
   const Value job = cluster.create(cpu_job("a")).object;
@@ -142,9 +153,16 @@ TEST_CASE("a Job cannot grow into the pending charge of an earlier create of its
 TEST_CASE("a lower LimitRange frees nothing while a Job's pods may be on their way") {
   ToyCluster cluster(main_queue("{limits: [{max: {cpu: 4}}]}"));
   cluster.engine.observe(limit_range(4));
-  const Admitted job = cluster.create(Builder::job());
-  cluster.engine.observe(limit_range(1));
-  cluster.engine.reread(job.object);
+  const Admitted job = cluster.admit(Builder::job());
+  SECTION("the Job has been seen") {
+    const Value stored = cluster.store(job.object);
+    cluster.engine.observe(limit_range(1));
+    cluster.engine.reread(stored);
+  }
+  SECTION("the Job is seen only afterwards") {
+    cluster.engine.observe(limit_range(1));
+    cluster.store(job.object);
+  }
   CHECK(cluster.dry_run(cpu_job("other")).codes() == "over-limit");
   cluster.clock.advance(pod_watch_lag);
   CHECK(cluster.dry_run(cpu_job("other")).allowed());

@@ -58,7 +58,9 @@ void deny_ungranted(const ChargeResult& result, Decision& decision) {
   } else {
     decision.findings = {
         {.code = Code::over_limit,
-         .message = "too many earlier submissions were allowed and have not been seen stored yet",
+         .message = result.grant == Grant::outdated
+                        ? "an earlier submission was allowed and has not been seen stored yet"
+                        : "too many earlier submissions were allowed and have not been seen stored yet",
          .fix = "submit it again in a moment"}};
   }
   // The workload fitted an instant ago, and a new mutation may find it a place elsewhere.

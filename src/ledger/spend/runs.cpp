@@ -32,8 +32,8 @@ bool Runs::observe(const Policy& policy, const WorkloadRecord& record, Past past
     note_ended_child(record);
     return false;
   }
-  const bool is_running_orphan = past == Past::unknown && record.has_lost_job && record.is_running();
-  past = is_running_orphan || ended_children_.contains(record.uid) ? Past::not_its_own : past;
+  const bool is_orphan = past == Past::unknown && record.has_lost_job;
+  past = is_orphan || ended_children_.contains(record.uid) ? Past::not_its_own : past;
   std::vector<AccountRate> rates = rates_of(policy, record);
   if (rates.empty() && !meter_.is_on()) {
     return false;
