@@ -5,11 +5,10 @@
 namespace queuegate {
 namespace {
 
-// A stored workload's entry without the charges whose room others may hold, or nullopt if it has none:
-// - An earlier create of the name may have been allowed in the place of a workload that has since been
-// deleted,
-//   and whose pods now count by themselves.
-// - A late watch may show pods that have ended, so `next` may not grow into the room of pods beyond its spec.
+// A stored workload's entry without the charges whose room others may hold, or nullopt if it has none. An
+// earlier create of the name may have been allowed in the place of a workload that has since been deleted,
+// and whose pods now count by themselves. And a late watch may show pods that have ended, so `next` may not
+// grow into the room of the pods beyond the stored spec.
 std::optional<Entry> without_doubtful_charges(const Entry& own, const WorkloadRecord& next) {
   const auto is_foreign = [&own](const PendingCharge& pending) {
     return pending.record->uid != own.stored->uid;

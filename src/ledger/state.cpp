@@ -32,8 +32,8 @@ Runs::Past past_of(const Entry* entry, const std::string& uid) {
   if (entry->stored && entry->stored->uid == uid && !entry->stored->owner_uid.empty()) {
     return Runs::Past::not_its_own;
   }
-  const auto grant = std::ranges::find(entry->pending_charges, uid,
-                                       [](const PendingCharge& pending) { return pending.record->uid; });
+  const auto is_own = [&uid](const PendingCharge& pending) { return pending.record->uid == uid; };
+  const auto grant = std::ranges::find_if(entry->pending_charges, is_own);
   if (grant == entry->pending_charges.end()) {
     return Runs::Past::unknown;
   }

@@ -39,8 +39,8 @@ class Runs {
   void forget(const std::string& key);
   void forget_unlisted(const std::string& kind, std::uint32_t list);
 
-  // The runs of the workloads that the ledger has no entries for: those that have finished, and those that
-  // were deleted a short while ago. Also those that stopped before they reported any start.
+  // The runs that no record in the ledger shows: those of workloads that have finished, were deleted a short
+  // while ago, or stopped before they reported a start.
   [[nodiscard]] std::vector<PricedRun> ended() const;
   // See PricedRun::assumed_from.
   [[nodiscard]] Time assumed_start_of(const WorkloadRecord& record) const;
