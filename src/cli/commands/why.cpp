@@ -83,7 +83,7 @@ std::vector<Value> pods_of(const ClusterView& cluster, const status::SiteKinds& 
       evidence.kind->is_job() ? Strings{uid} : pod_owners_of(cluster, kinds, *evidence.kind, uid);
   kube::Collection pods{.api = pod_kind().api, .ns = cluster.ns()};
   if (evidence.kind->is_job() && !evidence.object["spec"]["manualSelector"].is_true()) {
-    pods.label_selector = concat({job_uid_label, "=", uid});
+    pods.label_selector = fmt::format("{}={}", job_uid_label, uid);
   }
   ClusterView::Objects found = cluster.list(pods);
   if (found.failure) {
