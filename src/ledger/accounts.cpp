@@ -5,11 +5,12 @@
 namespace queuegate {
 namespace {
 
-// A stored workload's entry without the charges whose room others may hold, or nullopt if it has none. An
-// earlier create of the name may have been allowed in the place of a workload that has since been deleted,
-// and whose pods now count by themselves. And a late watch may show pods that have ended, so `next` may not
-// grow into the room of the pods beyond the stored spec.
-std::optional<Entry> without_doubtful_charges(const Entry& own, const WorkloadRecord& next) {
+// A stored workload may keep its charge past a limit, but not the parts whose room other workloads may hold.
+// Gives the entry without those parts, or nullopt if the entry has none. One such part is an earlier create
+// of the name, which may have been allowed in the place of a workload whose pods now count by themselves. The
+// other is the pods beyond the stored spec when `next` is larger, since a late watch shows pods that have
+// ended.
+std::optional<Entry> with_kept_charges_only(const Entry& own, const WorkloadRecord& next) {
   const auto is_foreign = [&own](const PendingCharge& pending) {
     return pending.record->uid != own.stored->uid;
   };
@@ -105,7 +106,7 @@ Assessment Accounts::assess(const WorkloadRecord& record, const Entry* own) {
       .policy = policy_,
       .depends_on_usage = charges.are_enforced() || (!charges.bills.empty() && record.pod_count() == 0)};
   const bool is_stored = own != nullptr && own->stored;
-  const std::optional<Entry> reduced = is_stored ? without_doubtful_charges(*own, record) : std::nullopt;
+  const std::optional<Entry> reduced = is_stored ? with_kept_charges_only(*own, record) : std::nullopt;
   const Posting reduced_posting = posting_of(reduced ? &*reduced : nullptr);
   // Only a stored workload keeps its charge past a limit.
   const LimitAccounts::Posting& kept = is_stored && !reduced ? own_posting.limits : reduced_posting.limits;

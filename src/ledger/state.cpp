@@ -30,7 +30,7 @@ Runs::Past past_of(const Entry* entry, const std::string& uid) {
     return Runs::Past::unknown;
   }
   if (entry->stored && entry->stored->uid == uid && !entry->stored->owner_uid.empty()) {
-    return Runs::Past::not_its_own;
+    return Runs::Past::counts_from_now;
   }
   const auto is_own = [&uid](const PendingCharge& pending) { return pending.record->uid == uid; };
   const auto grant = std::ranges::find_if(entry->pending_charges, is_own);
@@ -38,11 +38,11 @@ Runs::Past past_of(const Entry* entry, const std::string& uid) {
     return Runs::Past::unknown;
   }
   // An update of a workload that the ledger does not have gives the workload its first queue.
-  return entry->stored || grant->replaces.empty() ? Runs::Past::granted : Runs::Past::not_its_own;
+  return entry->stored || grant->replaces.empty() ? Runs::Past::granted : Runs::Past::counts_from_now;
 }
 
-// The pods show that an earlier create of the name was stored. If that workload has been deleted unseen, a
-// new one would share its entry, which counts once.
+// The pods show that an earlier create of the name was stored. If that workload has been deleted unseen,
+// `created` would share its entry. An entry counts once, so the earlier workload's pods would go uncounted.
 bool may_hide_pods(const Entries& entries, const WorkloadRecord& created) {
   const Entry* entry = entries.find(created.key());
   return entry != nullptr && !entry->stored &&

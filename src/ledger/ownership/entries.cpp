@@ -209,9 +209,10 @@ std::string Entries::add_to_ancestors(const Entry& entry, int sign) {
 void Entries::add_descendants(Entry& entry) const {
   entry.with_descendants = entry.stored && !entry.covered ? with_descendants(*entry.stored) : nullptr;
   for (PendingCharge& pending : entry.pending_charges) {
-    // Once a workload is gone, the charge for its unseen pods covers the pods that are seen as well.
-    const bool covers_pods = pending.is_grant() || !entry.stored;
-    pending.with_descendants = covers_pods && !entry.covered ? with_descendants(*pending.record) : nullptr;
+    // Once a workload is gone, the charge for its unseen pods must count its real pods too.
+    const bool counts_real_pods = pending.is_grant() || !entry.stored;
+    pending.with_descendants =
+        counts_real_pods && !entry.covered ? with_descendants(*pending.record) : nullptr;
   }
 }
 

@@ -175,7 +175,7 @@ void BudgetAccounts::restore(const std::vector<SpendCheckpoint>& checkpoints,
         gap.since = checkpoint_time_of(checkpoints, budget_account(budget, subject));
       }
       account(budget, subject).add_run(rate, std::max(run.from, gap.since), std::min(run.until, moment));
-      if (std::min(run.from, run.assumed_from) <= gap.since && gap.since <= run.until) {
+      if (std::min(run.from, run.assumed_start) <= gap.since && gap.since <= run.until) {
         gap.unexplained = std::max(Rate(), gap.unexplained - rate);
       }
     }

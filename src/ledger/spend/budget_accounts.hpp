@@ -19,7 +19,7 @@ struct PricedRun {
   Time until;
   // The ledger charged the run from this time until the workload reported its start, and so did any other
   // replica. Time::max() if the start was known at once.
-  Time assumed_from = Time::max();
+  Time assumed_start = Time::max();
 };
 
 // The spend of every budget, and what unfinished workloads may still cost.

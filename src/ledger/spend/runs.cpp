@@ -33,7 +33,7 @@ bool Runs::observe(const Policy& policy, const WorkloadRecord& record, Past past
     return false;
   }
   const bool is_orphan = past == Past::unknown && record.has_lost_job;
-  past = is_orphan || ended_children_.contains(record.uid) ? Past::not_its_own : past;
+  past = is_orphan || ended_children_.contains(record.uid) ? Past::counts_from_now : past;
   std::vector<AccountRate> rates = rates_of(policy, record);
   if (rates.empty() && !meter_.is_on()) {
     return false;
@@ -80,11 +80,11 @@ void Runs::note_ended_child(const WorkloadRecord& record) {
 // Spend::restore charges the time before a workload is first listed.
 Runs::Change Runs::take_first_sight(Charged& charged, const WorkloadRecord& record, Past past) {
   PricedRun& run = charged.run;
-  const std::optional<Time> start = past == Past::not_its_own ? std::nullopt : record.started;
+  const std::optional<Time> start = past == Past::counts_from_now ? std::nullopt : record.started;
   charged.reported_start = record.started;
   charged.start_is_assumed = record.is_running() && !record.started;
   run.from = start.value_or(accounts_.now());
-  run.assumed_from = charged.start_is_assumed ? run.from : Time::max();
+  run.assumed_start = charged.start_is_assumed ? run.from : Time::max();
   if (record.is_running()) {
     run.until = Time::max();
     return {.is_new_run = true};
@@ -100,7 +100,7 @@ Runs::Change Runs::correct_start(Charged& charged, const WorkloadRecord& record)
   if (!record.started || record.started <= charged.reported_start) {
     if (record.is_running() && !was_running) {
       charged.start_is_assumed = true;
-      run.from = run.assumed_from = now;
+      run.from = run.assumed_start = now;
       run.until = Time::max();
       return {.is_new_run = true};
     }
@@ -114,7 +114,7 @@ Runs::Change Runs::correct_start(Charged& charged, const WorkloadRecord& record)
   }
   const Time uncharged_from = was_running ? now : std::min(std::max(start, run.until), now);
   run.from = was_running ? start : uncharged_from;
-  run.until = run.assumed_from = Time::max();
+  run.until = run.assumed_start = Time::max();
   return {.is_new_run = true, .is_correction = correct(charged, uncharged_from, now)};
 }
 
@@ -133,8 +133,8 @@ bool Runs::correct_end(Charged& charged, const WorkloadRecord& record) {
 
 bool Runs::correct(const Charged& charged, Time from, Time until) {
   const PricedRun& run = charged.run;
-  from = std::max(from, charged.repriced);
-  until = std::max(until, charged.repriced);
+  from = std::max(from, charged.repriced_at);
+  until = std::max(until, charged.repriced_at);
   if (from == until) {
     return false;
   }
@@ -156,7 +156,7 @@ void Runs::reprice(const Policy& policy, const WorkloadRecord& record) {
   }
   if (std::vector<AccountRate> rates = rates_of(policy, record); rates != found->second.run.rates) {
     found->second.run.rates = std::move(rates);
-    found->second.repriced = accounts_.now();
+    found->second.repriced_at = accounts_.now();
   }
 }
 
@@ -185,7 +185,8 @@ void Runs::forget_unlisted(const std::string& kind, std::uint32_t list) {
 std::vector<PricedRun> Runs::ended() const {
   std::vector<PricedRun> runs;
   const auto add = [&runs](const PricedRun& run) {
-    if (!run.rates.empty() && (run.from < run.until || run.assumed_from == run.until)) {
+    // A run of under a second has no length, but a checkpoint of that second includes the run's rate.
+    if (!run.rates.empty() && (run.from < run.until || run.assumed_start == run.until)) {
       runs.push_back(run);
     }
   };
@@ -202,7 +203,7 @@ std::vector<PricedRun> Runs::ended() const {
 
 Time Runs::assumed_start_of(const WorkloadRecord& record) const {
   const auto found = runs_.find(record.key());
-  return found == runs_.end() ? Time::max() : found->second.run.assumed_from;
+  return found == runs_.end() ? Time::max() : found->second.run.assumed_start;
 }
 
 }  // namespace queuegate

@@ -25,8 +25,8 @@ class Runs {
     unknown,
     // This ledger allowed the workload, so no checkpoint can hold any of its time.
     granted,
-    // The workload's time until now has been its owner's, or was spent in no queue.
-    not_its_own,
+    // The workload's time until now has been its owner's, or the workload was in no queue.
+    counts_from_now,
   };
 
   Runs(BudgetAccounts& accounts, Meter& meter) : accounts_(accounts), meter_(meter) {}
@@ -42,7 +42,7 @@ class Runs {
   // The runs that no record in the ledger shows: those of workloads that have finished, were deleted a short
   // while ago, or stopped before they reported a start.
   [[nodiscard]] std::vector<PricedRun> ended() const;
-  // See PricedRun::assumed_from.
+  // See PricedRun::assumed_start.
   [[nodiscard]] Time assumed_start_of(const WorkloadRecord& record) const;
 
  private:
@@ -52,7 +52,7 @@ class Runs {
     PricedRun run;
     // When a new policy last changed the run's rates. Earlier time was charged at other rates, or to other
     // accounts, and is not corrected.
-    Time repriced;
+    Time repriced_at;
     std::optional<Time> reported_start;
     // The run is charged from when the ledger saw it, since the object had not reported its start.
     bool start_is_assumed = false;

@@ -10,7 +10,7 @@ void Spend::restore(const std::vector<SpendCheckpoint>& checkpoints) const {
     for (const auto& [key, entry] : state_->entries.all()) {
       const WorkloadRecord* record = entry.counted();
       if (auto run = record == nullptr ? std::nullopt : run_of(*state_->accounts.policy(), *record)) {
-        run->assumed_from = state_->runs.assumed_start_of(*record);
+        run->assumed_start = state_->runs.assumed_start_of(*record);
         runs.push_back(std::move(*run));
       }
     }

@@ -53,11 +53,11 @@ std::map<Meter::Key, Meter::Rates> Meter::rates() const {
     const auto key = pod->started && !pod->finished ? key_of(census_.identity_of(*pod)) : std::nullopt;
     // A Job pays for the time that its deadline counts. Its pods can be older than that, if its status is
     // late.
-    const auto is_idle_owner = [&pod](const auto& job) {
+    const auto is_owner_that_does_not_pay = [&pod](const auto& job) {
       return job.second->uid == pod->owner_uid && (job.second->suspended || !job.second->started);
     };
     if (key && !pod->deleted_at && !census_.has_outdated_stamps(*pod) &&
-        std::ranges::none_of(jobs, is_idle_owner)) {
+        std::ranges::none_of(jobs, is_owner_that_does_not_pay)) {
       rates[*key].least += pod->gpus;
     }
   }

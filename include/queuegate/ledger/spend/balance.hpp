@@ -68,7 +68,7 @@ struct BudgetPeriod {
   Money promised;
   // The same without pending charges and workloads that are being deleted.
   Money firmly_promised;
-  // Some of those workloads have a price and no wall time, and are promised all of the period's time.
+  // An unfinished workload has a price and no wall time, so `promised` has its cost for the whole period.
   bool has_endless_promise = false;
 
   [[nodiscard]] bool is_closed() const {
